@@ -1,0 +1,1 @@
+"""Pure: frames in, frames out. Scores, regressions, model comparison and figures."""

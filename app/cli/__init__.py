@@ -1,0 +1,35 @@
+"""The `wordlikeness` command. Each subcommand's module is imported only when it is asked for."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from models import __version__
+from models.errors import UserError
+
+# Each is the attribute of that name in the module of that name.
+COMMANDS = ("serve", "study", "predict", "compare", "regress", "stimuli")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"app.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(__version__, prog_name="wordlikeness")
+def main() -> None:
+    """Collect non-word judgements and compare them with phonotactic models."""

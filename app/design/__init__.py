@@ -1,0 +1,1 @@
+"""Pure: the study definition, list construction and stimulus construction."""
