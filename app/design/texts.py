@@ -1,0 +1,111 @@
+"""Every word that a participant sees. The defaults are English, and each can be replaced."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+Markdown = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=30_000)]
+
+
+def _text(default: str, where: str) -> Any:
+    return Field(default=default, description=where)
+
+
+class Texts(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    consent: Markdown = _text(
+        "You are invited to judge some made-up words for a study of language. Taking part is "
+        "voluntary, and you may stop or withdraw at any time.\n\n"
+        "We keep your answers, how long they took, and what you tell us about your languages. "
+        "They may be published in a form that does not identify you.",
+        "The consent page",
+    )
+    instructions: Markdown = _text(
+        "You will meet some made-up words. Say each one to yourself, and go by your first "
+        "impression. There are no right or wrong answers.",
+        "The instructions page",
+    )
+    debriefing: Markdown = _text(
+        "Your judgements help us to learn which sequences of sounds feel natural to speakers, "
+        "and why.",
+        "The last page, after the task",
+    )
+    question: Phrase = _text("How good a word would this be?", "The question asked on each trial")
+
+    agree: Phrase = _text("I agree to take part", "Consent button")
+    decline: Phrase = _text("I do not agree", "Button to decline")
+    resume: Phrase = _text("Continue where I left off", "Link for someone who has begun")
+    start_afresh: Phrase = _text("I am someone else", "Link for the next person on a shared device")
+    background_heading: Phrase = _text("Your languages", "Heading over the background questions")
+    optional: Phrase = _text("(optional)", "Mark on a question that may be left empty")
+    required: Phrase = _text("Please answer this question.", "Error beside an empty question")
+    next: Phrase = _text("Continue", "Button to go on")
+    instructions_heading: Phrase = _text("Instructions", "Heading over the instructions")
+    start: Phrase = _text("Start", "Button after the instructions")
+    practice_heading: Phrase = _text("Practice", "Heading over the practice trials")
+    task_heading: Phrase = _text("Main task", "Heading over the main trials")
+    progress: Phrase = _text("{number} of {total}", "Position in the task")
+    keys: Phrase = _text("You can also answer with the keys {keys}.", "Hint under a single trial")
+    finish: Phrase = _text("Finish", "Button after the last trial")
+
+    saving: Phrase = _text("Saving…", "While an answer is on its way")
+    saved: Phrase = _text("Your answers are saved.", "When every answer has arrived")
+    delayed: Phrase = _text(
+        "Saving is delayed. Your answers are kept on this page and will be sent again. "
+        "Please leave it open.",
+        "When the server cannot be reached",
+    )
+    unanswered: Phrase = _text("Please answer the marked questions.", "When Finish comes too soon")
+    refused: Phrase = _text("That answer could not be accepted.", "When an answer is invalid")
+    try_again: Phrase = _text("Try again", "Button after an error")
+
+    sound_heading: Phrase = _text("Sound check", "Heading over the sound check")
+    sound_question: Phrase = _text("Play the sound. How many beeps do you hear?", "The sound check")
+    sound_wrong: Phrase = _text(
+        "That was not right. Check your sound and listen once more.", "After a wrong sound check"
+    )
+    play: Phrase = _text("Play", "Button that plays a recording")
+    first: Phrase = _text("First word", "Name of the first recording of a pair")
+    second: Phrase = _text("Second word", "Name of the second recording of a pair")
+    listen_first: Phrase = _text("Listen to the end, then answer.", "Hint under a recording")
+    play_failed: Phrase = _text(
+        "The recording could not be played. Check your connection and try again.",
+        "When a recording fails",
+    )
+
+    done_heading: Phrase = _text("Thank you", "Heading of the last page")
+    code: Phrase = _text("Your completion code is", "Before the completion code")
+    leave: Phrase = _text("Return to the recruiting site", "Link to the recruiter")
+    declined: Phrase = _text(
+        "You chose not to take part. Nothing about you has been kept.", "After declining"
+    )
+    screened_out: Phrase = _text(
+        "This study needs people with a different background. Thank you for your interest.",
+        "After being screened out",
+    )
+    sound_failed: Phrase = _text(
+        "This study needs working sound. Thank you for your interest.",
+        "After failing the sound check",
+    )
+    full: Phrase = _text("This study has all the participants it needs.", "When the study is full")
+    busy: Phrase = _text(
+        "Every place is taken at the moment. Please try again in a few minutes.",
+        "When every list is in use",
+    )
+    closed: Phrase = _text("This study is not taking participants now.", "When it is not open")
+    id_missing: Phrase = _text(
+        "Please open this study from the site that recruited you.",
+        "When a link lacks the recruiter's ID",
+    )
+
+    withdraw: Phrase = _text("Withdraw from the study", "Link and button to withdraw")
+    withdraw_warning: Phrase = _text(
+        "If you withdraw, none of your answers will be used. This cannot be undone.",
+        "Before withdrawing",
+    )
+    stay: Phrase = _text("Stay in the study", "Link back from the withdrawal page")
+    withdrawn: Phrase = _text(
+        "You have withdrawn. None of your answers will be used.", "After withdrawing"
+    )
