@@ -1,0 +1,162 @@
+"""Bradley-Terry strengths: P(i is chosen over j) = logistic(strength[i] - strength[j]).
+
+Strengths have a normal prior around zero, without which an item that always wins has no estimate.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import cg
+from scipy.special import expit
+
+from app.analysis.coding import Codes, Floats, totals
+
+STARTING_SD = 1.5
+# The starting SD counts as this many well-measured items, which steadies the first few lists.
+STARTING_WEIGHT = 2.0
+# Up to this many items the precision matrix is inverted; beyond, its inverse is approximated.
+DENSE_ITEMS = 1000
+
+
+@dataclass(frozen=True)
+class Contests:
+    """Each pair that was judged, once: `first` < `second`."""
+
+    items: int
+    first: Codes
+    second: Codes
+    trials: Floats
+    first_wins: Floats
+
+    @classmethod
+    def tally(cls, left: Codes, right: Codes, left_won: Floats, items: int) -> "Contests":
+        key = np.minimum(left, right) * items + np.maximum(left, right)
+        pairs, pair = np.unique(key, return_inverse=True)
+        wins = totals(pair, len(pairs), np.where(left < right, left_won, 1 - left_won))
+        return cls(items, pairs // items, pairs % items, totals(pair, len(pairs)), wins)
+
+    def by_item(self, for_first: Floats, for_second: Floats) -> Floats:
+        size = self.items
+        return totals(self.first, size, for_first) + totals(self.second, size, for_second)
+
+    @property
+    def opponents(self) -> Floats:
+        return totals(self.first, self.items) + totals(self.second, self.items)
+
+    def islands(self) -> int:
+        """Into how many groups, never compared with one another, the judged items fall."""
+        graph = sparse.coo_array((self.trials, (self.first, self.second)), (self.items,) * 2)
+        return int(connected_components(graph, directed=False)[0] - (self.opponents == 0).sum())
+
+    def is_round_robin(self) -> bool:
+        """Whether each judged item met every other, equally often."""
+        judged = int((self.opponents > 0).sum())
+        return len(self.trials) == judged * (judged - 1) // 2 and len(np.unique(self.trials)) < 2
+
+
+@dataclass(frozen=True)
+class Strengths:
+    """`strength` sums to zero over the judged items; the others stay at the prior's zero."""
+
+    strength: Floats
+    variance: Floats
+    prior_sd: float
+    precision: sparse.csr_array
+
+    def variance_of(self, contrast: Floats) -> float:
+        """The variance of `contrast @ strength`, for weights that sum to zero."""
+        return float(contrast @ _solve(self.precision, contrast))
+
+
+def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strengths:
+    """Without `prior_sd`, estimate it by empirical Bayes.
+
+    At the estimate, SD² = Σ strength² / Σ (1 - variance / SD²): the divisor counts how many of
+    the strengths the data, rather than the prior, have determined.
+    """
+    sd = prior_sd or STARTING_SD
+    strength = np.zeros(contests.items)
+    judged = contests.opponents > 0
+    for _ in range(100):
+        strength = most_probable(contests, sd, strength)
+        precision = _precision(contests, strength, sd)
+        variance = _centred_variances(precision, sd, int(judged.sum()))
+        fit = Strengths(strength, variance, sd, precision)
+        determined = max(judged.sum() - 1 - variance[judged].sum() / sd**2, 0)
+        spread = strength @ strength + STARTING_WEIGHT * STARTING_SD**2
+        sd = float(np.sqrt(spread / (determined + STARTING_WEIGHT)))
+        if prior_sd or abs(sd / fit.prior_sd - 1) < 1e-3:
+            break
+    return fit
+
+
+def most_probable(contests: Contests, prior_sd: float, start: Floats) -> Floats:
+    """The posterior mode, by Newton's method with step halving. The problem is convex."""
+
+    def cost(strength: Floats) -> float:
+        lead = strength[contests.first] - strength[contests.second]
+        misfit = contests.trials @ np.logaddexp(0, lead) - contests.first_wins @ lead
+        return float(misfit + strength @ strength / (2 * prior_sd**2))
+
+    strength, current = start, cost(start)
+    for _ in range(200):
+        surplus = contests.first_wins - contests.trials * _chance(contests, strength)
+        gradient = contests.by_item(surplus, -surplus) - strength / prior_sd**2
+        step = _solve(_precision(contests, strength, prior_sd), gradient)
+        while np.abs(step).max(initial=0) > 1e-4 and (lower := cost(strength + step)) > current:
+            step /= 2
+        if np.abs(step).max(initial=0) <= 1e-4:
+            return strength + step
+        strength, current = strength + step, lower
+    raise ArithmeticError("The Bradley-Terry strengths did not converge.")
+
+
+def _chance(contests: Contests, strength: Floats) -> Floats:
+    chance: Floats = expit(strength[contests.first] - strength[contests.second])
+    return chance
+
+
+def _precision(contests: Contests, strength: Floats, prior_sd: float) -> sparse.csr_array:
+    chance = _chance(contests, strength)
+    information = contests.trials * chance * (1 - chance)
+    # Pairs are sorted by their first item, so they are already the rows of the upper triangle.
+    starts = np.searchsorted(contests.first, np.arange(contests.items + 1))
+    upper = sparse.csr_array((information, contests.second, starts), (contests.items,) * 2)
+    own = contests.by_item(information, information) + 1 / prior_sd**2
+    return sparse.diags_array(own, format="csr") - upper - upper.T
+
+
+def _solve(precision: sparse.csr_array, target: Floats) -> Floats:
+    scaling = sparse.diags_array(1 / precision.diagonal())
+    solution: Floats = cg(precision, target, rtol=1e-8, atol=1e-12, M=scaling)[0]
+    return solution
+
+
+def _centred_variances(precision: sparse.csr_array, prior_sd: float, judged: int) -> Floats:
+    """The variance of each strength's distance from the mean strength."""
+    variance: Floats
+    if precision.shape[0] <= DENSE_ITEMS:
+        factor = linalg.cholesky(precision.toarray(), lower=True, overwrite_a=True)
+        inverse = linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+        # Choices say nothing about the mean strength, so its variance is the prior's.
+        variance = (inverse**2).sum(axis=0) - prior_sd**2 / max(judged, 1)
+        return variance
+    # Gaussian belief propagation: an opponent whose own strength is uncertain tells us less.
+    # It is exact for pairs that form no cycle, and close when they are sampled at random.
+    upper = sparse.triu(precision, k=1, format="coo")
+    first, second, squared = upper.row, upper.col, upper.data**2
+    own = sure = precision.diagonal()
+    first_loses = second_loses = np.zeros(len(squared))
+    for _ in range(200):
+        first_loses, second_loses = (
+            squared / (sure[second] + second_loses),
+            squared / (sure[first] + first_loses),
+        )
+        before = sure
+        sure = own - totals(first, len(own), first_loses) - totals(second, len(own), second_loses)
+        if np.allclose(sure, before, rtol=1e-4):
+            break
+    variance = 1 / sure
+    return variance
