@@ -1,0 +1,1 @@
+"""Segments, feature charts, lexicons and syllables: what every model is trained on."""
