@@ -1,5 +1,6 @@
 """The interface that every model family has."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,13 +12,19 @@ from models.phonology.errors import NotApplicable
 from models.phonology.language import Language
 from models.phonology.lexicon import Word
 
-__all__ = ["Model", "NotApplicable", "Progress", "Table", "no_progress"]
+__all__ = ["Model", "NotApplicable", "Progress", "Table", "no_progress", "positive_setting"]
 
 Progress = Callable[[float, str], None]
 
 
 def no_progress(share: float, activity: str) -> None:
     pass
+
+
+def positive_setting(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+        raise UserError(f"The setting {name} must be a number above 0, not {value!r}.")
+    return float(value)
 
 
 @dataclass(frozen=True)

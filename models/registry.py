@@ -48,6 +48,12 @@ class Family:
 
 FAMILIES = (
     Family("bigram", "models.bigram:Bigram", ("bigram",)),
+    Family("coleman", "models.coleman:SyllabicParser", ("coleman",), ("syl",)),
+    Family("albright", "models.albright:FeaturalBigram", ("albright", "albright.joint")),
+    Family("vl", "models.vl:PositionalProbability", ("vl.uni", "vl.bi")),
+    Family("gnm", "models.gnm:Neighbourhood", ("gnm.fig", "gnm.oral", "gnm.writ", "gnm.lin")),
+    Family("neighbours", "models.neighbours:NeighbourCount", ("neighbours",), ("unsyl",)),
+    Family("featural-trigram", "models.trigram:FeaturalTrigram", ("featural-trigram",), slow=True),
 )  # fmt: skip
 
 

@@ -24,10 +24,13 @@ COMMON_SCOWL_SIZES = (10, 20, 35)
 SUFFIXES = {"ly": "L IY", "ness": "N AH S", "less": "L AH S", "ful": "F AH L"}
 PREFIXES = ("un", "non")
 # Spelt like words, but at the edge of another word they are nearly always bound affixes.
-BOUND_BEGINNINGS = {"con", "pro", "per", "dis", "sub", "ant", "imp", "inter", "par", "mat", "rep"}
+BOUND_BEGINNINGS = {"con", "pro", "per", "dis", "sub", "sup", "imp", "inter", "par", "mat", "rep"}
 BOUND_ENDINGS = {"ate", "age", "ion", "ant", "ism", "able", "ability", "rate", "late", "gate"}
 # The second parts of compounds that lose their full vowel, as in "fireman".
 REDUCED_PARTS = {"man", "men", "land", "berry"}
+# Frequent words that the rules below would take apart, although speakers do not.
+WHOLE_WORDS = {"a", "i", "her", "him", "his", "its", "our", "them", "their", "these", "those"}
+WHOLE_WORDS |= {"your", "whom", "only", "early", "holy", "business", "unless", "committee"}
 
 
 def scowl_words(folder: Path, sizes: tuple[int, ...]) -> set[str]:
@@ -50,9 +53,11 @@ class Morphology:
 
     def reason_to_drop(self, word: str) -> str | None:
         segments = self.sounds[word][0]
+        if word in WHOLE_WORDS:
+            return None
         if not any(segment[-1].isdigit() for segment in segments):
             return "no vowel"
-        if word != "a" and (len(word) == 1 or not re.search("[aeiouy]", word)):
+        if len(word) == 1 or not re.search("[aeiouy]", word):
             return "letter or abbreviation"
         if self.is_inflected(word):
             return "inflection"
@@ -69,8 +74,7 @@ class Morphology:
         others = {lemma for group in lemmas.values() for lemma in group} - {word}
         own = {part for part, group in lemmas.items() if word in group}
         if not own:
-            # Not "her" or "them": only content words inflect.
-            return bool(others) and len(word) > 2 and word not in PRONOUNS
+            return len(word) > 2
         # "building" and "tired" are headwords too, but still a stem and an ending; "feed" is not.
         return "VERB" not in own and any(
             stem in others and stem in self.words for stem in regular_stems(word)
@@ -89,7 +93,7 @@ class Morphology:
             if stem == word or not re.search(suffix_pattern(sound), ending):
                 continue
             stems = {stem, re.sub("i$", "y", stem)}
-            if suffix == "ly":  # simply, truly, fully, basically; but not belly or early
+            if suffix == "ly":  # simply, truly, fully, basically; but not belly
                 stems |= {stem + "le", stem + "e", stem + "l", stem.removesuffix("al")}
                 lemmas = lemminflect.getAllLemmas(word)
                 if {"NOUN", "VERB"} & set(lemmas) and "ADV" not in lemmas:
@@ -118,9 +122,6 @@ class Morphology:
                     if full and unstressed(rest) in map(unstressed, self.sounds[second]):
                         return True
         return False
-
-
-PRONOUNS = {"her", "him", "his", "its", "our", "them", "their", "these", "those", "your", "whom"}
 
 
 def suffix_pattern(sound: str) -> str:
