@@ -11,13 +11,15 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
-from app.analysis.coding import Codes, Floats, totals
+from app.analysis.coding import Codes, Floats, Mask, totals
 
 STARTING_SD = 1.5
 # The starting SD counts as this many well-measured items, which steadies the first few lists.
 STARTING_WEIGHT = 2.0
 # Up to this many items the precision matrix is inverted; beyond, its inverse is approximated.
 DENSE_ITEMS = 1000
+# With more items than that and more levels than this, levels are taken to be uncorrelated.
+EXACT_LEVELS = 20
 
 
 @dataclass(frozen=True)
@@ -65,16 +67,40 @@ class Strengths:
     prior_sd: float
     precision: sparse.csr_array
 
-    def variance_of(self, contrast: Floats) -> float:
-        """The variance of `contrast @ strength`, for weights that sum to zero."""
-        return float(contrast @ _solve(self.precision, contrast))
+    def level_means(self, level: Codes, levels: int, judged: Mask) -> tuple[Floats, Floats]:
+        """The mean strength of each level's judged items, and its variance.
+
+        The prior pulls every item towards zero. Over many items noise averages out but that pull
+        does not, so it is undone: the means are multiplied by I + S + S², where
+        S = covariance · level size / SD² is the share that the prior took. The whole series would
+        be infinite for a level that always wins.
+        """
+        members = totals(level[judged], levels)
+        size = np.maximum(members, 1)
+        means = totals(level, levels, self.strength) / size
+        variances = totals(level[judged], levels, self.variance[judged]) / size**2
+        if members.max() <= 1:
+            return means, variances
+        if len(level) > DENSE_ITEMS and levels > EXACT_LEVELS:
+            covariance = sparse.diags_array(variances, format="csr")
+        else:
+            weights = (level[:, None] == np.arange(levels)) / size - (members > 0) / judged.sum()
+            weights *= judged[:, None]
+            if len(level) <= DENSE_ITEMS:
+                solved = linalg.solve(self.precision.toarray(), weights, assume_a="pos")
+            else:
+                solved = np.column_stack([_solve(self.precision, each) for each in weights.T])
+            covariance = weights.T @ solved
+        pull = covariance * (members * (members > 1) / self.prior_sd**2)
+        undo = sparse.eye_array(levels) + pull + pull @ pull
+        return undo @ means, ((undo @ covariance) * undo).sum(axis=1)
 
 
 def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strengths:
     """Without `prior_sd`, estimate it by empirical Bayes.
 
-    At the estimate, SD² = Σ strength² / Σ (1 - variance / SD²): the divisor counts how many of
-    the strengths the data, rather than the prior, have determined.
+    At the estimate, SD² = Σ (posterior mean)² / Σ (1 - variance / SD²): the divisor counts how many
+    of the strengths the data, rather than the prior, have determined.
     """
     sd = prior_sd or STARTING_SD
     strength = np.zeros(contests.items)
@@ -85,7 +111,8 @@ def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strength
         variance = _centred_variances(precision, sd, int(judged.sum()))
         fit = Strengths(strength, variance, sd, precision)
         determined = max(judged.sum() - 1 - variance[judged].sum() / sd**2, 0)
-        spread = strength @ strength + STARTING_WEIGHT * STARTING_SD**2
+        mean = _posterior_mean(contests, fit)
+        spread = mean @ mean + STARTING_WEIGHT * STARTING_SD**2
         sd = float(np.sqrt(spread / (determined + STARTING_WEIGHT)))
         if prior_sd or abs(sd / fit.prior_sd - 1) < 1e-3:
             break
@@ -111,6 +138,15 @@ def most_probable(contests: Contests, prior_sd: float, start: Floats) -> Floats:
             return strength + step
         strength, current = strength + step, lower
     raise ArithmeticError("The Bradley-Terry strengths did not converge.")
+
+
+def _posterior_mean(contests: Contests, fit: Strengths) -> Floats:
+    """The mode, corrected for skew. With few trials the mode alone understates the SD."""
+    chance = _chance(contests, fit.strength)
+    # Capped, because the expansion behind the correction holds only for small variances.
+    unsure = np.minimum(fit.variance[contests.first] + fit.variance[contests.second], 2)
+    skew = contests.trials * chance * (1 - chance) * (chance - 0.5) * unsure
+    return fit.strength + _solve(fit.precision, contests.by_item(skew, -skew))
 
 
 def _chance(contests: Contests, strength: Floats) -> Floats:

@@ -285,13 +285,7 @@ def _proportion_won(
 def _mean_strength(
     contests: Contests, fit: Strengths, group_of: Codes, disagreement: Floats
 ) -> Estimate:
-    """A level's strength is the mean of its judged items' strengths. Wald's interval."""
-    size, judged = len(disagreement), contests.opponents > 0
-    members = totals(group_of[judged], size)
-    strength = ratio(totals(group_of, size, fit.strength), members)
-    variance = totals(group_of[judged], size, fit.variance[judged])
-    for group in np.flatnonzero(members > 1):
-        weights = (group_of == group) / members[group] - 1 / judged.sum()
-        variance[group] = fit.variance_of(weights * judged)
+    """Wald's interval."""
+    strength, variance = fit.level_means(group_of, len(disagreement), contests.opponents > 0)
     margin = NORMAL_QUANTILE * np.sqrt(np.maximum(variance, 0) * disagreement)
     return strength, strength - margin, strength + margin

@@ -76,8 +76,10 @@ def test_a_round_robin_is_scored_by_proportion_won(round_robin):
 def test_a_level_has_its_items_wins_and_their_mean_strength(round_robin):
     by_item = compute_scores(*round_robin).table.groupby(round_robin[1]["onset"])
     by_onset = compute_scores(*round_robin, by="onset").table.set_index("level")
-    for column in ("score", "strength"):
-        assert by_onset[column].to_dict() == pytest.approx(by_item[column].mean().to_dict())
+    assert by_onset["score"].to_dict() == pytest.approx(by_item["score"].mean().to_dict())
+    unshrunk = pd.Series(fit_strengths(contests_of(*round_robin), prior_sd=1000).strength)
+    expected = unshrunk.groupby(round_robin[1]["onset"]).mean()
+    assert by_onset["strength"].to_dict() == pytest.approx(expected.to_dict(), abs=0.05)
 
 
 @pytest.mark.parametrize(

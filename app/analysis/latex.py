@@ -1,0 +1,71 @@
+"""A frame as a LaTeX table for the booktabs package."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import pandas as pd
+
+SPECIAL = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    # At the start of a row, these would be read as options of the line break before it.
+    "[": "{[}",
+    "*": "{*}",
+}
+PAGE_ROWS = 40  # a longer table is a longtable, which runs over pages
+
+
+def escaped(text: str) -> str:
+    plain = "".join(SPECIAL.get(character, character) for character in text)
+    return re.sub(r"-(?=-)", "-{}", re.sub(r"[\x00-\x20]+", " ", plain))
+
+
+def latex_table(
+    frame: pd.DataFrame,
+    caption: str = "",
+    *,
+    simulated: bool = False,
+    digits: int = 2,
+    p_columns: Collection[str] = ("p", "p_vs_best"),
+) -> str:
+    """Numbers get `digits` decimals (p-values three), and a missing one is a dash."""
+
+    def cell(value: object, column: str) -> str:
+        if pd.isna(value):
+            return "--"
+        if isinstance(value, float):
+            if column in p_columns:
+                return "$<0.001$" if value < 0.001 else f"${value:.3f}$"
+            return f"${value:z.{digits}f}$".replace("inf", r"\infty")
+        return escaped(str(value))
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    names = [str(name) for name in frame.columns]
+    align = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
+    head = [r"\toprule", line([escaped(name) for name in names]), r"\midrule"]
+    if simulated:  # inside the table, so that it outlives a rewritten caption
+        head.insert(0, line([rf"\multicolumn{{{len(names)}}}{{l}}{{\textbf{{Simulated data}}}}"]))
+    body = [
+        line([cell(value, name) for value, name in zip(row, names, strict=True)])
+        for row in frame.itertuples(index=False, name=None)
+    ]
+    title = [rf"\caption{{{escaped(caption)}}}"] if caption else []
+    if len(frame) > PAGE_ROWS:
+        packages = "booktabs,longtable"
+        lines = [rf"\begin{{longtable}}{{{align}}}", *(line([each]) for each in title), *head]
+        lines += [r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule", r"\end{longtable}"]
+    else:
+        packages = "booktabs"
+        lines = [r"\begin{table}", r"\centering", *title, rf"\begin{{tabular}}{{{align}}}", *head]
+        lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+    advice = rf"% Needs \usepackage{{{packages}}}; for IPA or other scripts, XeLaTeX or LuaLaTeX."
+    return "\n".join([advice, *lines, ""])
