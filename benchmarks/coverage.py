@@ -34,8 +34,7 @@ def layout(onsets: int, tails: int = 6) -> tuple[pd.DataFrame, Codes, Codes]:
 def effects(rng: np.random.Generator, onset: Codes, tail: Codes, shares: Floats) -> Floats:
     """A variable of variance 1, with these shares of it from onsets, tails and single items."""
     parts = [rng.normal(size=len(onset))[codes] for codes in (onset, tail, np.arange(len(onset)))]
-    variable: Floats = np.sqrt(shares) @ np.array(parts)
-    return variable
+    return np.array(np.sqrt(shares) @ np.array(parts), dtype=np.float64)
 
 
 def covered(table: pd.DataFrame, truth: Floats, prefix: str = "") -> float:

@@ -16,6 +16,8 @@ from app.analysis.coding import Codes, Floats, Mask, totals
 STARTING_SD = 1.5
 # The starting SD counts as this many well-measured items, which steadies the first few lists.
 STARTING_WEIGHT = 2.0
+# Choices that never contradict one ranking would drive the SD to infinity.
+LARGEST_SD = 6.0
 # Up to this many items the precision matrix is inverted; beyond, its inverse is approximated.
 DENSE_ITEMS = 1000
 # With more items than that and more levels than this, levels are taken to be uncorrelated.
@@ -113,7 +115,7 @@ def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strength
         determined = max(judged.sum() - 1 - variance[judged].sum() / sd**2, 0)
         mean = _posterior_mean(contests, fit)
         spread = mean @ mean + STARTING_WEIGHT * STARTING_SD**2
-        sd = float(np.sqrt(spread / (determined + STARTING_WEIGHT)))
+        sd = min(float(np.sqrt(spread / (determined + STARTING_WEIGHT))), LARGEST_SD)
         if prior_sd or abs(sd / fit.prior_sd - 1) < 1e-3:
             break
     return fit

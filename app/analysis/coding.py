@@ -69,7 +69,7 @@ def _rows(column: pd.Series, names: pd.Index) -> Codes:
     rows: Codes = names.get_indexer(seen)
     if (rows < 0).any():
         raise UserError(f"The responses name “{seen[rows < 0][0]}”, which is not among the items.")
-    return np.take(rows, codes)
+    return np.asarray(rows[codes], dtype=np.intp)
 
 
 def _renumbered(codes: Codes) -> tuple[int, Codes]:

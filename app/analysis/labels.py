@@ -49,7 +49,11 @@ def place_labels(
         ambiguous = rivals & (distance[:, 0] == DISTANCES[0])
         if not (free := np.flatnonzero(inside & ~covers & ~ambiguous)).size:
             continue
-        place = free[0]
+        # A line that runs through another point would seem to name that one.
+        path = np.linspace(points[row], edge[free], 6)[2:, :, None]
+        others = np.delete(points, row, axis=0)
+        crosses = (np.abs(path - others) < POINT_RADIUS - 1).all(axis=3).any(axis=(0, 2))
+        place = free[np.argmin(crosses)]
         centres[row] = centre[place]
         taken, taken_half = np.vstack([taken, centre[place]]), np.vstack([taken_half, half])
         if distance[place, 0] > DISTANCES[0]:

@@ -25,8 +25,8 @@ from app.analysis.coding import (
 )
 from app.analysis.jackknife import Correlations
 
-RATING_SPLITS = 200
-# Each split of choices costs two Bradley-Terry fits, and the splits of a large study agree closely.
+# The splits of a large study agree closely, so fewer will do. One of choices costs two fits.
+MOST_RATING_SPLITS, FEWEST_RATING_SPLITS, ITEMS_IN_ALL_SPLITS = 200, 20, 400_000
 MOST_CHOICE_SPLITS, FEWEST_CHOICE_SPLITS, PAIRS_IN_ALL_SPLITS = 40, 4, 400_000
 MIN_RATINGS_FOR_WARNING = 20
 
@@ -61,7 +61,9 @@ def reliability(
     rng, centred = np.random.default_rng(seed), True
     if isinstance(answers, Ratings):
         judged = totals(answers.item, len(items)) > 0
-        halves = _mean_ratings(answers, len(items), _splits(answers.people, RATING_SPLITS, rng))
+        affordable = ITEMS_IN_ALL_SPLITS // (len(items) + 1)
+        count = min(max(affordable, FEWEST_RATING_SPLITS), MOST_RATING_SPLITS)
+        halves = _mean_ratings(answers, len(items), _splits(answers.people, count, rng))
     else:
         contests = Contests.tally(answers.left, answers.right, answers.left_won, len(items))
         judged = contests.opponents > 0

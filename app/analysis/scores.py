@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit, ndtri, stdtrit
 
-from app.analysis.bradley_terry import Contests, Strengths, fit_strengths
+from app.analysis.bradley_terry import LARGEST_SD, Contests, Strengths, fit_strengths
 from app.analysis.coding import (
     ROUNDING,
     UPPER_QUANTILE,
@@ -224,6 +224,11 @@ def _choice_scores(choices: Choices, labels: pd.DataFrame, group_of: Codes, desi
         notes.append(
             "Not every pair has been judged equally often, so proportion won partly reflects whom "
             "an item has met. The Bradley-Terry strength allows for that."
+        )
+    if fit.prior_sd == LARGEST_SD:
+        notes.append(
+            "The choices hardly ever contradict one ranking, so they fix the order of the "
+            "strengths but not the distances between them."
         )
     if choices.people == 1:
         notes.append("With one participant, the intervals describe that person alone.")

@@ -96,6 +96,14 @@ def test_the_design_decides_the_score_when_pairs_are_missing(round_robin, design
     assert compute_scores(responses[:1520], items, design).measure == measure
 
 
+def test_choices_that_follow_one_ranking_keep_their_order_and_say_so(round_robin):
+    responses, items = round_robin
+    alphabetical = responses.assign(chosen=responses[["left", "right"]].min(axis=1))
+    scores = compute_scores(alphabetical, items)
+    assert scores.table["strength"].is_monotonic_decreasing
+    assert "one ranking" in scores.notes[0]
+
+
 def test_minimal_pairs_have_shares_and_no_scores():
     responses = choices(
         ("a", "nan", "NA", "nan"),
