@@ -34,7 +34,8 @@ def layout(onsets: int, tails: int = 6) -> tuple[pd.DataFrame, Codes, Codes]:
 def effects(rng: np.random.Generator, onset: Codes, tail: Codes, shares: Floats) -> Floats:
     """A variable of variance 1, with these shares of it from onsets, tails and single items."""
     parts = [rng.normal(size=len(onset))[codes] for codes in (onset, tail, np.arange(len(onset)))]
-    return np.array(np.sqrt(shares) @ np.array(parts), dtype=np.float64)
+    variable: Floats = np.sqrt(shares) @ np.array(parts)
+    return variable
 
 
 def covered(table: pd.DataFrame, truth: Floats, prefix: str = "") -> float:
@@ -44,7 +45,7 @@ def covered(table: pd.DataFrame, truth: Floats, prefix: str = "") -> float:
 
 
 def by_onset(values: Floats) -> Floats:
-    return values.reshape(-1, 2).mean(axis=1)
+    return (values[::2] + values[1::2]) / 2
 
 
 def choice_study(rng: np.random.Generator, lists: int, design: str) -> Figures:

@@ -52,7 +52,10 @@ def place_labels(
         # A line that runs through another point would seem to name that one.
         path = np.linspace(points[row], edge[free], 6)[2:, :, None]
         others = np.delete(points, row, axis=0)
-        crosses = (np.abs(path - others) < POINT_RADIUS - 1).all(axis=3).any(axis=(0, 2))
+        others = others[np.abs(others - points[row]).max(axis=1) < DISTANCES[-1]]
+        crosses = (
+            np.abs(path - others).max(axis=3).min(axis=(0, 2), initial=np.inf) < POINT_RADIUS - 1
+        )
         place = free[np.argmin(crosses)]
         centres[row] = centre[place]
         taken, taken_half = np.vstack([taken, centre[place]]), np.vstack([taken_half, half])
