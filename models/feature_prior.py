@@ -96,18 +96,29 @@ def log_loss(tables: Floats, counts: TrigramCounts) -> tuple[float, Floats]:
 def fit_tables(
     counts: TrigramCounts, kernel: Floats, penalty: float, start: Floats, tolerance: float
 ) -> Floats:
-    """Minimise the penalised log loss by L-BFGS, preconditioned by the Hessian's diagonal."""
-    precision = np.linalg.inv(kernel)
-    diagonal = np.diag(precision)
-    scale = 1 / np.sqrt(counts.observed + penalty * np.outer(diagonal, diagonal))
+    """Minimise the penalised log loss by L-BFGS, in coordinates where the curvature is near 1.
 
-    def objective(scaled: Floats) -> tuple[float, Floats]:
-        tables = scaled.reshape(scale.shape) * scale
+    The penalty curves along the kernel's eigenvectors, and the loss cell by cell, by about the
+    cell's count. So weights are scaled along the eigenvectors as if every cell had the mean
+    count, and then cell by cell. Cell by cell alone is ten times slower at some settings.
+    """
+    spread, axes = np.linalg.eigh(kernel)
+    precision = np.linalg.inv(kernel)
+    mean_count = counts.observed.mean(axis=(1, 2), keepdims=True)
+    axis_scale = 1 / np.sqrt(penalty / np.outer(spread, spread) + mean_count)
+    allowed_for = penalty * np.outer(np.diag(precision), np.diag(precision)) + mean_count
+    cell_scale = np.sqrt(allowed_for / (allowed_for + counts.observed))
+
+    def tables_at(point: Floats) -> Floats:
+        tables: Floats = axes @ (point.reshape(start.shape) * axis_scale) @ axes.T * cell_scale
+        return tables
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        tables = tables_at(point)
         loss, expected = log_loss(tables, counts)
         pull = penalty * (precision @ tables @ precision)
-        gradient = (expected - counts.observed + pull) * scale
+        gradient = axes.T @ ((expected - counts.observed + pull) * cell_scale) @ axes * axis_scale
         return loss + float(np.vdot(tables, pull)) / 2, gradient.ravel()
 
-    scaled = minimise(objective, (start / scale).ravel(), tolerance)
-    tables: Floats = scaled.reshape(scale.shape) * scale
-    return tables
+    first = axes.T @ (start / cell_scale) @ axes / axis_scale
+    return tables_at(minimise(objective, first.ravel(), tolerance))

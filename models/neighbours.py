@@ -47,7 +47,7 @@ class NeighbourCount(Model):
         "deleting or replacing exactly one segment. Homophones each count, and the word itself "
         "does not. Long non-words often have no neighbours at all, and are then all tied."
     )
-    citation = "Luce & Pisoni (1998), Recognizing spoken words: the neighborhood activation model."
+    citation = "Neighbours as defined in Daland et al. (2011), Phonology 28, §2.3."
     all_variants = ("neighbours",)
 
     def __init__(self, *, syllabified: bool = False, variants: Sequence[str] = ()) -> None:

@@ -126,7 +126,7 @@ class FeaturalTrigram(Model):
             fitted = self._fit_tables(training, settings, tables, SEARCH_TOLERANCE)
             prior = feature_prior.probabilities(fitted, trigrams)
             likelihood, settings["backoff"] = max(
-                (weights @ np.log(_blend(training, trigrams, prior, backoff)), backoff)
+                (float(weights @ np.log(_blend(training, trigrams, prior, backoff))), backoff)
                 for backoff in backoffs
             )
             if likelihood > best_likelihood:
