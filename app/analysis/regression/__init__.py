@@ -1,0 +1,1 @@
+"""Regressions with crossed random effects. `analysis.regress` is the way in."""

@@ -1,0 +1,85 @@
+"""Data for which a fit would return numbers that mean nothing."""
+
+import numpy as np
+import pandas as pd
+from scipy import optimize
+
+from app.analysis.coding import Codes, Floats
+from app.analysis.regression.random_effects import RandomTerm
+from app.analysis.regression.specification import CannotFit
+
+SAMPLE = 400
+
+
+def check_round_robin(left: Codes, right: Codes) -> None:
+    items = len(np.union1d(left, right))
+    keys = np.minimum(left, right) * (max(left.max(), right.max()) + 1) + np.maximum(left, right)
+    met, possible = len(np.unique(keys)), items * (items - 1) // 2
+    if met < possible:
+        raise CannotFit(
+            "not_round_robin",
+            f"The split method needs every item to have met every other, and only {met:,} of "
+            f"{possible:,} pairs have been judged. Use the paired method.",
+        )
+
+
+def check_separation(x: Floats, category: Codes, names: list[str]) -> None:
+    """Look, by linear programming, for a direction in which no answer becomes less likely.
+
+    If there is one the likelihood has no maximum (Albert & Anderson 1984).
+    """
+    if not names:
+        return
+    rows = pd.DataFrame(np.column_stack([(x - x.mean(axis=0)) / x.std(axis=0), category]))
+    distinct = rows.drop_duplicates().to_numpy()
+    x, category = distinct[:, :-1], distinct[:, -1].astype(np.intp)
+    cuts = np.eye(category.max())
+    capped, floored = category < len(cuts), category > 0
+    margins = np.block(
+        [[-x[capped], cuts[category[capped]]], [x[floored], -cuts[category[floored] - 1]]]
+    )
+    # A sample of full rank without such a direction settles it, and usually does.
+    sample = margins[:: max(1, len(margins) // SAMPLE)]
+    if np.linalg.matrix_rank(sample) == margins.shape[1] and not _direction(sample).any():
+        return
+    direction = _direction(margins)[: len(names)]
+    if involved := [name for name, step in zip(names, direction, strict=True) if step]:
+        raise CannotFit(
+            "separation",
+            f"Some answers are predicted perfectly by {', '.join(involved)} (separation), as "
+            "when one kind of item always wins or always gets the lowest rating. The effect has "
+            "no finite estimate. Collect more answers, merge levels or leave the predictor out.",
+        )
+
+
+def _direction(margins: Floats) -> Floats:
+    found = optimize.linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1))
+    if not found.success or found.fun > -1e-5:
+        return np.zeros(margins.shape[1])
+    return np.where(np.abs(found.x) > 1e-6, found.x, 0)
+
+
+def check_groups(x: Floats, terms: list[RandomTerm], notes: list[str]) -> None:
+    """Random terms that the fixed effects, or another random term, already stand for."""
+    generator = np.random.default_rng(0)
+    basis = np.linalg.qr(np.column_stack([np.ones(len(x)), x]))[0]
+    for place, term in enumerate(terms):
+        effects = generator.normal(size=len(term.levels))
+        probe = np.sum([effects[codes] * values for codes, values in term.entries], axis=0)
+        size = np.linalg.norm(probe)
+        if size and np.linalg.norm(probe - basis @ (basis.T @ probe)) < 1e-8 * size:
+            raise CannotFit(
+                "too_little_data",
+                f"The predictors tell every {term.group} apart, so their effects cannot be told "
+                f"from chance differences between one {term.group} and the next. It takes more "
+                f"levels of “{term.group}”, or fewer predictors.",
+            )
+        for other in terms[:place]:
+            size_of = len(term.levels)
+            if (other.name, len(other.levels)) == (term.name, size_of):
+                pairs = term.entries[0][0] * size_of + other.entries[0][0]
+                if len(np.unique(pairs)) == len(np.unique(term.entries[0][0])):
+                    notes.append(
+                        f"“{other.group}” and “{term.group}” group the responses in the same "
+                        "way, so only the sum of their variances means anything."
+                    )
