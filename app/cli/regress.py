@@ -1,0 +1,120 @@
+"""`wordlikeness regress`: a mixed-effects regression of responses on the items' attributes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import click
+
+from app.analysis.regression.specification import Method, Result, Slope, Specification
+from app.cli.streams import FILE, print_csv, say
+from models.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ("term", "estimate", "se", "statistic", "p", "df", "low", "high")
+
+
+@click.command()
+@click.argument("responses_file", metavar="RESPONSES", type=FILE)
+@click.option("--items", "items_file", type=FILE, required=True, help="Items and attributes.")
+@click.option("--participants", "people_file", type=FILE, help="Background answers.")
+@click.option("--fixed", required=True, metavar="FORMULA", help="Predictors, with + * : as in R.")
+@click.option(
+    "--random",
+    metavar="A,B,C",
+    help="Random intercepts. Default: participant, item and onset, with participant slopes.",
+)
+@click.option("--slope", multiple=True, metavar="GROUP=TERMS", help="Uncorrelated random slopes.")
+@click.option("--order", multiple=True, metavar="COLUMN=A,B,C", help="Levels, lowest first.")
+@click.option("--only", multiple=True, metavar="COLUMN=VALUE", help="Use only this subset.")
+@click.option("--method", type=click.Choice(get_args(Method)), help="Default: linear or paired.")
+def regress(
+    responses_file: Path,
+    items_file: Path,
+    people_file: Path | None,
+    fixed: str,
+    random: str | None,
+    slope: tuple[str, ...],
+    order: tuple[str, ...],
+    only: tuple[str, ...],
+    method: Method | None,
+) -> None:
+    """Fit a regression with crossed random effects."""
+    from app.analysis.regression import analysis
+    from app.analysis.regression.defaults import safe_default
+    from app.analysis.regression.formula import parse
+
+    responses, items, people = _read(responses_file, items_file, people_file)
+
+    levels = {name: _listed(values) for name, values in _assignments("--order", order)}
+    if stray := [name for name in levels if name not in parse(fixed).variables]:
+        raise UserError(f"--order names “{stray[0]}”, which is not in the formula.")
+    subset: dict[str, tuple[str, ...]] = {}
+    for name, value in _assignments("--only", only):
+        subset[name] = (*subset.get(name, ()), value)
+    default = safe_default(
+        responses, items, fixed, people, method=method, levels=levels, subset=subset
+    )
+    slopes = tuple(Slope(group=group, term=term) for group, term in _assignments("--slope", slope))
+    spec = Specification(
+        method=default.method,
+        fixed=fixed,
+        random=default.random if random is None else _listed(random),
+        slopes=default.slopes + slopes if random is None else slopes,
+        levels=levels,
+        subset=subset,
+    )
+    _print(analysis.regress(responses, items, spec, people))
+
+
+def _read(
+    responses_file: Path, items_file: Path, people_file: Path | None
+) -> tuple["pd.DataFrame", "pd.DataFrame", "pd.DataFrame | None"]:
+    import pandas as pd
+
+    def table(path: Path, *needed: str) -> pd.DataFrame:
+        try:
+            cells = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
+            if "rating" in cells and "participant" in cells:
+                cells["rating"] = cells["rating"].replace("", "nan").astype(float)
+        except ValueError as error:
+            raise UserError(f"{path.name} cannot be read as UTF-8 CSV: {error}") from error
+        if not any(set(columns.split(",")) <= set(cells) for columns in needed):
+            raise UserError(f"{path.name} needs the columns {' or '.join(needed)}.")
+        return cells
+
+    return (
+        table(responses_file, "participant,item,rating", "participant,left,right,chosen"),
+        table(items_file, "item"),
+        table(people_file, "participant") if people_file else None,
+    )
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(part.strip().strip("`") for part in text.split(",") if part.strip())
+
+
+def _assignments(option: str, texts: tuple[str, ...]) -> list[tuple[str, str]]:
+    parts = [text.partition("=") for text in texts]
+    for name, _, value in parts:
+        if not (name.strip() and value.strip()):
+            raise UserError(f"{option} takes a column, an equals sign and a value.")
+    return [(name.strip().strip("`"), value.strip()) for name, _, value in parts]
+
+
+def _print(result: Result) -> None:
+    if not result.coefficients:
+        raise UserError(" ".join(result.notes))
+    print_csv(COLUMNS, ([getattr(row, name) for name in COLUMNS] for row in result.coefficients))
+    counts = result.counts
+    say(
+        f"Method: {result.specification.method}. Responses: {counts.responses:,}. "
+        f"Participants: {counts.participants:,}. Items: {counts.items:,}."
+    )
+    for effect in result.random:
+        say(f"SD of {effect.term} by {effect.group}: {effect.sd:.4g}")
+    if result.residual_sd is not None:
+        say(f"Residual SD: {result.residual_sd:.4g}")
+    for line in (*(row.sentence for row in result.coefficients), *result.notes):
+        say(line)

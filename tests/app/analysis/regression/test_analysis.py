@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+
+from app.analysis.regression.analysis import regress
+from app.analysis.regression.defaults import as_published, safe_default
+from app.analysis.regression.random_effects import Factor, RandomTerm, Structure
+from app.analysis.regression.specification import Slope, Specification
+from models.errors import UserError
+from tests.app.analysis.regression.reference import simulated
+
+RATINGS, PAIRS, ITEMS, PEOPLE = simulated()
+KIND = dict(zip(ITEMS["item"], ITEMS["kind"], strict=True))
+
+
+def fit(responses, method, fixed="kind", items=ITEMS, random=("participant", "item"), **more):
+    spec = Specification(method=method, fixed=fixed, random=random, **more)
+    return regress(responses, items, spec, PEOPLE)
+
+
+B_WINS = PAIRS["chosen"].mask(PAIRS["left"].map(KIND) == "b", PAIRS["left"])
+B_WINS = B_WINS.mask(PAIRS["right"].map(KIND) == "b", PAIRS["right"])
+B_LOWEST = RATINGS["rating"].mask(RATINGS["item"].map(KIND) == "b", 1.0)
+OWN_RATING = RATINGS["participant"].str[1:].astype(float) % 4
+
+
+@pytest.mark.parametrize(
+    ("responses", "method", "status"),
+    [
+        (RATINGS[:0], "linear", "no_data"),
+        (PAIRS[:0], "split", "no_data"),
+        (RATINGS[:18], "linear", "too_little_data"),
+        (RATINGS[:18], "ordinal", "too_little_data"),
+        (RATINGS[RATINGS["item"].isin(["NA", "nan"])], "linear", "too_little_data"),
+        (RATINGS.assign(rating=3.0), "linear", "constant"),
+        (RATINGS.assign(rating=3.0), "ordinal", "constant"),
+        (RATINGS.assign(rating=OWN_RATING), "linear", "constant"),
+        (RATINGS.assign(rating=OWN_RATING), "ordinal", "separation"),
+        (PAIRS.assign(chosen=PAIRS["left"]), "paired", "constant"),
+        (PAIRS.assign(chosen=B_WINS), "paired", "separation"),
+        (PAIRS.assign(chosen=B_WINS), "split", "separation"),
+        (RATINGS.assign(rating=B_LOWEST), "ordinal", "separation"),
+        (PAIRS[:100], "split", "not_round_robin"),
+    ],
+)
+def test_hopeless_data_get_words_and_no_numbers(responses, method, status):
+    result = fit(responses, method)
+    assert (result.status, result.coefficients, result.random) == (status, (), ())
+    assert result.notes
+
+
+def test_failure_to_converge_is_said(monkeypatch):
+    monkeypatch.setattr("app.analysis.regression.engine.MAX_ITERATIONS", 1)
+    monkeypatch.setattr("app.analysis.regression.engine.START", 30.0)
+    assert fit(RATINGS, "linear").status == "not_converged"
+
+
+def test_a_singular_fit_is_the_fit_without_that_term():
+    level = RATINGS["rating"] - RATINGS.groupby("participant")["rating"].transform("mean")
+    result = fit(RATINGS.assign(rating=level), "linear")
+    assert result.status == "singular" and "by participant" in result.notes[0]
+    without = fit(RATINGS.assign(rating=level), "linear", random=("item",))
+    assert result.coefficients[1].se == pytest.approx(without.coefficients[1].se, rel=1e-4)
+
+
+def test_an_unused_scale_point():
+    result = fit(RATINGS.replace({"rating": {4.0: 5.0}}), "ordinal")
+    assert [c.term for c in result.coefficients[:3]] == ["1|2", "2|3", "3|5"]
+    assert "Nobody gave the rating 4" in result.notes[0]
+
+
+def test_a_redundant_predictor_is_dropped_and_named():
+    items = ITEMS.assign(twice=ITEMS["bigram:syl"] * 2)
+    result = fit(RATINGS, "linear", "`bigram:syl` + twice", items)
+    assert len(result.coefficients) == 2 and "“twice” has no estimate" in result.notes[0]
+
+
+def test_in_pairs_a_participants_answer_acts_only_through_interactions():
+    result = fit(PAIRS, "paired", "`bigram:syl` * `first language`")
+    assert [c.term for c in result.coefficients][2:] == ["`bigram:syl`:`first language`yes"]
+    assert "same for both items" in result.notes[0]
+
+
+@pytest.mark.parametrize(("responses", "method"), [(RATINGS, "linear"), (PAIRS, "paired")])
+def test_units_and_row_order_change_nothing(responses, method):
+    slopes = (Slope(group="participant", term="x"),)
+    small = fit(responses, method, "x", ITEMS.assign(x=ITEMS["bigram:syl"] * 1e-9), slopes=slopes)
+    commas = ITEMS.assign(x=[str(x).replace(".", ",") for x in ITEMS["bigram:syl"]])
+    usual = fit(responses[::-1], method, "x", commas, slopes=slopes)
+    assert small.coefficients[1].statistic == pytest.approx(usual.coefficients[1].statistic, 1e-4)
+
+
+def test_what_is_left_out_is_counted():
+    items = ITEMS.assign(x=["NA", "", *map(str, range(16))])
+    counts = fit(RATINGS, "linear", "x", items, subset={"kind": ("b", "NA")}).counts
+    assert (counts.responses, counts.outside_subset, counts.incomplete) == (240, 144, 48)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"fixed": "colour"}, "no column “colour”"),
+        ({"levels": {"kind": ("b", "NA")}}, "leaves out the level “ä”"),
+        ({"slopes": (Slope(group="participant", term="onset"),)}, "in the formula too"),
+        ({"fixed": "x", "items": ITEMS.assign(x=["l2", *map(str, range(17))])}, "also “l2”"),
+    ],
+)
+def test_mistakes(arguments, message):
+    with pytest.raises(UserError, match=message):
+        fit(RATINGS, "linear", **arguments)
+
+
+def test_the_safe_default():
+    spec = safe_default(RATINGS, ITEMS, "kind * `first language`", PEOPLE)
+    assert (spec.method, spec.random) == ("linear", ("participant", "item", "onset"))
+    assert spec.slopes == (Slope(group="participant", term="kind"),)
+    assert as_published(ITEMS, "likert") == []
+
+
+@pytest.mark.parametrize("levels", [6, 400])  # dense and sparse
+def test_block_elimination_equals_dense_algebra(levels):
+    rng, n = np.random.default_rng(0), 500
+    person, left, right = rng.integers(levels, size=(3, n))
+    names, ones = [str(k) for k in range(levels)], np.ones(n)
+    structure = Structure(
+        [
+            RandomTerm("item", "1", names, [(left, ones), (right, -ones)]),
+            RandomTerm("participant", "1", names, [(person, ones)]),
+            RandomTerm("participant", "x", names, [(person, rng.normal(size=n))]),
+        ]
+    )
+    theta, weights = np.array([0.5, -1.2, 0.8]), rng.random(n)
+    factor = Factor(structure, theta, structure.products.T @ weights)
+    z = structure.z.toarray() * theta[structure.term]
+    h = z.T * weights @ z + np.eye(structure.size)
+    assert factor.log_det == pytest.approx(np.linalg.slogdet(h)[1])
+    assert factor.solve(h[0]) == pytest.approx(np.eye(len(h))[0], abs=1e-9)
+    leverage = (z @ np.linalg.inv(h) * z).sum(axis=1)
+    assert factor.leverage(factor.inverse_cells()) == pytest.approx(leverage)
