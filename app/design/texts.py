@@ -46,6 +46,9 @@ class Texts(BaseModel):
     start: Phrase = _text("Start", "Button after the instructions")
     practice_heading: Phrase = _text("Practice", "Heading over the practice trials")
     task_heading: Phrase = _text("Main task", "Heading over the main trials")
+    practice_over: Phrase = _text(
+        "That was the practice. The main task begins now.", "Between the practice and the task"
+    )
     progress: Phrase = _text("{number} of {total}", "Position in the task")
     keys: Phrase = _text("You can also answer with the keys {keys}.", "Hint under a single trial")
     finish: Phrase = _text("Finish", "Button after the last trial")
@@ -59,12 +62,20 @@ class Texts(BaseModel):
     )
     unanswered: Phrase = _text("Please answer the marked questions.", "When Finish comes too soon")
     refused: Phrase = _text("That answer could not be accepted.", "When an answer is invalid")
+    unavailable: Phrase = _text(
+        "The server is busy, and this step has not been saved yet. Please try again in a moment.",
+        "When a page cannot be saved or shown",
+    )
     try_again: Phrase = _text("Try again", "Button after an error")
 
     sound_heading: Phrase = _text("Sound check", "Heading over the sound check")
     sound_question: Phrase = _text("Play the sound. How many beeps do you hear?", "The sound check")
     sound_wrong: Phrase = _text(
         "That was not right. Check your sound and listen once more.", "After a wrong sound check"
+    )
+    script_needed: Phrase = _text(
+        "This study plays sound, so it needs JavaScript. Please turn it on and reload the page.",
+        "In an audio study, when JavaScript is off",
     )
     play: Phrase = _text("Play", "Button that plays a recording")
     first: Phrase = _text("First word", "Name of the first recording of a pair")

@@ -1,0 +1,94 @@
+"""A first definition for some items, and later changes to those items."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from app.design.definition import Item, StudyDefinition, nfc
+from app.design.study_file import checked_definition
+from models.errors import UserError
+
+COMFORTABLE_TRIALS, MOST_TRIALS = 100, 200
+JUDGEMENTS_OF_AN_ITEM = 20
+MOST_LEVELS = 12
+USUAL_LEVELS = {"attestedness": ("unattested", "marginal", "attested")}
+QUESTIONS = {"pairs": "Which of these would make the better word?"}
+
+
+def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) -> StudyDefinition:
+    """With a design that suits the number of items, and the direction in which they are written."""
+    if len(items) < 2:
+        raise UserError("A study needs at least two items.")
+    fields = {"title": title, "task": task, "items": items, "levels": usual_levels(items)}
+    fields |= _design(len(items), task)
+    if task in QUESTIONS:
+        fields["texts"] = {"question": QUESTIONS[task]}
+    if _is_right_to_left(items):
+        fields |= {"direction": "rtl", "scale": {"lowest": "right"}}
+    return checked_definition(fields | more)
+
+
+def usual_levels(items: Sequence[Item]) -> dict[str, tuple[str, ...]]:
+    levels = {}
+    for name, order in USUAL_LEVELS.items():
+        present = {item.attributes.get(name, "") for item in items} - {""}
+        if present and {value.lower() for value in present} <= set(order):
+            levels[name] = tuple(sorted(present, key=lambda v: (order.index(v.lower()), v)))
+    return levels
+
+
+def orderable_levels(definition: StudyDefinition) -> dict[str, list[str]]:
+    """The values of each attribute that has few enough to put in order."""
+    values = {
+        name: list(dict.fromkeys(filter(None, (i.attributes.get(name) for i in definition.items))))
+        for name in definition.attribute_names
+    }
+    return {n: v for n, v in values.items() if 1 < len(v) <= MOST_LEVELS or n in definition.levels}
+
+
+def item_changes(definition: StudyDefinition, items: Sequence[Item], fixed: bool) -> dict[str, Any]:
+    """The fields that change with new items. If `fixed`, people have judged the present ones, so
+    only their transcriptions and attributes are taken from the new.
+    """
+    if fixed:
+        new = {nfc(item.name): item for item in items}
+        if absent := [item.name for item in definition.items if nfc(item.name) not in new]:
+            raise UserError(
+                f"The file lacks {len(absent):,} of the items that people have judged, such as "
+                f"“{absent[0]}”. Capitals matter."
+            )
+        pairs = [(item, new[nfc(item.name)]) for item in definition.items]
+        items = [
+            old.model_copy(
+                update={
+                    "transcription": given.transcription or old.transcription,
+                    "attributes": old.attributes | given.attributes,
+                }
+            )
+            for old, given in pairs
+        ]
+    kept = {
+        name: order
+        for name, order in definition.levels.items()
+        if {item.attributes.get(name, "") for item in items} - {""} == set(order)
+    }
+    return {"items": items, "levels": usual_levels(items) | kept}
+
+
+def _design(size: int, task: str) -> dict[str, Any]:
+    if task == "pairs" and size <= MOST_TRIALS:
+        rounds = -(-JUDGEMENTS_OF_AN_ITEM // (size // 2))
+        return {"design": {"kind": "every_pair"}, "participants": rounds * (size // 2)}
+    if size <= MOST_TRIALS:
+        return {"design": {"kind": "every_item"}, "participants": JUDGEMENTS_OF_AN_ITEM}
+    kind = "sampled_pairs" if task == "pairs" else "subsets"
+    people = -(-size * JUDGEMENTS_OF_AN_ITEM // COMFORTABLE_TRIALS)
+    return {"design": {"kind": kind, "trials": COMFORTABLE_TRIALS}, "participants": people}
+
+
+def _is_right_to_left(items: Sequence[Item]) -> bool:
+    shown = [item.text or item.name for item in items]
+    backwards = sum(
+        any(unicodedata.bidirectional(c) in ("R", "AL") for c in text) for text in shown
+    )
+    return 2 * backwards > len(shown)
