@@ -1,0 +1,1 @@
+"""Reading users' files. Every upload and command goes through `cells` and `table`."""

@@ -1,0 +1,74 @@
+"""Feature charts: the UCLA learner's, Phonological CorpusTools', or any spreadsheet of + and −."""
+
+from app.design.definition import nfc
+from app.readers.cells import Row, Sheet, read_sheet, refuse
+from models.errors import UserError
+from models.phonology.chart import FeatureChart
+
+MAX_FEATURES = 200
+MAX_CHART_ROWS = 10_000
+# CorpusTools writes n and . for "does not apply". A spreadsheet guards + and - with a '.
+_VALUES = {"+": "+"} | dict.fromkeys("-−–—", "-") | dict.fromkeys(("0", "", "n", ".", "0.0"), "0")
+_BOUNDARIES = ("#", "<#>")
+_COMMON_FEATURES = {"syllabic", "consonantal", "sonorant", "voice", "syll", "cons", "son"}
+
+
+def read_chart(data: bytes, name: str) -> FeatureChart:
+    """Segments down the first column, features along the top."""
+    header, body = _header_and_body(read_sheet(data, name))
+    if len(header) > MAX_FEATURES or len(body) > MAX_CHART_ROWS:
+        raise UserError(
+            f"{name}: a chart can have {MAX_FEATURES} features and {MAX_CHART_ROWS:,} segments."
+        )
+    rows: dict[str, list[str]] = {}
+    problems = []
+    for number, (segment, *cells) in body:
+        segment = nfc(segment)
+        if segment in _BOUNDARIES:
+            continue
+        if len(segment.split()) != 1:
+            problems.append(f"Row {number}: the first cell must be one segment, not “{segment}”.")
+        elif not cells or len(cells) > len(header):
+            problems.append(f"Row {number}: it has {len(cells)} values for {len(header)} features.")
+        values = [_value(cell) for cell in cells] + ["0"] * (len(header) - len(cells))
+        problems += [
+            f"Row {number}, column “{feature}”: “{cell[:20]}” is not +, - or 0."
+            for feature, cell, value in zip(header, cells, values, strict=False)
+            if not value
+        ]
+        if rows.setdefault(segment, values) != values:
+            problems.append(f"Row {number}: “{segment}” is given above with other values.")
+    refuse(name, problems)
+    used = [i for i, f in enumerate(header) if f or any(row[i] != "0" for row in rows.values())]
+    features = [header[i] or f"column {i + 2}" for i in used]
+    if len({feature.lower() for feature in features}) == len(features):
+        features = [feature.lower() for feature in features]
+    return FeatureChart(features, {s: [row[i] for i in used] for s, row in rows.items()}, name)
+
+
+def _value(cell: str) -> str:
+    return _VALUES.get(cell.removeprefix("'").lower(), "")
+
+
+def _header_and_body(sheet: Sheet) -> tuple[list[str], list[Row]]:
+    rows = sheet.rows
+    if all(len(row.cells) == 1 for row in rows):  # lined up with spaces
+        rows = [Row(row.number, row.cells[0].split()) for row in rows if row.cells[0].split()]
+    while rows and all(row.cells[0] == "" for row in rows):  # an empty column on the left
+        rows = [Row(row.number, row.cells[1:]) for row in rows]
+    signed = (at for at, row in enumerate(rows) if {"+", "-"} & set(map(_value, row.cells[1:])))
+    first = next(signed, 0)
+    if not first:
+        raise UserError(
+            f"{sheet.name} is not a feature chart: it needs a row of feature names, and below it "
+            "a row for each segment, with +, - or 0 for each feature."
+        )
+    while first > 1 and all(map(_value, rows[first - 1].cells[1:])) and rows[first - 1].cells[1:]:
+        first -= 1
+    header, body = rows[first - 1].cells, rows[first:]
+    if len(_COMMON_FEATURES & {row.cells[0].lower() for row in body}) > 1:
+        raise UserError(
+            f"{sheet.name} has its features down the side. Transpose it: a row for each segment."
+        )
+    lacks_corner = header[0] and len(header) + 1 == max(len(row.cells) for row in body)
+    return [" ".join(cell.split()) for cell in header[0 if lacks_corner else 1 :]], body

@@ -1,0 +1,159 @@
+"""Tables of items: names, transcriptions, attributes, and numbers that go with them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from app.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS_LENGTH, Item, nfc
+from app.readers.cells import read_sheet, refuse
+from app.readers.numbers import is_missing, is_number, numbers_in
+from app.readers.table import (
+    Table,
+    named_header,
+    read_table,
+    stimulus_fault,
+    with_header,
+    without_header,
+)
+from models.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+HEADINGS = {
+    "item": (
+        *("item", "items", "nonword", "nonwords", "word", "words", "stimulus", "stimuli"),
+        *("ortho", "orthography", "spelling", "name", "item name"),
+    ),
+    "transcription": (
+        *("transcription", "transcriptions", "ipa", "arpabet", "phono", "phono_cmu"),
+        *("pronunciation", "segments", "phonemes", "phones"),
+    ),
+    "text": ("text", "display"),
+    "recording": ("recording", "audio", "sound", "file", "file name", "audio file"),
+}
+MAX_CELL_LENGTH = 1000
+MAX_ATTRIBUTES = 100
+
+
+def items_table(data: bytes, name: str, other_headings: Sequence[str] = ()) -> Table:
+    return read_table(data, name, HEADINGS | {"other": other_headings})
+
+
+def read_items(
+    table: Table, columns: Mapping[str, str] | None = None, leave_out: Collection[str] = ()
+) -> list[Item]:
+    """`columns` says where `item`, `text` and so on are. The rest become attributes."""
+    if columns is None:
+        columns = table.guess(HEADINGS)
+        columns.setdefault("item", columns.get("transcription") or table.column(*HEADINGS["item"]))
+    if len(table.rows) > MAX_ITEMS:
+        raise UserError(f"{table.name} has {len(table.rows):,} items: the limit is {MAX_ITEMS:,}.")
+    others = [c for c in table.columns if c not in columns.values() and c not in leave_out]
+    if len(others) > MAX_ATTRIBUTES:
+        raise UserError(f"{table.name} has more than the limit of {MAX_ATTRIBUTES} attributes.")
+    own = {what: table.cells(column) for what, column in columns.items()}
+    problems = table.problems(columns["item"], _name_faults(table, own["item"]))
+    for column in dict.fromkeys(columns.values()):
+        problems += table.problems(column, map(stimulus_fault, table.cells(column)))
+    for column in (*columns.values(), *others):
+        fault = f"it has more than {MAX_CELL_LENGTH:,} characters"
+        faults = (fault * (len(cell) > MAX_CELL_LENGTH) for cell in table.cells(column))
+        problems += table.problems(column, faults)
+    refuse(table.name, problems)
+    attributes = {_attribute_name(column, others): _attribute(table, column) for column in others}
+    names = own.pop("item")
+    return [
+        Item(
+            name=name,
+            attributes={attribute: cells[row] for attribute, cells in attributes.items()},
+            **{what: cells[row] for what, cells in own.items()},
+        )
+        for row, name in enumerate(names)
+    ]
+
+
+def read_words(data: bytes, name: str, called: str = "item") -> list[Item]:
+    """A table of items, or with no header a transcription a line, perhaps after a name."""
+    sheet = read_sheet(data, name)
+    headings = HEADINGS | {"item": (called, *HEADINGS["item"])}
+    if named_header(sheet, headings) is None:
+        table = without_header(sheet)
+        columns = {"item": table.columns[0], "transcription": table.columns[:2][-1]}
+    else:
+        table = with_header(sheet, headings)
+        columns = table.guess(headings)
+        if table.columns[1:] or "item" not in columns:
+            columns["transcription"] = table.column(*HEADINGS["transcription"])
+        either = columns.get("item") or columns["transcription"]
+        columns = {"item": either, "transcription": either} | columns
+    return read_items(table, columns)
+
+
+def numbers_by_item(table: Table, names: str, column: str, items: Sequence[Item]) -> list[float]:
+    """A column's number for each of `items`, NaN where it has none. `names` is the item column."""
+    cells = table.cells(names)
+    refuse(table.name, table.problems(names, _name_faults(table, cells)))
+    found = dict(zip(map(nfc, cells), table.numbers(column), strict=True))
+    numbers = [found.get(nfc(item.name), math.nan) for item in items]
+    if all(map(math.isnan, numbers)):
+        raise UserError(
+            f"{table.name}, column “{column}”: it has no number for any of the items, "
+            f"such as “{items[0].name}”. Capitals matter."
+        )
+    return numbers
+
+
+def items_frame(items: Sequence[Item]) -> pd.DataFrame:
+    """Every cell is text. A column that no item fills is left out."""
+    import pandas as pd
+
+    own = [(item.name, item.text, item.transcription, item.recording) for item in items]
+    columns = {n: c for n, c in zip(ITEM_COLUMNS, zip(*own, strict=True), strict=True) if any(c)}
+    for name in dict.fromkeys(name for item in items for name in item.attributes):
+        columns[name] = tuple(item.attributes.get(name, "") for item in items)
+    return pd.DataFrame(columns, dtype=str)
+
+
+def column_of(frame: pd.DataFrame, table: Table, heading: str) -> str:
+    """What the frame of a table's items calls the table's column."""
+    if heading in frame:
+        return heading
+    column = table.column(heading)
+    roles = {found: what for what, found in table.guess(HEADINGS).items()}
+    return roles.get(column) or _attribute_name(column, table.columns)
+
+
+def _name_faults(table: Table, names: list[str]) -> list[str]:
+    first_row: dict[str, int] = {}
+    faults = []
+    for row, name in zip(table.rows, names, strict=True):
+        earlier = first_row.setdefault(nfc(name), row.number)
+        if not name:
+            faults.append("the item has no name")
+        elif len(name) > MAX_STIMULUS_LENGTH:
+            faults.append(f"an item's name can have at most {MAX_STIMULUS_LENGTH} characters")
+        else:
+            faults.append(f"“{name}” is already in row {earlier}" * (earlier != row.number))
+    return faults
+
+
+def _attribute_name(column: str, columns: list[str]) -> str:
+    """In lower case, so that Onset is the paper's onset, unless case tells two columns apart."""
+    unique = sum(other.lower() == column.lower() for other in columns) == 1
+    name = "".join(filter(str.isprintable, column.lower() if unique else column))[:100] or "?"
+    return f"{name}_attribute" if name in ITEM_COLUMNS else name
+
+
+def _attribute(table: Table, column: str) -> list[str]:
+    """Text as it is, but numbers with decimal commas or true minus signs in the plain form."""
+    cells = [nfc(cell) for cell in table.cells(column)]
+    distinct = set(cells)
+    unusual = any(is_number(cell) and not set(cell) <= set("0123456789.+-eE") for cell in distinct)
+    if not unusual or not all(is_number(cell) or is_missing(cell) for cell in distinct):
+        return cells
+    values = numbers_in(cells, table.separator, f"{table.name}, column “{column}”")
+    plain = {cell: repr(x).removesuffix(".0") for cell, x in values.items() if not math.isnan(x)}
+    return [plain.get(cell, cell) for cell in cells]
