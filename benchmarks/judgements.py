@@ -7,21 +7,22 @@ fitted to the judgements: each model sees only a lexicon and a chart.
 """
 
 import argparse
-import csv
 import sys
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
+from app.readers.items import items_table, read_items
+from app.readers.language import read_language
+from app.readers.responses import read_responses, responses_table
+from app.readers.segments import words_of
+from app.readers.table import read_table
 from models import registry
-from models.phonology.chart import FeatureChart
 from models.phonology.english import english
 from models.phonology.language import Language
-from models.phonology.lexicon import Entry, Lexicon, Word
+from models.phonology.lexicon import Word
 
 SUBSETS = ("attested", "marginal", "unattested", "overall")
 # The Turkish lexicon and chart come from different sources: each segment goes to its look-alike.
@@ -37,51 +38,31 @@ class Item(NamedTuple):
     subset: str
 
 
-def rows(path: Path, delimiter: str = ",") -> list[list[str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return [row for row in csv.reader(file, delimiter=delimiter) if row]
-
-
-def records(path: Path) -> list[dict[str, str]]:
-    header, *body = rows(path)
-    return [dict(zip(header, row, strict=True)) for row in body]
-
-
-def chart(path: Path) -> FeatureChart:
-    header, *body = rows(path, "\t")
-    return FeatureChart(header[1:], {row[0]: row[1:] for row in body})
+def file(path: Path) -> tuple[bytes, str]:
+    return path.read_bytes(), path.name
 
 
 def english_language(data: Path, name: str) -> Language:
-    body = rows(data / "english" / name, "\t")[1:]
-    entries = (Entry(word, tuple(said.split()), 1, float(n)) for word, said, n in body)
-    return Language(Lexicon(entries), chart(data / "english/features.tsv"))
+    return read_language(file(data / "english" / name), file(data / "english/features.tsv"))
 
 
-def word_list(path: Path, features: Path, mapping: Mapping[str, str]) -> Language:
-    words = (tuple(mapping.get(s, s) for s in row[0].split()) for row in rows(path))
-    return Language(Lexicon(Entry("", word) for word in words), chart(features))
-
-
-def scored_items(path: Path) -> list[Item]:
+def scored_items(path: Path, language: Language) -> list[Item]:
+    table = items_table(*file(path))
+    items = read_items(table)
     return [
-        Item(tuple(row["transcription"].split()), float(row["score"]), row.get("attestedness", ""))
-        for row in records(path)
-    ]
-
-
-def turkish_items(folder: Path) -> list[Item]:
-    ratings = defaultdict(list)
-    for row in records(folder / "ratings.csv"):
-        ratings[row["item"]].append(float(row["rating"]))
-    return [
-        Item(
-            tuple(TURKISH_SEGMENTS.get(s, s) for s in row["transcription"].split()),
-            fmean(ratings[row["item"]]),
-            "",
+        Item(word, score, item.attributes.get("attestedness", ""))
+        for word, score, item in zip(
+            words_of(items, language, {}), table.numbers("score"), items, strict=True
         )
-        for row in records(folder / "items.csv")
     ]
+
+
+def turkish_items(folder: Path, language: Language) -> list[Item]:
+    items = read_items(items_table(*file(folder / "items.csv")))
+    ratings = read_responses(responses_table(*file(folder / "ratings.csv")), items).frame
+    means = ratings.groupby("item")["rating"].mean()
+    words = words_of(items, language, TURKISH_SEGMENTS)
+    return [Item(word, means[item.name], "") for word, item in zip(words, items, strict=True)]
 
 
 def figure(r: float) -> str:
@@ -129,14 +110,18 @@ def main() -> None:
         chosen_settings[title] = {
             name: " / ".join(f"{value:g}" for value in settings.values())
             for name, settings in result.provenance["settings"].items()
+            if name in trigram
         }
         return result.predictions
 
-    daland = scored_items(data / "daland2011/items.csv")
-    monosyllables = scored_items(data / "english/albright_hayes2003.csv")
+    daland = scored_items(data / "daland2011/items.csv", english())
+    monosyllables = scored_items(data / "english/albright_hayes2003.csv", english())
+    table_v = read_table(*file(data / "daland2011/table_v.csv"))
     published = {
-        row["model"]: " / ".join(figure(float(row[subset])) for subset in SUBSETS)
-        for row in records(data / "daland2011/table_v.csv")
+        model: " / ".join(map(figure, cells))
+        for model, *cells in zip(
+            table_v.cells("model"), *map(table_v.numbers, SUBSETS), strict=True
+        )
     }
     celex = english_language(data, "lexicon_celex.tsv")
     lexicons = {"CELEX": celex, "Open": english_language(data, "lexicon_open.tsv")}
@@ -146,13 +131,15 @@ def main() -> None:
         predictions = predict(title, language, monosyllables)
         on_others[f"A&H, {title}"] = column(predictions, monosyllables, ["overall"])
 
-    onsets = word_list(data / "onsets/learning_data.txt", data / "onsets/features.txt", {})
-    turkish = word_list(
-        data / "turkish/lexicon.csv", data / "turkish/features.txt", TURKISH_SEGMENTS
+    onsets = read_language(
+        file(data / "onsets/learning_data.txt"), file(data / "onsets/features.txt")
+    )
+    turkish = read_language(
+        file(data / "turkish/lexicon.csv"), file(data / "turkish/features.txt"), TURKISH_SEGMENTS
     )
     for title, language, items in (
-        ("Scholes", onsets, scored_items(data / "onsets/scholes1966.csv")),
-        ("Turkish", turkish, turkish_items(data / "turkish")),
+        ("Scholes", onsets, scored_items(data / "onsets/scholes1966.csv", onsets)),
+        ("Turkish", turkish, turkish_items(data / "turkish", turkish)),
     ):
         on_others[title] = column(predict(title, language, items), items, ["overall"])
 

@@ -6,7 +6,8 @@ this module and listing names loads neither numpy nor any family.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from models import __version__
 from models.errors import UserError
+from models.learner.settings import SIZES
 from models.phonology.errors import NotApplicable
 
 if TYPE_CHECKING:
@@ -46,15 +48,19 @@ class Family:
         return model_class
 
 
+LEARNED = tuple(f"hw{size}" for size in SIZES)
 FAMILIES = (
     Family("bigram", "models.bigram:Bigram", ("bigram",)),
     Family("coleman", "models.coleman:SyllabicParser", ("coleman",), ("syl",)),
     Family("albright", "models.albright:FeaturalBigram", ("albright", "albright.joint")),
+    Family("hw", "models.learner.model:PhonotacticLearner", LEARNED, slow=True),
     Family("vl", "models.vl:PositionalProbability", ("vl.uni", "vl.bi")),
     Family("gnm", "models.gnm:Neighbourhood", ("gnm.fig", "gnm.oral", "gnm.writ", "gnm.lin")),
     Family("neighbours", "models.neighbours:NeighbourCount", ("neighbours",), ("unsyl",)),
     Family("featural-trigram", "models.trigram:FeaturalTrigram", ("featural-trigram",), slow=True),
 )  # fmt: skip
+# The dashboard also has grammars of other sizes, and of constraints that a researcher gave.
+_ANY_GRAMMAR = re.compile(r"hw(\d+|\.given):(un)?syl")
 
 
 @dataclass(frozen=True)
@@ -80,9 +86,18 @@ def model_names(*, slow: bool | None = None) -> list[str]:
     return [n for family in FAMILIES if slow in (None, family.slow) for n in family.model_names]
 
 
+def is_bundled(name: str) -> bool:
+    return name in model_names() or bool(_ANY_GRAMMAR.fullmatch(name))
+
+
 def family_of(name: str) -> Family:
-    first = resolve_names([name])[0]
+    first = resolve_names(["hw" if _ANY_GRAMMAR.fullmatch(name) else name])[0]
     return next(family for family in FAMILIES if first in family.model_names)
+
+
+def family_names(names: Iterable[str]) -> dict[str, str]:
+    """Each model's family. A model from outside is a family of its own."""
+    return {name: family_of(name).name if is_bundled(name) else name for name in names}
 
 
 def resolve_names(names: Sequence[str] | None) -> list[str]:
@@ -124,18 +139,22 @@ def predict(
             used[f"{variant}:{how}"] = model.settings
     if progress:
         progress(1.0, "Done")
-    lexicon, chart = language.lexicon, language.chart
     return Result(
         {name: predictions[name] for name in wanted if name in predictions},
         {name: left_out[name] for name in wanted if name in left_out},
-        {
-            "version": __version__,
-            "lexicon": {"name": lexicon.name, "fingerprint": lexicon.fingerprint},
-            "chart": {"name": chart.name, "fingerprint": chart.fingerprint} if chart else None,
-            "settings": used,
-            "notes": list(language.notes),
-        },
+        provenance(language, used),
     )
+
+
+def provenance(language: Language, settings: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    lexicon, chart = language.lexicon, language.chart
+    return {
+        "version": __version__,
+        "lexicon": {"name": lexicon.name, "fingerprint": lexicon.fingerprint},
+        "chart": {"name": chart.name, "fingerprint": chart.fingerprint} if chart else None,
+        "settings": settings,
+        "notes": list(language.notes),
+    }
 
 
 def explain(

@@ -1,0 +1,5 @@
+"""The Phonotactic Learner of Hayes & Wilson (2008), with exact expected counts.
+
+Read `constraints`, `field`, `search` and `learning` in that order. `grammar` is the outcome, and
+`model` joins it to the other families.
+"""
