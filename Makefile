@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+run: .venv/installed
+	$(BIN)/wordlikeness serve $(if $(PORT),--port $(PORT))
+
+test: .venv/installed-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Pins the dependencies in pyproject.toml, for every system and every supported Python.
+requirements: .venv/installed-lint
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-header \
+		--no-annotate --quiet --output-file requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[$*]'
+	touch $@
+
+.PHONY: run test lint requirements

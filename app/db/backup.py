@@ -1,0 +1,125 @@
+"""Backups. One is a SQLite file whichever database it came from, and restores into either."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, LargeBinary, Table, func, select, text
+from sqlalchemy.exc import DatabaseError
+from sqlalchemy.orm import Session
+
+from app.db.engine import database_url, is_sqlite, writing
+from app.db.migrate import open_database
+from app.db.tables import Base, Researcher, Response, StoredLexicon, Study, now
+from app.settings import Settings
+from models.errors import UserError
+
+
+def back_up(engine: Engine, target: Path) -> str:
+    """Copy one moment of a database that may be in use, and say what the copy holds."""
+    if target.exists():
+        raise UserError(f"{target} exists already. Choose a new name for the backup.")
+    try:
+        # Built beside the target and renamed, so that a file of that name is always whole.
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            settings = Settings(Path(folder))
+            with _opened(settings) as copy, engine.connect() as source, copy.begin():
+                _copy_tables(source, copy.connection())
+                summary = _summary(copy)
+            built = Path(database_url(settings).database or "")
+            with closing(sqlite3.connect(built)) as file:
+                file.execute("PRAGMA journal_mode=DELETE")  # one file, readable anywhere
+            built.chmod(0o600)
+            built.rename(target)
+    except (OSError, DatabaseError) as error:
+        raise UserError(
+            f"The backup could not be written: {getattr(error, 'orig', error)}"
+        ) from error
+    return summary
+
+
+def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) -> str:
+    """Make the database hold what the backup does: all of it, or no change at all."""
+    _check_backup(backup)
+    with tempfile.TemporaryDirectory() as folder:
+        # An earlier release's backup is migrated as a copy, so that the file stays as it is.
+        settings = Settings(Path(folder))
+        shutil.copyfile(backup, database_url(settings).database or "")
+        with _opened(settings) as source, writing(session):
+            note = ""
+            if not is_sqlite(session):
+                names = ", ".join(Base.metadata.tables)
+                session.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
+            if _is_in_use(session):
+                if not replace:
+                    raise UserError(
+                        f"The database is in use ({_summary(session)}). "
+                        "Add --replace to put the backup in its place."
+                    )
+                safe_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                kept = safe_folder / f"before-restore-{now():%Y%m%d-%H%M%S}.sqlite"
+                back_up(session.connection().engine, kept)
+                note = f"; what was there before is in {kept}"
+            for table in reversed(Base.metadata.sorted_tables):
+                session.execute(table.delete())
+            _copy_tables(source.connection(), session.connection())
+            return _summary(session) + note
+
+
+def _check_backup(backup: Path) -> None:
+    try:
+        with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True)) as file:
+            whole = file.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            whole &= bool(file.execute("SELECT count(*) FROM alembic_version").fetchone()[0])
+            file.execute("SELECT count(*) FROM study")
+    except sqlite3.DatabaseError:
+        whole = False
+    if not whole:
+        raise UserError(f"{backup} is not a Wordlikeness backup, or is damaged.")
+    log = backup.with_name(f"{backup.name}-wal")
+    if log.exists() and log.stat().st_size:
+        raise UserError(
+            f"{backup} is a working database, and its latest answers are in {log.name}. "
+            "Make a backup of it with `wordlikeness backup`, and restore that."
+        )
+
+
+@contextmanager
+def _opened(settings: Settings) -> Iterator[Session]:
+    engine = open_database(settings)
+    try:
+        with Session(engine) as session:
+            yield session
+    finally:
+        engine.dispose()
+
+
+def _copy_tables(source: Connection, target: Connection) -> None:
+    for table in Base.metadata.sorted_tables:
+        rows = source.execute(table.select().execution_options(yield_per=_batch_size(table)))
+        for batch in rows.mappings().partitions():
+            target.execute(table.insert(), [dict(row) for row in batch])
+        if target.dialect.name == "postgresql" and "id" in table.c:
+            counter = func.pg_get_serial_sequence(table.name, "id")
+            target.execute(select(func.setval(counter, func.max(table.c.id))))
+
+
+def _batch_size(table: Table) -> int:
+    holds_files = any(isinstance(column.type, LargeBinary) for column in table.c)
+    return 1 if holds_files or table.name in ("study", "job") else 5000
+
+
+def _is_in_use(session: Session) -> bool:
+    accounts = select(Researcher.id).where(Researcher.name.is_not(None))
+    found = (accounts, select(Study.id), select(StoredLexicon.id))
+    return any(session.scalar(rows.limit(1)) is not None for rows in found)
+
+
+def _summary(session: Session) -> str:
+    counts = {"accounts": Researcher.name, "studies": Study.id, "responses": Response.answer}
+    return ", ".join(
+        f"{name}: {session.scalar(select(func.count(column))):,}" for name, column in counts.items()
+    )

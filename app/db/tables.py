@@ -1,0 +1,277 @@
+"""Every table. Times are UTC. Changing one needs a migration: see docs/architecture.md."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+# Where a study's judgements come from: real people here, simulated ones, or an uploaded file.
+Source = Literal["survey", "demonstration", "responses", "scores"]
+StudyState = Literal["draft", "open", "paused", "closed"]
+JobState = Literal["waiting", "running", "done", "failed", "cancelled"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Base(DeclarativeBase):
+    # Named constraints, so that a later migration can refer to them on either database.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, dict[str, Any]: JSON, dict[str, str]: JSON}  # noqa: RUF012
+
+
+def _part_of(table: str, **options: Any) -> Any:
+    """A reference to the row without which this one means nothing."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+class Secret(Base):
+    __tablename__ = "secret"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Researcher(Base):
+    """An account. Until its one-time link has been used it has no name and no password."""
+
+    __tablename__ = "researcher"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str | None] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    sign_in_key: Mapped[str | None] = mapped_column(unique=True)  # replacing it ends all sign-ins
+    link_hash: Mapped[str | None] = mapped_column(unique=True)
+    link_expires_at: Mapped[datetime | None]
+
+
+class SignInAttempt(Base):
+    __tablename__ = "sign_in_attempt"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name_hash: Mapped[str] = mapped_column(index=True)
+    at: Mapped[datetime] = mapped_column(default=now, index=True)
+
+
+class StoredLexicon(Base):
+    """A researcher's lexicon and feature chart, as the files that were uploaded."""
+
+    __tablename__ = "lexicon"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("researcher.id"))
+    name: Mapped[str]
+    lexicon_name: Mapped[str]
+    lexicon_file: Mapped[bytes] = mapped_column(deferred=True)
+    chart_name: Mapped[str | None]
+    chart_file: Mapped[bytes | None] = mapped_column(deferred=True)
+    options: Mapped[dict[str, Any]] = mapped_column(default=dict)  # how to read them
+    fingerprint: Mapped[str]  # of the files and the options
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Upload(Base):
+    """A file kept between two steps of a form."""
+
+    __tablename__ = "upload"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = _part_of("researcher")
+    name: Mapped[str]
+    content: Mapped[bytes] = mapped_column(deferred=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Study(Base):
+    __tablename__ = "study"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("researcher.id"))
+    source: Mapped[Source] = mapped_column(Text, default="survey")
+    state: Mapped[StudyState] = mapped_column(Text, default="draft")
+    title: Mapped[str]  # the study file's, repeated so that listing studies parses none
+    study_file: Mapped[str] = mapped_column(deferred=True)
+    fingerprint: Mapped[str]  # of the study file
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    participants_numbered: Mapped[int] = mapped_column(default=0)  # a number is never reused
+    declined: Mapped[int] = mapped_column(default=0)  # all that is kept of those who decline
+    include_surplus: Mapped[bool] = mapped_column(default=False)
+    # For the sources `responses` and `scores`: the tidy table, as CSV.
+    imported: Mapped[str | None] = mapped_column(deferred=True)
+    lexicon_id: Mapped[int | None] = mapped_column(ForeignKey("lexicon.id"))  # None: English
+    model_options: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    outside_predictions: Mapped[str | None] = mapped_column(deferred=True)  # as CSV
+
+    owner: Mapped[Researcher] = relationship()
+    lexicon: Mapped[StoredLexicon | None] = relationship()
+
+
+class Calculation(Base):
+    """Words that a researcher gave the calculator."""
+
+    __tablename__ = "calculation"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = _part_of("researcher")
+    name: Mapped[str]
+    items: Mapped[list[dict[str, Any]]] = mapped_column(JSON, deferred=True)
+    lexicon_id: Mapped[int | None] = _part_of("lexicon")  # None: English
+    model_options: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    lexicon: Mapped[StoredLexicon | None] = relationship()
+
+
+class Share(Base):
+    __tablename__ = "share"
+    study_id: Mapped[int] = _part_of("study", primary_key=True)
+    researcher_id: Mapped[int] = _part_of("researcher", primary_key=True)
+
+
+class Recording(Base):
+    __tablename__ = "recording"
+    __table_args__ = (UniqueConstraint("study_id", "name"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = _part_of("study")
+    name: Mapped[str]  # the file's, in NFC
+    media_type: Mapped[str]
+    content: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class StoredTrial(Base):
+    """Lists are stored, so that an upgrade never changes a running study."""
+
+    __tablename__ = "trial"
+    study_id: Mapped[int] = _part_of("study", primary_key=True)
+    list_number: Mapped[int] = mapped_column(primary_key=True)  # from 1
+    number: Mapped[int] = mapped_column(primary_key=True)  # from 1, practice included
+    position: Mapped[int]  # from 1, within the practice or within the task
+    kind: Mapped[Literal["practice", "main", "filler", "check"]] = mapped_column(Text)
+    first: Mapped[str]  # the only stimulus, or the left one
+    second: Mapped[str | None]
+    check_index: Mapped[int | None]
+
+    @property
+    def stimuli(self) -> tuple[str, ...]:
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+
+class Slot(Base):
+    """A place for one usable participant."""
+
+    __tablename__ = "slot"
+    __table_args__ = (UniqueConstraint("study_id", "number"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = _part_of("study")
+    number: Mapped[int]  # the order of handing out
+    list_number: Mapped[int]
+
+
+class Consent(Base):
+    """Each wording that the consent page has had."""
+
+    __tablename__ = "consent"
+    __table_args__ = (UniqueConstraint("study_id", "fingerprint"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = _part_of("study")
+    fingerprint: Mapped[str]
+    text: Mapped[str]
+
+
+class Participant(Base):
+    __tablename__ = "participant"
+    __table_args__ = (
+        UniqueConstraint("study_id", "number"),
+        UniqueConstraint("study_id", "recruiter", "recruiter_id"),
+        # The database itself refuses a second counted participant in a slot.
+        Index(
+            "ix_participant_one_counted",
+            "slot_id",
+            unique=True,
+            sqlite_where=text("counted = 1"),
+            postgresql_where=text("counted"),
+        ),
+        Index("ix_participant_answered", "study_id", "answered"),
+    )
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = _part_of("study")
+    number: Mapped[int | None]  # None: a preview
+    link: Mapped[str] = mapped_column(unique=True)
+    resume_link: Mapped[str] = mapped_column(unique=True)
+    code: Mapped[str]
+    recruiter: Mapped[str | None]
+    recruiter_id: Mapped[str | None]
+    recruiter_status: Mapped[str | None]  # from the recruiter's export
+    consent_id: Mapped[int | None] = mapped_column(ForeignKey("consent.id"), index=True)
+    background: Mapped[dict[str, str] | None] = mapped_column(JSON(none_as_null=True))
+    sound_attempts: Mapped[int] = mapped_column(default=0)
+    sound_passed: Mapped[bool] = mapped_column(default=False)
+    turned_away: Mapped[Literal["screened_out", "sound_failed"] | None] = mapped_column(Text)
+
+    slot_id: Mapped[int | None] = mapped_column(ForeignKey("slot.id"), index=True)
+    list_number: Mapped[int | None]
+    trials: Mapped[int] = mapped_column(default=0)  # the length of the list
+    answered: Mapped[int] = mapped_column(default=0)
+
+    arrived_at: Mapped[datetime] = mapped_column(default=now)
+    started_at: Mapped[datetime | None]  # when the list was handed out
+    active_at: Mapped[datetime] = mapped_column(default=now)
+    finished_at: Mapped[datetime | None]
+    withdrawal: Mapped[Literal["withdrew", "returned", "erased"] | None] = mapped_column(Text)
+
+    broken_rule: Mapped[str | None]  # why the study's rules exclude this person
+    verdict: Mapped[Literal["include", "exclude"] | None] = mapped_column(Text)  # overrules them
+    verdict_reason: Mapped[str | None]
+    counted: Mapped[bool] = mapped_column(default=False)
+
+    study: Mapped[Study] = relationship()
+    consent: Mapped[Consent | None] = relationship()
+
+
+class Response(Base):
+    __tablename__ = "response"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    participant_id: Mapped[int] = _part_of("participant", primary_key=True)
+    trial_number: Mapped[int] = mapped_column(primary_key=True)
+    answer: Mapped[str]  # a point of the scale, or `left` or `right` as seen
+    milliseconds: Mapped[int | None]
+    plays: Mapped[int | None]
+    sequence: Mapped[int] = mapped_column(BigInteger)  # the later of two answers has the higher
+    visit: Mapped[str]  # empty if given through the personal link
+
+
+class Regression(Base):
+    """A regression that a researcher asked for. Its result is a job's."""
+
+    __tablename__ = "regression"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = _part_of("study", index=True)
+    specification: Mapped[dict[str, Any]]
+
+
+class Job(Base):
+    __tablename__ = "job"
+    key: Mapped[str] = mapped_column(primary_key=True)  # of all that the result is computed from
+    function: Mapped[str]
+    arguments: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    # Set if the result rests on participants' answers, so that a withdrawal can remove it.
+    study_id: Mapped[int | None] = _part_of("study", index=True)
+    state: Mapped[JobState] = mapped_column(Text, default="waiting", index=True)
+    progress: Mapped[float] = mapped_column(default=0.0)
+    message: Mapped[str] = mapped_column(default="")
+    attempts: Mapped[int] = mapped_column(default=0)
+    run: Mapped[str | None]  # names the run under way; any other run's word is ignored
+    heartbeat_at: Mapped[datetime] = mapped_column(default=now)
+    result: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)

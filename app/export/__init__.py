@@ -1,0 +1,1 @@
+"""The data set for publication, as a zip and as a workbook."""

@@ -1,0 +1,77 @@
+"""What each published table and column holds."""
+
+from app.studies.judgements import Judgements
+from app.studies.rows import STANDING_COLUMNS, Rows
+from models.registry import family_of, is_bundled
+
+TABLES = {
+    "responses": "The main trials of the participants who are analysed.",
+    "allresponses": "Every trial, practice and fillers too, of everyone who did not withdraw.",
+    "participants": "Everyone who consented and did not withdraw, with why any were left out.",
+    "lists": "The main trials of each list.",
+    "items": "The stimuli and their attributes.",
+    "scores": "Each item's acceptability.",
+    "pairs": "Each pair's share of choices, since the pairs do not link all the items.",
+    "predictions": "Each model's prediction for each item. Higher means better-formed.",
+}
+COLUMNS = {
+    "participant": "The participant's number in this data set.",
+    "list": "The list of trials.",
+    "position": "The trial's place in the task, or in the practice.",
+    "item": "The item's name.",
+    "text": "What was shown, where that is not the item's name.",
+    "transcription": "The item's segments, between spaces.",
+    "recording": "The name of the item's recording, where that is not the item's.",
+    "left": "The item shown on the left, or heard first.",
+    "right": "The item shown on the right, or heard second.",
+    "chosen": "The item that was chosen.",
+    "rating": "The rating given.",
+    "milliseconds": "The time from the stimulus (for sound, its first end) to the answer.",
+    "plays": "How often the recording was played to its end.",
+    "kind": "main, practice, filler or check.",
+    "status": "counted, surplus, excluded, screened out, failed sound check, in progress or idle.",
+    "reason": "Why the participant is left out of the analysis.",
+    "answered": "How many trials were answered, practice included.",
+    "seconds": "The time from the start of the practice to the end of the task.",
+    "n": "How many responses the figure rests on.",
+    "low": "The lower end of the 95% interval.",
+    "high": "The upper end of the 95% interval.",
+    "first": "One item of the pair.",
+    "second": "The other item.",
+    "share": "The share of trials in which the first item was chosen.",
+    "z": "The mean of the ratings, each z-scored within its participant.",
+    "strength": "The Bradley-Terry strength, in log odds.",
+    "proportion_won": "The proportion of its trials in which the item was chosen.",
+    "simulated": "Marks data that were simulated, not collected.",
+}
+
+
+def codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
+    rows = [
+        [name, column, _describe(name, column, judgements)]
+        for name, table in tables.items()
+        for column in table.columns
+    ]
+    return Rows(["table", "column", "description"], rows)
+
+
+def _describe(table: str, column: str, judgements: Judgements) -> str:
+    definition = judgements.definition
+    if table == "items" and column in definition.attribute_names:
+        order = " < ".join(definition.levels.get(column, ()))
+        return f"An attribute of the item{f', ordered {order}' if order else ''}."
+    if table == "predictions" and column != "item":
+        if not is_bundled(column):
+            return "Predictions uploaded by the researcher."
+        family = family_of(column).load()
+        return f"{family.title}. {family.citation}"
+    if column == "score":
+        return f"The item's acceptability: {judgements.score_label}."
+    if column == "rating" and judgements.scale:
+        labels = "".join(f"; {point}: {text}" for point, text in definition.scale.labels.items())
+        return f"The rating given, from 1 to {definition.scale.points}{labels}."
+    if table == "participants" and column not in ("participant", *STANDING_COLUMNS):
+        asked = next(q for q in definition.background if column in (q.name, f"{q.name}_answer"))
+        return f"The answer to “{asked.label}”: {', '.join(asked.options)}."
+    measure, _, end = column.rpartition("_")
+    return COLUMNS.get(column) or f"{COLUMNS[end][:-1]} of {measure}."

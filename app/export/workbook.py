@@ -1,0 +1,38 @@
+"""The published tables for Excel. Text is written as text: never a formula, a date or a link."""
+
+import io
+import math
+
+import xlsxwriter
+from sqlalchemy.orm import Session
+
+from app.db.tables import Study
+from app.export.codebook import codebook
+from app.export.tables import public_tables
+from app.studies.judgements import judgements_of
+from app.studies.predictions import Predictions
+from models.errors import UserError
+
+MAX_SHEET_ROWS = 1_048_575
+
+
+def workbook(session: Session, study: Study, predictions: Predictions) -> bytes:
+    judgements = judgements_of(session, study)
+    tables = public_tables(session, study, judgements, predictions.frame)
+    tables["codebook"] = codebook(tables, judgements)
+    if any(len(table.rows) > MAX_SHEET_ROWS for table in tables.values()):
+        raise UserError("This study has more responses than a sheet has rows. Use the zip.")
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as book:
+        heading, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        for name, table in tables.items():
+            sheet = book.add_worksheet(f"simulated {name}" if judgements.simulated else name)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, len(table.columns) - 1, 16)
+            for number, row in enumerate([table.columns, *table.rows]):
+                for column, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        sheet.write_string(number, column, cell, text if number else heading)
+                    elif cell is not None and math.isfinite(cell):
+                        sheet.write_number(number, column, cell)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Background jobs: huey carries them, and our own table holds their state and results."""

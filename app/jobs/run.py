@@ -1,0 +1,74 @@
+"""Running one job: claim it, report on it every second, and store how it ended."""
+
+import logging
+import pkgutil
+import secrets
+import threading
+from contextlib import suppress
+from typing import Any
+
+from sqlalchemy import Engine, update
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from app.db.engine import writing
+from app.db.tables import Job, now
+from models.errors import UserError
+
+log = logging.getLogger(__name__)
+
+
+class Cancelled(Exception):
+    """The job was cancelled, removed or given to another worker."""
+
+
+class Run:
+    def __init__(self, engine: Engine, key: str) -> None:
+        self.engine, self.key, self.name = engine, key, secrets.token_hex(8)
+        self.latest: dict[str, Any] = {"progress": 0.0, "message": ""}
+        self.unwanted = threading.Event()
+        self.ended = threading.Event()
+
+    def execute(self) -> None:
+        if not self._update(
+            Job.state == "waiting", state="running", run=self.name, attempts=Job.attempts + 1
+        ):
+            return
+        threading.Thread(target=self._report, daemon=True).start()
+        try:
+            self._update(Job.run == self.name, run=None, **self._outcome())
+        finally:
+            self.ended.set()
+
+    def _outcome(self) -> dict[str, Any]:
+        try:
+            with Session(self.engine) as session:
+                job = session.get_one(Job, self.key)
+                result = pkgutil.resolve_name(job.function)(session, job.arguments, self._progress)
+        except Cancelled:
+            return {"state": "cancelled"}
+        except UserError as error:
+            return {"state": "failed", "message": str(error)}
+        except Exception:
+            log.exception("A job failed")
+            return {
+                "state": "failed",
+                "message": "Something went wrong. The server's log has more.",
+            }
+        return {"state": "done", "progress": 1.0, "message": "", "result": result}
+
+    def _progress(self, share: float, message: str) -> None:
+        if self.unwanted.is_set():
+            raise Cancelled
+        self.latest = {"progress": float(share), "message": message}
+
+    def _report(self) -> None:
+        while not self.ended.wait(1):
+            with suppress(SQLAlchemyError):  # the next report may get through
+                if not self._update(Job.run == self.name, **self.latest):
+                    self.unwanted.set()
+
+    def _update(self, condition: Any, **values: Any) -> bool:
+        change = update(Job).where(Job.key == self.key, condition).returning(Job.key)
+        with Session(self.engine) as session, writing(session):
+            return session.scalar(change.values(heartbeat_at=now(), **values)) is not None

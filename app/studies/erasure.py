@@ -1,0 +1,35 @@
+"""Removing personal data for good. Earlier backups still hold it."""
+
+from sqlalchemy import delete, update
+from sqlalchemy.orm import Session
+
+from app.db.engine import flush_log, lock, writing
+from app.db.tables import Participant, Response, Study
+from app.survey.entry import new_link
+from app.survey.standing import withdraw
+from models.errors import UserError
+
+
+def erase_participant(session: Session, participant: Participant) -> None:
+    """Only the number remains, so that the counts of who came and went stay true."""
+    with writing(session):
+        withdraw(session, participant, "erased")
+        session.execute(delete(Response).where(Response.participant_id == participant.id))
+        participant.link, participant.resume_link, participant.code = new_link(), new_link(), ""
+        participant.recruiter = participant.recruiter_id = participant.recruiter_status = None
+        participant.background = participant.broken_rule = participant.verdict_reason = None
+        participant.started_at = participant.finished_at = None
+        participant.arrived_at = participant.active_at = participant.study.created_at
+        participant.answered = 0
+    flush_log(session)
+
+
+def erase_recruiter_ids(session: Session, study: Study) -> None:
+    """Also the completion codes, which the recruiter holds beside the IDs."""
+    with writing(session):
+        lock(session, study)
+        if study.state != "closed":
+            raise UserError("Close the study first: without their IDs, people could enter twice.")
+        everyone = update(Participant).where(Participant.study_id == study.id)
+        session.execute(everyone.values(recruiter_id=None, code=""))
+    flush_log(session)

@@ -1,0 +1,112 @@
+"""Demonstrations: simulated participants, made of attestedness, sonority and noise.
+
+No phonotactic model has any part in them, so a model's fit to a demonstration means nothing.
+"""
+
+import math
+import random
+from collections import defaultdict
+from datetime import timedelta
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from app.db.engine import lock, writing
+from app.db.tables import Participant, Response, Slot, StoredTrial, Study, now
+from app.design.definition import SIDES, Item, StudyDefinition
+from app.studies.stored import definition_of, trials_of
+from app.survey.entry import new_participant
+from models.errors import UserError
+
+CLASS_EFFECTS = {"attested": 1.9, "marginal": 0.2, "unattested": -1.6}
+SONORITY_EFFECT = 0.25  # for each step of rise, in unattested onsets
+ONSET_SD, TAIL_SD, ITEM_SD, PARTICIPANT_SD = 0.3, 0.15, 0.2, 0.5
+
+
+def simulate(session: Session, study: Study) -> None:
+    """Turn a study that was never opened into a demonstration, for good, and fill it."""
+    with writing(session):
+        lock(session, study)
+        if study.source == "demonstration":
+            raise UserError(f"“{study.slug}” is already a demonstration.")
+        if (study.source, study.state) != ("survey", "draft"):
+            raise UserError(
+                "Only a study that was never opened can become a demonstration: simulated "
+                "participants must not mix with real ones."
+            )
+        study.source, study.state = "demonstration", "closed"
+        session.execute(delete(Participant).where(Participant.study_id == study.id))
+        definition = definition_of(study)
+        rng = random.Random(definition.seed)
+        goodness = _goodness(definition)
+        slots = select(Slot).where(Slot.study_id == study.id).order_by(Slot.number)
+        for slot in session.scalars(slots).all():
+            trials = trials_of(session, study, slot.list_number)
+            participant = _finished_participant(study, definition, slot, len(trials))
+            session.add(participant)
+            session.flush()
+            leniency = rng.gauss(0, PARTICIPANT_SD)
+            responses = [
+                {
+                    "participant_id": participant.id,
+                    "trial_number": trial.number,
+                    "answer": _answer(definition, trial, goodness, leniency, rng),
+                    "sequence": 0,
+                    "visit": "",
+                }
+                for trial in trials
+            ]
+            session.connection().execute(insert(Response), responses)
+
+
+def _goodness(definition: StudyDefinition) -> dict[str, float]:
+    def noise(kind: str, name: str, sd: float) -> float:
+        # Seeded by name, so that two demonstrations with the same items agree about them.
+        return random.Random(f"{kind} {name}").gauss(0, sd)
+
+    def of(item: Item) -> float:
+        attributes = defaultdict(str, item.attributes)
+        value = noise("item", item.name, ITEM_SD if attributes["attestedness"] else 1.0)
+        value += noise("onset", attributes["onset"], ONSET_SD)
+        value += noise("tail", attributes["tail"], TAIL_SD)
+        value += CLASS_EFFECTS.get(attributes["attestedness"], 0)
+        rise = attributes["sonority"]
+        if attributes["attestedness"] in ("unattested", "") and rise.removeprefix("-").isdecimal():
+            value += SONORITY_EFFECT * int(rise)
+        return value
+
+    return {item.name: of(item) for item in definition.items}
+
+
+def _finished_participant(
+    study: Study, definition: StudyDefinition, slot: Slot, trials: int
+) -> Participant:
+    participant = new_participant(study)
+    participant.background = {
+        question.name: next(iter(question.accept or question.options), "")
+        for question in definition.background
+    }
+    participant.slot_id, participant.list_number = slot.id, slot.list_number
+    participant.trials = participant.answered = trials
+    participant.finished_at = now()
+    participant.started_at = now() - timedelta(seconds=3 * trials)
+    participant.counted = True
+    return participant
+
+
+def _answer(
+    definition: StudyDefinition,
+    trial: StoredTrial,
+    goodness: dict[str, float],
+    leniency: float,
+    rng: random.Random,
+) -> str:
+    if trial.check_index is not None:
+        return definition.checks[trial.check_index].accept[0]
+    first, *second = (goodness.get(stimulus, 0.0) for stimulus in trial.stimuli)
+    if second:
+        lead = first - second[0] + leniency / 3  # here, leniency is a liking for the left
+        return SIDES[rng.random() > (1 + math.tanh(lead / 2)) / 2]
+    points = definition.scale.points
+    rating = 1 + (points - 1) * (0.35 + 0.14 * (first + leniency + rng.gauss(0, 1.2)))
+    return str(min(max(round(rating), 1), points))

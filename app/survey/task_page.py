@@ -1,0 +1,49 @@
+"""What the task's page shows: the participant's list, as far as this visit may see it."""
+
+from collections import Counter
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from app.db.tables import StoredTrial
+from app.design.definition import StudyDefinition
+from app.studies.stored import trials_of
+from app.survey.answers import responses_of, sequence_now
+from app.survey.visit import Visit
+
+
+def task_context(session: Session, visit: Visit) -> dict[str, Any]:
+    participant, definition = visit.participant, visit.definition
+    assert participant.list_number is not None
+    sequence = sequence_now()  # taken first: whatever is answered after this outranks the page
+    responses = responses_of(session, participant)
+    trials = trials_of(session, participant.study, participant.list_number)
+    totals = Counter(trial.kind == "practice" for trial in trials)
+    shown = []
+    for trial in trials:
+        response = responses.get(trial.number)
+        if response and (definition.layout == "trial" or visit.name not in ("", response.visit)):
+            continue
+        described = _describe(definition, trial, totals[trial.kind == "practice"])
+        if response:
+            described |= {"answer": response.answer, "plays": response.plays}
+        shown.append(described)
+    return {"trials": shown, "sequence": sequence}
+
+
+def _describe(definition: StudyDefinition, trial: StoredTrial, total: int) -> dict[str, Any]:
+    """Nothing here tells a filler from an item, or names an item that is only to be heard."""
+    texts = definition.texts
+    words = [definition.shown(stimulus) for stimulus in trial.stimuli]
+    if definition.audio and not definition.audio.show_text:
+        words = [texts.first, texts.second] if trial.second else [""]
+    described: dict[str, Any] = {
+        "number": trial.number,
+        "practice": trial.kind == "practice",
+        "position": trial.position,
+        "total": total,
+        "words": words,
+    }
+    if trial.check_index is not None:
+        described["question"] = definition.checks[trial.check_index].instruction
+    return described
