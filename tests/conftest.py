@@ -1,12 +1,21 @@
 import os
 
+import hypothesis
 import pytest
-from hypothesis import HealthCheck, settings
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=50, suppress_health_check=HealthCheck
+# Tests run side by side, so each keeps to one core.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=hypothesis.HealthCheck,
 )
-settings.load_profile("seeded")
+hypothesis.settings.load_profile("seeded")
+
+pytest_plugins = ["tests.fixtures"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -9,7 +9,18 @@ from models import __version__
 from models.errors import UserError
 
 # Each is the attribute of that name in the module of that name.
-COMMANDS = ("serve", "study", "predict", "compare", "regress", "stimuli")
+COMMANDS = (
+    "serve",
+    "study",
+    "predict",
+    "compare",
+    "regress",
+    "learn",
+    "stimuli",
+    "account",
+    "backup",
+    "restore",
+)
 
 
 class Commands(click.Group):

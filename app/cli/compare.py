@@ -1,31 +1,54 @@
-"""`wordlikeness compare`: correlate human scores with the models' predictions."""
+"""`wordlikeness compare`."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
-from app.cli.streams import print_csv, say
+import click
 
-if TYPE_CHECKING:
-    import pandas as pd
+from app.cli.model_options import language_options, model_options, predictions_of
+from app.cli.streams import FILE, print_csv, say
+from models.errors import UserError
 
 
-def print_comparison(
-    items: "pd.DataFrame",
-    human: Sequence[float],
-    predictions: "pd.DataFrame",
-    by: str | None = None,
-    clusters: Sequence[str] = (),
-    without: str | None = None,
+@click.command()
+@click.argument("items_file", metavar="ITEMS", type=FILE)
+@click.option("--human", required=True, metavar="COLUMN", help="The items' human scores.")
+@click.option("--by", metavar="COLUMN", help="Also correlate within each of its levels.")
+@click.option(
+    "--cluster",
+    multiple=True,
+    metavar="COLUMN",
+    help="Items that share it are not independent. Default: onset and tail.",
+)
+@click.option("--without", metavar="COLUMN", help="Take its contribution out of the predictions.")
+@model_options
+@language_options
+def compare(
+    items_file: Path,
+    human: str,
+    by: str | None,
+    cluster: tuple[str, ...],
+    without: str | None,
+    **options: Any,
 ) -> None:
-    """`human` is each item's score, in the order of `items`, and NaN where it has none."""
+    """Correlate human scores with each model's predictions."""
     from app.analysis.comparison import compare_models
+    from app.readers.items import column_of, items_frame, items_table, read_items
 
-    scores = items[["item"]].assign(score=list(human))
-    comparison = compare_models(
-        scores, predictions, items, by=by, clusters=clusters or None, without=without
+    table = items_table(items_file.read_bytes(), items_file.name, [human])
+    items = read_items(table)
+    frame = items_frame(items)
+    scores = frame[["item"]].assign(score=table.numbers(table.column(human)))
+    if scores["score"].isna().all():
+        raise UserError(f"{table.name}, column “{human}”: it has no numbers.")
+    by, without = (name and column_of(frame, table, name) for name in (by, without))
+    clusters = [column_of(frame, table, name) for name in cluster]
+    predictions = frame[["item"]].assign(**predictions_of(items, **options))
+    found = compare_models(
+        scores, predictions, frame, by=by, clusters=clusters or None, without=without
     )
-    print_csv(comparison.table.columns, comparison.table.itertuples(index=False, name=None))
-    for note in comparison.notes:
+    print_csv(found.table.columns, found.table.itertuples(index=False, name=None))
+    for note in found.notes:
         say(note)
-    for subset, sentence in comparison.generalises.items():
+    for subset, sentence in found.generalises.items():
         say(f"{subset}: {sentence}")

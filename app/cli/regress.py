@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, get_args
 import click
 
 from app.analysis.regression.specification import Method, Result, Slope, Specification
-from app.cli.streams import FILE, print_csv, say
+from app.cli.streams import FILE, assignments, print_csv, say
 from models.errors import UserError
 
 if TYPE_CHECKING:
@@ -45,18 +45,20 @@ def regress(
     from app.analysis.regression.defaults import safe_default
     from app.analysis.regression.formula import parse
 
-    responses, items, people = _read(responses_file, items_file, people_file)
+    mentioned = [*parse(fixed).variables, *_listed(random or "")]
+    mentioned += [text.partition("=")[0].strip() for text in (*only, *slope)]
+    responses, items, people = _read(responses_file, items_file, people_file, mentioned)
 
-    levels = {name: _listed(values) for name, values in _assignments("--order", order)}
+    levels = {name: _listed(values) for name, values in assignments("--order", order)}
     if stray := [name for name in levels if name not in parse(fixed).variables]:
         raise UserError(f"--order names “{stray[0]}”, which is not in the formula.")
     subset: dict[str, tuple[str, ...]] = {}
-    for name, value in _assignments("--only", only):
+    for name, value in assignments("--only", only):
         subset[name] = (*subset.get(name, ()), value)
     default = safe_default(
         responses, items, fixed, people, method=method, levels=levels, subset=subset
     )
-    slopes = tuple(Slope(group=group, term=term) for group, term in _assignments("--slope", slope))
+    slopes = tuple(Slope(group=group, term=term) for group, term in assignments("--slope", slope))
     spec = Specification(
         method=default.method,
         fixed=fixed,
@@ -69,38 +71,36 @@ def regress(
 
 
 def _read(
-    responses_file: Path, items_file: Path, people_file: Path | None
+    responses_file: Path, items_file: Path, people_file: Path | None, mentioned: list[str]
 ) -> tuple["pd.DataFrame", "pd.DataFrame", "pd.DataFrame | None"]:
+    """Columns are named as the options spell them, whatever their letter case in the files."""
     import pandas as pd
 
-    def table(path: Path, *needed: str) -> pd.DataFrame:
-        try:
-            cells = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
-            if "rating" in cells and "participant" in cells:
-                cells["rating"] = cells["rating"].replace("", "nan").astype(float)
-        except ValueError as error:
-            raise UserError(f"{path.name} cannot be read as UTF-8 CSV: {error}") from error
-        if not any(set(columns.split(",")) <= set(cells) for columns in needed):
-            raise UserError(f"{path.name} needs the columns {' or '.join(needed)}.")
-        return cells
+    from app.readers.items import items_frame, items_table, read_items
+    from app.readers.responses import read_responses, responses_table
+    from app.readers.table import folded, read_table
 
-    return (
-        table(responses_file, "participant,item,rating", "participant,left,right,chosen"),
-        table(items_file, "item"),
-        table(people_file, "participant") if people_file else None,
+    def respelled(frame: pd.DataFrame) -> pd.DataFrame:
+        wanted = {folded(name): name for name in mentioned if name not in frame}
+        fixed = ("item", "participant", *mentioned)
+        return frame.rename(columns=lambda c: c if c in fixed else wanted.get(folded(c), c))
+
+    items = read_items(items_table(items_file.read_bytes(), items_file.name))
+    responses = read_responses(
+        responses_table(responses_file.read_bytes(), responses_file.name), items
     )
+    for note in responses.notes:
+        say(note)
+    people = None
+    if people_file:
+        table = read_table(people_file.read_bytes(), people_file.name, {"": ["participant"]})
+        people = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
+        people = respelled(people.rename(columns={table.column("participant"): "participant"}))
+    return responses.frame, respelled(items_frame(items)), people
 
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(part.strip().strip("`") for part in text.split(",") if part.strip())
-
-
-def _assignments(option: str, texts: tuple[str, ...]) -> list[tuple[str, str]]:
-    parts = [text.partition("=") for text in texts]
-    for name, _, value in parts:
-        if not (name.strip() and value.strip()):
-            raise UserError(f"{option} takes a column, an equals sign and a value.")
-    return [(name.strip().strip("`"), value.strip()) for name, _, value in parts]
 
 
 def _print(result: Result) -> None:

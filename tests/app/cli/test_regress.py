@@ -56,7 +56,7 @@ def test_background_answers_and_the_default_structure(run, tmp_path):
     [
         ("--fixed log(sonority)", "The formula has “(”"),
         ("--fixed sonority --only attestedness=none", "no complete responses"),
-        ("--fixed sonority --only attestedness", "equals sign"),
+        ("--fixed sonority --only attestedness", "NAME=VALUE"),
         ("--fixed sonority --order class=a,b", "not in the formula"),
         ("--fixed sonority --method paired", "use linear or ordinal"),
     ],

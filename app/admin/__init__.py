@@ -1,0 +1,111 @@
+"""The researcher's pages. One gate, here, checks the sign-in, the CSRF token and the study."""
+
+from importlib import import_module
+from typing import Any
+
+from flask import (
+    Blueprint,
+    Flask,
+    Response,
+    abort,
+    current_app,
+    g,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+from flask_wtf import CSRFProtect
+
+from app.admin import formats, navigation, sign_in
+from app.db.request import db
+from app.db.tables import Study
+from app.studies.manage import SLUG
+from app.studies.stored import definition_of, studies_of
+from models.errors import UserError
+
+# Each has a blueprint called `pages`.
+MODULES = (
+    "studies",
+    "builder",
+    "workshop",
+    "progress",
+    "participants",
+    "recruiters",
+    "imports",
+    "scores",
+    "regressions",
+    "figures",
+    "comparison",
+    "joint",
+    "modelling",
+    "calculator",
+    "lexicons",
+    "export",
+    "sharing",
+    "account",
+    "jobs",
+)
+MAX_REQUEST_BYTES = 250_000_000
+MAX_FORM_TEXT_BYTES = 10_000_000
+MAX_FORM_FIELDS = 10_000
+
+csrf = CSRFProtect()
+
+
+def init_app(app: Flask) -> None:
+    # Participants may have no cookies, so the token is checked only where it is asked for.
+    app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
+    csrf.init_app(app)
+    sign_in.init_app(app, csrf)
+    formats.init_app(app)
+    app.jinja_env.globals["navigation"] = navigation
+
+    admin = Blueprint("admin", __name__, url_prefix="/admin")
+    for name in MODULES:
+        admin.register_blueprint(import_module(f"app.admin.{name}").pages)
+    admin.before_request(_gate)
+    admin.url_defaults(_this_study)
+    admin.register_error_handler(UserError, _show_problem)
+    app.register_blueprint(admin)
+    app.after_request(_mark_problem)
+
+
+def _gate() -> ResponseReturnValue | None:
+    """A view whose route has <slug> is handed the `study`, if this researcher may see it."""
+    if not current_user.is_authenticated:
+        return redirect(url_for("sign_in.sign_in", next=request.script_root + request.path), 303)
+    g.researcher = current_user.researcher
+    request.max_content_length = MAX_REQUEST_BYTES
+    request.max_form_memory_size = MAX_FORM_TEXT_BYTES
+    request.max_form_parts = MAX_FORM_FIELDS
+    csrf.protect()
+    if request.view_args and (slug := request.view_args.pop("slug", None)):
+        mine = studies_of(g.researcher).where(Study.slug == slug)
+        study = db().scalar(mine) if SLUG.fullmatch(slug) else None
+        if study is None:
+            abort(404, "There is no such study among yours.")
+        request.view_args["study"] = g.study = study
+        g.slug, g.definition = slug, definition_of(study)
+        if not navigation.applies():
+            abort(404, "This page does not apply to this kind of study.")
+    return None
+
+
+def _this_study(endpoint: str, values: dict[str, Any]) -> None:
+    for name in ("slug", "calculation_id"):
+        if name in g and current_app.url_map.is_endpoint_expecting(endpoint, name):
+            values.setdefault(name, g.get(name))
+
+
+def _show_problem(error: UserError) -> ResponseReturnValue:
+    g.problem = str(error)
+    return render_template("admin/problem.html")
+
+
+def _mark_problem(response: Response) -> Response:
+    if "problem" in g and response.status_code == 200:
+        response.status_code = 400
+    return response

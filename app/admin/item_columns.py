@@ -1,0 +1,30 @@
+"""The step that shows an uploaded table of items, and asks what its columns are."""
+
+from flask import request
+
+from app.admin.fields import chosen_columns
+from app.admin.uploads import File
+from app.readers.cells import read_sheet
+from app.readers.items import HEADINGS
+from app.readers.table import named_header, with_header, without_header
+from models.errors import UserError
+
+
+class ItemColumns:
+    def __init__(self, file: File) -> None:
+        sheet = read_sheet(*file)
+        # A bare list of words has no header, unless its first line is a heading that we know.
+        guess = (
+            any(row.filled > 1 for row in sheet.rows) or named_header(sheet, HEADINGS) is not None
+        )
+        self.has_header = request.args.get("header", "yes" if guess else "no") == "yes"
+        self.table = with_header(sheet, HEADINGS) if self.has_header else without_header(sheet)
+        self.guessed = self.table.guess(HEADINGS)
+        self.guessed.setdefault("item", self.table.columns[0])
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        columns = chosen_columns(HEADINGS)
+        if "item" not in columns:
+            raise UserError("Choose the column that names the items.")
+        return columns

@@ -1,0 +1,90 @@
+"""The dashboard's menus. A study's follows the researcher's way, from items to export."""
+
+from typing import NamedTuple
+
+from flask import current_app, g, request
+
+from app.db.tables import Source
+
+COLLECTED: tuple[Source, ...] = ("survey", "demonstration")
+WITH_RESPONSES: tuple[Source, ...] = (*COLLECTED, "responses")
+ANY: tuple[Source, ...] = (*WITH_RESPONSES, "scores")
+
+
+class Page(NamedTuple):
+    label: str
+    endpoint: str
+    sources: tuple[Source, ...] = ANY
+
+
+TOOLS = (
+    Page("Studies", "admin.studies.index"),
+    Page("Calculator", "admin.calculator.index"),
+    Page("Workshop", "admin.workshop.index"),
+    Page("Lexicons", "admin.lexicons.index"),
+    Page("Account", "admin.account.index"),
+)
+MODELLING = {"Predictions": "predictions", "Grammar": "grammar", "Lexicon and settings": "settings"}
+CALCULATION = tuple(
+    Page(label, f"admin.modelling.calculation.{view}")
+    for label, view in (MODELLING | {"Audit": "audit"}).items()
+)
+SECTIONS = {
+    "Items": (
+        Page("Items", "admin.builder.items.index"),
+        Page("Recordings", "admin.builder.recordings.index", ("survey",)),
+        Page("Audit", "admin.modelling.study.audit"),
+    ),
+    "Design": (
+        Page("Task and lists", "admin.builder.design.index", COLLECTED),
+        Page("Practice and checks", "admin.builder.extras.index", COLLECTED),
+        Page("Background and rules", "admin.builder.background.index", COLLECTED),
+        Page("Texts", "admin.builder.texts.index", COLLECTED),
+    ),
+    "Recruit": (
+        Page("Progress", "admin.progress.index", COLLECTED),
+        Page("Participants", "admin.participants.index", COLLECTED),
+        Page("Recruiters and payment", "admin.recruiters.index", ("survey",)),
+    ),
+    "Results": (
+        Page("Scores", "admin.scores.index"),
+        Page("Regressions", "admin.regressions.index", WITH_RESPONSES),
+        Page("Figures", "admin.figures.index"),
+    ),
+    "Models": (
+        Page("Comparison", "admin.comparison.index"),
+        Page("Models together", "admin.joint.index"),
+        *(Page(label, f"admin.modelling.study.{view}") for label, view in MODELLING.items()),
+    ),
+    "Export": (
+        Page("Downloads", "admin.export.index"),
+        Page("Share, copy or delete", "admin.sharing.index"),
+    ),
+}
+
+
+def sections() -> dict[str, list[Page]]:
+    """The current study's sections, with the pages that apply to it."""
+    found = {
+        name: [page for page in pages if g.study.source in page.sources]
+        for name, pages in SECTIONS.items()
+    }
+    return {name: pages for name, pages in found.items() if pages}
+
+
+def applies() -> bool:
+    """Whether the current page is one for the current study."""
+    pages = (page for section in SECTIONS.values() for page in section)
+    return all(g.study.source in page.sources for page in pages if is_current(page))
+
+
+def current_tool() -> Page:
+    if "calculation" in g:
+        return TOOLS[1]
+    return next(filter(is_current, TOOLS), TOOLS[0])
+
+
+def is_current(page: Page) -> bool:
+    """A page stands for all the views of its module."""
+    views = current_app.view_functions
+    return views[page.endpoint].__module__ == views[request.endpoint or ""].__module__

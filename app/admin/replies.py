@@ -1,0 +1,56 @@
+"""The few ways in which a dashboard view answers."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
+
+from flask import current_app, flash, g, redirect, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from app.csv_text import csv_text
+from app.jobs.queue import JobQueue
+from models.errors import UserError
+
+
+@contextmanager
+def problems_shown() -> Iterator[None]:
+    """On a user's mistake, go on to draw the form again, with the message and what was typed."""
+    try:
+        yield
+    except UserError as error:
+        g.problem = str(error)
+
+
+def done(message: str, url: str) -> ResponseReturnValue:
+    flash(message)
+    return redirect(url, 303)
+
+
+def next_url() -> str:
+    """The path that the form or link asks to return to. Never another site."""
+    wanted = request.values.get("next", "")
+    if re.fullmatch(r"/(?![/\\])[^\x00-\x20\\]*", wanted):
+        return wanted
+    return url_for("admin.studies.index")
+
+
+def download(name: str, content: bytes | str, media_type: str | None = None) -> ResponseReturnValue:
+    """A study's files are named after it, and a demonstration's say that they are simulated."""
+    if "study" in g:
+        name = f"{g.slug}-{'simulated-' if g.study.source == 'demonstration' else ''}{name}"
+    data = content.encode() if isinstance(content, str) else content
+    response = send_file(BytesIO(data), media_type, as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def csv_download(
+    name: str, columns: Iterable[str], rows: Iterable[Sequence[object]]
+) -> ResponseReturnValue:
+    return download(f"{name}.csv", csv_text(columns, rows), "text/csv")
+
+
+def job_queue() -> JobQueue:
+    queue: JobQueue = current_app.extensions["jobs"]
+    return queue

@@ -1,0 +1,62 @@
+"""Files that a researcher sends: chosen, pasted, or kept between two steps of a form."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from flask import abort, g, request
+from sqlalchemy import delete
+
+from app.db.engine import writing
+from app.db.request import db
+from app.db.tables import Upload, now
+from app.readers.cells import read_sheet
+from models.errors import UserError
+
+KEPT_FOR = timedelta(days=1)
+UPLOAD = "<int(max=999999999):upload_id>"
+
+
+class File(NamedTuple):
+    data: bytes
+    name: str
+
+
+def optional_file(field: str) -> File | None:
+    """The file chosen in `field`, or else the text pasted into `field`_text."""
+    if (chosen := request.files.get(field)) and chosen.filename:
+        return File(chosen.read(), "".join(filter(str.isprintable, chosen.filename))[-200:])
+    pasted = request.form.get(f"{field}_text", "")
+    return File(pasted.encode(), "the pasted text") if pasted.strip() else None
+
+
+def posted_file(field: str) -> File:
+    if file := optional_file(field):
+        return file
+    pasting = ", or paste a table" if f"{field}_text" in request.form else ""
+    raise UserError(f"Choose a file{pasting}.")
+
+
+def keep(file: File) -> int:
+    with writing(db()):
+        db().execute(delete(Upload).where(Upload.created_at < now() - KEPT_FOR))
+        upload = Upload(owner_id=g.researcher.id, name=file.name, content=file.data)
+        db().add(upload)
+    return upload.id
+
+
+def keep_table(file: File) -> int:
+    """A file that is no table is refused at once, where another can be chosen."""
+    read_sheet(*file)
+    return keep(file)
+
+
+def kept(upload_id: int) -> File:
+    upload = db().get(Upload, upload_id) if 0 < upload_id < 2**31 else None
+    if upload is None or upload.owner_id != g.researcher.id:
+        abort(404, "That upload is no longer here. Please send the file again.")
+    return File(upload.content, upload.name)
+
+
+def discard(*upload_ids: int | None) -> None:
+    with writing(db()):
+        db().execute(delete(Upload).where(Upload.id.in_(upload_ids)))

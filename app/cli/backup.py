@@ -1,0 +1,17 @@
+"""`wordlikeness backup`."""
+
+from pathlib import Path
+
+import click
+
+from app.cli.database import open_session
+from app.cli.streams import say
+from app.db.backup import back_up
+
+
+@click.command()
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+def backup(out: Path) -> None:
+    """Copy everything to the new file OUT. The server may be running."""
+    summary = back_up(open_session().connection().engine, out)
+    say(f"Backed up to {out} ({summary}).")

@@ -1,0 +1,15 @@
+"""The database, for the commands that need one."""
+
+import click
+from sqlalchemy.orm import Session
+
+from app.db.migrate import open_database
+from app.settings import Settings
+
+
+def open_session() -> Session:
+    """Creates or migrates the database. The session ends with the command."""
+    engine = open_database(Settings.from_environment())
+    context = click.get_current_context()
+    context.call_on_close(engine.dispose)
+    return context.with_resource(Session(engine))

@@ -1,0 +1,62 @@
+"""`wordlikeness learn`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app.cli.model_options import language_and_words, language_options, progress_line
+from app.cli.streams import FILE, print_csv, say
+from models.learner.settings import GENERALITIES, Settings, accuracy_in
+
+
+@click.command()
+@click.option("--size", default=100, show_default=True, help="How many constraints to learn.")
+@click.option("--longest", default=3, show_default=True, help="The most classes in a constraint.")
+@click.option(
+    "--accuracy",
+    default=",".join(map(str, Settings.accuracy)),
+    show_default=True,
+    help="The thresholds for O/E, in turn.",
+)
+@click.option("--complements", is_flag=True, help="Allow one complement class in a constraint.")
+@click.option("--variance", default=1.0, show_default=True, help="Of the prior on each weight.")
+@click.option("--generality", default=Settings.generality, type=click.Choice(GENERALITIES))
+@click.option("--unsyllabified", is_flag=True, help="Do not tell codas from onsets.")
+@click.option("--constraints", type=FILE, help="Fit only the weights of these.")
+@click.option("--items", "items_file", type=FILE, help="Print their violations, not the grammar.")
+@language_options
+def learn(
+    size: int,
+    longest: int,
+    accuracy: str,
+    complements: bool,
+    variance: float,
+    generality: str,
+    unsyllabified: bool,
+    constraints: Path | None,
+    items_file: Path | None,
+    **language_files: Any,
+) -> None:
+    """Run the Phonotactic Learner, and print its grammar."""
+    from app.readers.constraints import read_constraints
+    from app.readers.items import read_words
+    from models.learner import learning
+
+    settings = Settings(size, longest, accuracy_in(accuracy), complements, variance, generality)
+    items = read_words(items_file.read_bytes(), items_file.name) if items_file else []
+    language, words = language_and_words(items, **language_files)
+    if not (unsyllabified or language.has_vowels):
+        say("The lexicon has no vowels, so it is not syllabified.")
+    encoding = language.encoding(language.has_vowels and not unsyllabified)
+    if constraints:
+        notation = read_constraints(constraints.read_bytes(), constraints.name)
+        grammar = learning.fit_constraints(encoding, notation, variance)
+    else:
+        with progress_line() as progress:
+            grammar = learning.learn(encoding, settings, progress)
+        if (found := len(grammar.constraints)) < size:
+            say(f"The learner stopped at {found} constraints: no other was accurate enough.")
+    names = [item.name for item in items]
+    table = grammar.violation_table(names, words) if items else grammar.table()
+    print_csv(table.columns, table.rows)

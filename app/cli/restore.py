@@ -1,0 +1,19 @@
+"""`wordlikeness restore`."""
+
+from pathlib import Path
+
+import click
+
+from app.cli.database import open_session
+from app.cli.streams import FILE, say
+from app.db import backup
+from app.settings import Settings
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--replace", is_flag=True, help="Replace a database that is in use, keeping a copy.")
+def restore(file: Path, replace: bool) -> None:
+    """Fill the database from a backup. Stop the server first."""
+    summary = backup.restore(open_session(), file, replace, Settings.from_environment().data_folder)
+    say(f"Restored {file} ({summary}).")

@@ -1,0 +1,113 @@
+"""`wordlikeness study`."""
+
+from pathlib import Path
+
+import click
+from sqlalchemy.orm import Session
+
+from app.accounts import first_researcher, known_researcher
+from app.cli.database import open_session
+from app.cli.streams import print_csv, say
+from app.db.engine import writing
+from app.db.tables import Study
+from app.design.study_file import BUNDLED, bundled_study, read_study_file
+from app.jobs.immediate import ImmediateJobs
+from app.settings import Settings
+from app.studies import manage, rows, simulation
+from app.studies.stored import study_named
+from models.errors import UserError
+
+
+@click.group()
+def study() -> None:
+    """Create studies and read their results."""
+
+
+@study.command()
+@click.argument("slug")
+@click.option("--from", "source", required=True, help=f"{', '.join(BUNDLED)} or a study file.")
+@click.option("--open", "open_now", is_flag=True, help="Let participants in at once.")
+@click.option("--owner", help="A researcher's name. By default, the first account.")
+def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
+    """Create a study, whose participants' link is /s/SLUG."""
+    if source in BUNDLED:
+        definition = bundled_study(source)
+    elif Path(source).is_file():
+        definition = read_study_file(Path(source).read_bytes(), source)
+    else:
+        raise UserError(f"“{source}” is neither a file nor one of {', '.join(BUNDLED)}.")
+    session = open_session()
+    researcher = known_researcher(session, owner) if owner else first_researcher(session)
+    with writing(session):
+        created = manage.create_study(session, slug, definition, researcher)
+        if open_now:
+            manage.set_state(session, created, "open")
+    say(f"Created {slug}, {'open at' if open_now else 'a draft whose link will be'} /s/{slug}")
+
+
+@study.command()
+@click.argument("slug")
+def lists(slug: str) -> None:
+    """Print the main trials of every list."""
+    session = open_session()
+    print_csv(*rows.list_rows(session, study_named(session, slug)))
+
+
+@study.command()
+@click.argument("slug")
+def simulate(slug: str) -> None:
+    """Turn a study that was never opened into a demonstration, for good."""
+    session = open_session()
+    simulation.simulate(session, study_named(session, slug))
+    say(f"{slug} is now a demonstration, filled with simulated participants.")
+
+
+@study.command()
+@click.argument("slug")
+@click.option("--all", "everyone", is_flag=True, help="Everyone's, with their status.")
+def responses(slug: str, everyone: bool) -> None:
+    """Print the counted participants' main trials."""
+    print_csv(*rows.response_rows(*_with_results(slug), everyone))
+
+
+@study.command()
+@click.argument("slug")
+@click.option("--by", help="An attribute, such as onset, whose levels are scored instead.")
+def scores(slug: str, by: str | None) -> None:
+    """Print each item's score, with its interval."""
+    from app.studies.judgements import judgements_of
+
+    judgements = judgements_of(*_with_results(slug))
+    if by and by not in judgements.definition.attribute_names:
+        raise UserError(f"The items have no attribute “{by}”.")
+    print_csv(*judgements.as_rows(judgements.score_table(by)))
+    for note in [] if judgements.responses is None else judgements.scores(by).notes:
+        say(note)
+
+
+@study.command()
+@click.argument("slug")
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+def export(slug: str, out: Path) -> None:
+    """Write the data set for publication to OUT: a .zip, or an .xlsx workbook."""
+    from app.export.archive import archive
+    from app.export.workbook import workbook
+    from app.studies.predictions import predictions_of
+
+    session, found = _with_results(slug)
+    if not out.parent.is_dir():
+        raise UserError(f"There is no folder {out.parent}.")
+    say("Training any model that is not yet trained. The first time takes about two minutes.")
+    predictions = predictions_of(session, ImmediateJobs(Settings.from_environment()), found)
+    if predictions.problem:
+        say(f"The bundled models are left out. {predictions.problem}")
+    out.write_bytes((workbook if out.suffix == ".xlsx" else archive)(session, found, predictions))
+    say(f"Wrote {out}")
+
+
+def _with_results(slug: str) -> tuple[Session, Study]:
+    session = open_session()
+    found = study_named(session, slug)
+    if found.source == "demonstration":
+        say(f"{slug} is a demonstration: these data are simulated.")
+    return session, found

@@ -1,0 +1,64 @@
+// The dashboard's conveniences. Every page works without them.
+
+// Sortable tables. A cell sorts by its data-value if it has one; empty cells go last.
+function sortKey(cell, numeric) {
+  const text = (cell.dataset.value ?? cell.textContent).trim();
+  if (!numeric) return text || null;
+  const number = parseFloat(text.replaceAll(",", "").replace("−", "-").replace("< ", ""));
+  return Number.isNaN(number) ? null : number;
+}
+
+for (const heading of document.querySelectorAll("table.sortable thead th")) {
+  const button = Object.assign(document.createElement("button"), { type: "button" });
+  button.append(...heading.childNodes);
+  heading.append(button);
+  button.onclick = () => {
+    const [body] = heading.closest("table").tBodies;
+    const numeric = heading.classList.contains("number");
+    const sign = heading.ariaSort === "ascending" ? -1 : 1;
+    for (const other of heading.parentElement.children) other.ariaSort = null;
+    heading.ariaSort = sign > 0 ? "ascending" : "descending";
+    const rows = [...body.rows].map((row) => [sortKey(row.cells[heading.cellIndex], numeric), row]);
+    rows.sort(([a], [b]) => {
+      if (a === null || b === null) return (a === null) - (b === null);
+      return sign * (numeric ? a - b : a.localeCompare(b, undefined, { numeric: true }));
+    });
+    body.append(...rows.map(([, row]) => row));
+  };
+}
+
+// Jobs: follow the progress, then reload, unless that would lose what is being typed.
+let typed = false;
+addEventListener("input", () => (typed = true));
+addEventListener("submit", () => (typed = true));
+
+for (const box of document.querySelectorAll("[data-job]")) {
+  const message = box.querySelector(".muted");
+  const watch = async () => {
+    const response = await fetch(box.dataset.job).catch(() => null);
+    if (!response || response.status >= 500) return setTimeout(watch, 3000);
+    const job = await response.json().catch(() => ({}));
+    if (job.state === "waiting" || job.state === "running") {
+      box.querySelector("progress").value = job.progress;
+      if (job.state === "running") message.textContent = job.message || "Starting";
+      return setTimeout(watch, 700);
+    }
+    if (!typed) return location.reload();
+    box.querySelector("progress").value = 1;
+    message.textContent = "Ended. Reload the page to see the outcome.";
+  };
+  setTimeout(watch, 400);
+}
+
+// data-when="task=pairs" (or "kind=a,b") shows a part of a form only for those choices.
+for (const part of document.querySelectorAll("[data-when]")) {
+  const form = part.closest("form");
+  const [name, values] = part.dataset.when.split("=");
+  const update = () => {
+    const control = form.elements[name];
+    const value = control.type === "checkbox" && !control.checked ? "" : control.value;
+    part.hidden = !values.split(",").includes(value);
+  };
+  form.addEventListener("change", update);
+  update();
+}

@@ -1,0 +1,183 @@
+"""People who use the app as a browser without JavaScript would, and small studies for them."""
+
+import csv
+import io
+from datetime import timedelta
+from urllib.parse import urljoin
+
+from bs4 import BeautifulSoup
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app import accounts
+from app.db.engine import writing
+from app.db.tables import Participant
+from app.design.study_file import checked_definition
+from app.jobs.run import Run
+from app.studies.manage import create_study, set_state
+
+PASSWORD = "a long enough password"
+PROFICIENCY = {
+    "name": "proficiency",
+    "label": "How well do you speak it?",
+    "options": {"native": "Natively", "low": "A little"},
+    "accept": ["native"],
+}
+
+
+def small_definition(task="likert", **changes):
+    """Four items, and two lists in either task."""
+    words = {"blick": "B L IH1 K", "bnick": "B N IH1 K", "lbick": "L B IH1 K", "plom": "P L AA1 M"}
+    fields = {
+        "title": "Made-up words",
+        "task": task,
+        "items": [{"name": name, "transcription": sounds} for name, sounds in words.items()],
+        "design": {"kind": "every_pair"}
+        if task == "pairs"
+        else {"kind": "every_item", "orders": 2},
+    }
+    return checked_definition(fields | changes)
+
+
+def open_study(session, definition=None, slug="words", **changes):
+    definition = definition or small_definition(**changes)
+    study = create_study(session, slug, definition, accounts.first_researcher(session))
+    set_state(session, study, "open")
+    return study
+
+
+def run_jobs(app):
+    """Do what the job worker would, here and now."""
+    while key := app.extensions["jobs"].receive():
+        Run(app.extensions["engine"], key).execute()
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+class Browser:
+    def __init__(self, app, cookies=True):
+        self.app, self.client = app, app.test_client(use_cookies=cookies)
+
+    def get(self, url):
+        return self._arrive(self.client.get(url, follow_redirects=True))
+
+    def post(self, url, fields):
+        return self._arrive(self.client.post(url, data=fields, follow_redirects=True))
+
+    def form(self, label):
+        """The URL and fields that pressing the button with this label would send."""
+        button = next(
+            (
+                b
+                for b in self.page.select("form button")
+                if label in (b.text.strip(), b.get("aria-label"))
+            ),
+            None,
+        )
+        assert button is not None, f"no button “{label}” in: {self.text}"
+        form, fields = button.find_parent("form"), {}
+        for control in [*form.select("input[name], select[name], textarea[name]"), button]:
+            if control.name == "select":
+                value = (control.select_one("[selected]") or control.option)["value"]
+            elif control.name == "textarea":
+                value = control.text.removeprefix("\n")
+            else:
+                value = control.get("value", "")
+            unticked = control.get("type") in ("radio", "checkbox") and not control.has_attr(
+                "checked"
+            )
+            sent = control.get("name") and not control.has_attr("disabled")
+            if sent and not unticked and control.get("type") != "file":
+                fields.setdefault(control["name"], []).append(value)
+        return urljoin(self.url, button.get("formaction") or form.get("action", "")), fields
+
+    def press(self, label, /, **typed):
+        """Files are given as (BytesIO, name)."""
+        url, fields = self.form(label)
+        if self.page.select_one("form[method=post]") is None:
+            return self._arrive(self.client.get(url, query_string=fields | typed))
+        return self.post(url, fields | typed)
+
+    def follow(self, label):
+        link = next(a for a in self.page.select("a") if a.text.strip() == label)
+        return self.get(urljoin(self.url, link["href"]))
+
+    def _arrive(self, response):
+        self.response, self.status, self.url = response, response.status_code, response.request.url
+        self.page = BeautifulSoup(
+            response.text if response.mimetype == "text/html" else "", "html.parser"
+        )
+        self.text = " ".join(self.page.get_text(" ").split())
+        return self
+
+
+class Researcher(Browser):
+    """Signed in: as the first account, or as an invited colleague."""
+
+    def __init__(self, app, name="first"):
+        super().__init__(app)
+        with Session(app.extensions["engine"]) as session:
+            token = accounts.first_account_link(session)
+            token = token or accounts.new_link(session, accounts.Researcher())
+        self.get(f"/join/{token}").press("Create the account", name=name, password=PASSWORD)
+
+    def csv(self, url):
+        assert self.get(url).status == 200, self.text
+        return rows_of(self.response.text)
+
+
+class Person(Browser):
+    """A participant, with no cookies unless asked."""
+
+    def __init__(self, app, slug="words", query="", cookies=False):
+        super().__init__(app, cookies)
+        self.get(f"/s/{slug}{query}")
+
+    def consent(self):
+        self.press("I agree to take part")
+        self.link = self.response.request.path
+        return self
+
+    def start(self, proficiency="native"):
+        self.consent()
+        if self.page.select_one("[name=proficiency]"):
+            self.press("Continue", proficiency=proficiency)
+        return self.press("Start")
+
+    def send(self, number, answer, **more):
+        """Save one answer as the page's script does, and return the status."""
+        return self.client.post(
+            f"{self.link}/answers",
+            data={f"trial-{number}": answer, **more},
+            headers={"X-Requested-With": "fetch"},
+        ).status_code
+
+    def finish(self, choose=lambda number, answers: answers[number % len(answers)]):
+        """Answer whatever is left, by the plain forms of either layout."""
+        self.get(self.link)
+        while form := self.page.select_one("form#task"):
+            choices = {}
+            for control in form.select("[name^=trial-]"):
+                choices.setdefault(control["name"], []).append(control["value"])
+            given = {name: choose(int(name[6:]), values) for name, values in choices.items()}
+            assert self.post(form["action"], given).status == 200, self.text
+        return self
+
+    @property
+    def code(self):
+        shown = self.page.select_one("#code")
+        return shown and shown.text
+
+    def row(self, session):
+        session.rollback()
+        link = self.link.rpartition("/")[2]
+        return session.scalars(select(Participant).where(Participant.link == link)).one()
+
+    def idle(self, session, minutes):
+        with writing(session):
+            link = self.link.rpartition("/")[2]
+            row = session.scalars(select(Participant).where(Participant.link == link)).one()
+            row.active_at -= timedelta(minutes=minutes)
+        return self

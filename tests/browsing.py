@@ -1,0 +1,31 @@
+"""Steps and checks that the browser tests share."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.actors import PASSWORD
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=60_000)
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).click()
+
+
+def create_first_account(page, server):
+    page.goto(server.first_link)
+    page.get_by_label("Name or email address").fill("first")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Create the account")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Studies")
+
+
+def assert_accessible(page):
+    """No axe-core violation, and nothing that makes the page scroll sideways."""
+    page.wait_for_load_state()
+    results = Axe().run(page)
+    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+    overflow = page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
+    assert overflow <= 0, f"{page.url} is {overflow} pixels too wide"

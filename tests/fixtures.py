@@ -1,0 +1,105 @@
+"""A fresh database for each test, on SQLite and on PostgreSQL; a real server; a real browser."""
+
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy.orm import Session
+
+from app import create_app
+from app.cli import main
+from app.settings import Settings
+from tests.postgres import Postgres, postgres_programs
+from tests.server import Server, environment_for
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_programs():
+        pytest.skip("PostgreSQL is not installed")
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def settings(request, tmp_path):
+    on_postgres = request.param == "postgresql"
+    url = request.getfixturevalue("postgres").new_database() if on_postgres else ""
+    return Settings(tmp_path / "data", url)
+
+
+@pytest.fixture
+def app(settings):
+    app = create_app(settings)
+    app.testing = True
+    yield app
+    app.extensions["engine"].dispose()
+
+
+@pytest.fixture
+def session(app):
+    """Call `session.rollback()` to see what a request has changed since the last read."""
+    with Session(app.extensions["engine"]) as session:
+        yield session
+
+
+@pytest.fixture
+def researcher(app):
+    from tests.actors import Researcher
+
+    return Researcher(app)
+
+
+@pytest.fixture
+def command(settings):
+    """Runs `wordlikeness` on the test's database."""
+
+    def run(*arguments):
+        return CliRunner().invoke(
+            main, list(map(str, arguments)), env=environment_for(settings), catch_exceptions=False
+        )
+
+    return run
+
+
+@pytest.fixture
+def server(settings):
+    with Server(settings) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Opens a page in a browser profile of its own. A script error or a blocked resource fails."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(**options):
+        context = chromium.new_context(**options)
+        context.set_default_timeout(60_000)
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("console", note)
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

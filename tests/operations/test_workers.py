@@ -1,0 +1,74 @@
+"""Several processes that share nothing but the database."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from app.db.tables import Participant
+from tests.actors import open_study
+from tests.needs import ROOT, needs_linux, on_postgresql, on_sqlite
+from tests.operations.slow_job import wait_for_release
+from tests.remote import RemotePerson, wait_until
+from tests.server import Server
+
+
+def runs_in(folder):
+    return (
+        list(map(int, (folder / "runs").read_text().split())) if (folder / "runs").exists() else []
+    )
+
+
+def has(session, job, **wanted):
+    session.rollback()
+    return all(getattr(job, name) == value for name, value in wanted.items())
+
+
+@on_postgresql
+def test_two_servers_hand_no_list_out_twice_and_run_a_job_once(app, session, settings, tmp_path):
+    items = [{"name": f"word{number}"} for number in range(80)]
+    open_study(session, task="pairs", items=items)
+    elsewhere = replace(settings, data_folder=tmp_path / "second-host")
+    with Server(settings, cwd=ROOT) as first, Server(elsewhere, cwd=ROOT) as second:
+        people = [RemotePerson(server.port) for server in [first, second] * 20]
+        with ThreadPoolExecutor(40) as pool:
+            assert set(pool.map(RemotePerson.consent, people)) == {303}
+            assert set(pool.map(RemotePerson.start, people)) == {303}
+        session.rollback()
+        assert sorted(session.scalars(select(Participant.list_number))) == list(range(1, 41))
+
+        # A personal link from one server works on the other.
+        people[0].connection = people[1].connection
+        assert people[0].send(1, "left") == 204
+
+        queue = app.extensions["jobs"]
+        job = queue.ensure(session, wait_for_release, {"folder": str(tmp_path)})
+        for _ in range(10):
+            queue.huey.storage.enqueue(job.key.encode())
+        wait_until(lambda: not queue.huey.storage.queue_size() and has(session, job, progress=0.5))
+        (tmp_path / "release").touch()
+        wait_until(lambda: has(session, job, state="done"))
+        assert runs_in(tmp_path) == [job.result["process"]]
+    assert not settings.data_folder.exists() and not elsewhere.data_folder.exists()
+
+
+@on_sqlite
+def test_a_job_whose_worker_is_killed_is_taken_up_again(app, session, settings, tmp_path):
+    with Server(settings, cwd=ROOT):
+        job = app.extensions["jobs"].ensure(session, wait_for_release, {"folder": str(tmp_path)})
+        [victim] = wait_until(lambda: runs_in(tmp_path))
+        os.kill(victim, signal.SIGKILL)
+        (tmp_path / "release").touch()
+        wait_until(lambda: has(session, job, state="done"))
+    assert job.attempts == 2 and job.result["process"] != victim
+
+
+@on_sqlite
+@needs_linux
+def test_stopping_the_server_leaves_no_process_running(server):
+    wait_until(lambda: len(server.processes()) >= 7)
+    server.process.terminate()
+    wait_until(lambda: not server.processes())
+    assert "Traceback" not in server.log
