@@ -11,10 +11,11 @@ from sqlalchemy.orm import Session
 
 from app import accounts
 from app.db.engine import writing
-from app.db.tables import Participant
+from app.db.tables import Job, Participant
 from app.design.study_file import checked_definition
 from app.jobs.run import Run
 from app.studies.manage import create_study, set_state
+from tests.samples import CHART, LEXICON
 
 PASSWORD = "a long enough password"
 PROFICIENCY = {
@@ -46,10 +47,24 @@ def open_study(session, definition=None, slug="words", **changes):
     return study
 
 
-def run_jobs(app):
+def run_jobs(app, wanted=lambda job: True):
     """Do what the job worker would, here and now."""
+    engine = app.extensions["engine"]
     while key := app.extensions["jobs"].receive():
-        Run(app.extensions["engine"], key).execute()
+        with Session(engine) as session:
+            job = session.get(Job, key)
+            chosen = job and wanted(job)
+        if chosen:
+            Run(engine, key).execute()
+
+
+def quick(job):
+    """On the English lexicon, the learner and the trigram would take minutes."""
+    return "fit_job" in job.function or "bigram:syl" in job.arguments.get("models", ())
+
+
+def upload(content, name="file.csv"):
+    return io.BytesIO(content if isinstance(content, bytes) else content.encode()), name
 
 
 def rows_of(text):
@@ -68,15 +83,7 @@ class Browser:
 
     def form(self, label):
         """The URL and fields that pressing the button with this label would send."""
-        button = next(
-            (
-                b
-                for b in self.page.select("form button")
-                if label in (b.text.strip(), b.get("aria-label"))
-            ),
-            None,
-        )
-        assert button is not None, f"no button “{label}” in: {self.text}"
+        button = self._button(label)
         form, fields = button.find_parent("form"), {}
         for control in [*form.select("input[name], select[name], textarea[name]"), button]:
             if control.name == "select":
@@ -96,13 +103,19 @@ class Browser:
     def press(self, label, /, **typed):
         """Files are given as (BytesIO, name)."""
         url, fields = self.form(label)
-        if self.page.select_one("form[method=post]") is None:
+        if self._button(label).find_parent("form").get("method") != "post":
             return self._arrive(self.client.get(url, query_string=fields | typed))
         return self.post(url, fields | typed)
 
     def follow(self, label):
         link = next(a for a in self.page.select("a") if a.text.strip() == label)
         return self.get(urljoin(self.url, link["href"]))
+
+    def _button(self, label):
+        for button in self.page.select("form button"):
+            if label in (button.text.strip(), button.get("aria-label")):
+                return button
+        raise AssertionError(f"no button “{label}” in: {self.text}")
 
     def _arrive(self, response):
         self.response, self.status, self.url = response, response.status_code, response.request.url
@@ -122,6 +135,12 @@ class Researcher(Browser):
             token = accounts.first_account_link(session)
             token = token or accounts.new_link(session, accounts.Researcher())
         self.get(f"/join/{token}").press("Create the account", name=name, password=PASSWORD)
+
+    def add_toy_lexicon(self):
+        """Returns what the menus of lexicons call it."""
+        files = {"lexicon": upload(LEXICON, "toy.csv"), "chart": upload(CHART, "chart.csv")}
+        self.get("/admin/lexicons").press("Read the files", **files).press("Save the lexicon")
+        return self.url.rpartition("/")[2]
 
     def csv(self, url):
         assert self.get(url).status == 200, self.text

@@ -71,7 +71,9 @@ def _spread_of_people(people: int, lists: int) -> str:
             f"{people:,} participants do not spread evenly over the lists; "
             f"{each * lists:,} or {(each + 1) * lists:,} would."
         )
-    return f"With {_counted([people], 'participant')}, every list goes to {each:,}."
+    return (
+        f"With {_counted([people], 'participant')}, every list is used {_counted([each], 'time')}."
+    )
 
 
 def _about_pairs(main: list[list[tuple[str, ...]]], holders: Counter[int], size: int) -> list[str]:
@@ -101,4 +103,6 @@ def _counted(counts: Collection[int], noun: str) -> str:
     low, high = min(counts), max(counts)
     if low < high:
         return f"{low:,} to {high:,} {noun}s"
+    if noun == "time" and low in (1, 2):
+        return "once" if low == 1 else "twice"
     return f"{low:,} {noun}{'' if low == 1 else 's'}"

@@ -158,7 +158,8 @@ def _workbook(data: bytes, name: str) -> Sheet:
             _check_unpacked_size(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in book.sheet_names:
-            cells = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+            cells = sheet.to_python(skip_empty_area=False)
             if rows := _tidy(name, enumerate(([_text(c) for c in row] for row in cells), 1)):
                 return Sheet(f"{name} (sheet “{title}”)" if book.sheet_names[1:] else name, rows)
     except UserError:

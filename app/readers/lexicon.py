@@ -83,7 +83,7 @@ def _cmudict(data: bytes, name: str, notes: list[str]) -> Sheet | None:
         and not re.search("[,;|]", match[1][1:])
         and {symbol.rstrip("012") for symbol in match[3].split()} <= symbols
     ]
-    if 2 * len(spelled) <= len(sample):
+    if 4 * len(spelled) <= len(sample):
         return None
     matches = [(n, _CMUDICT_LINE.fullmatch(line)) for n, line in lines]
     refuse(name, [f"Row {n}: it is not a word and its ARPABET." for n, m in matches if not m])

@@ -1,5 +1,6 @@
 """A study's regressions: the paper's, which need no asking, and the researcher's own."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from app.analysis.regression.analysis import regress
 from app.analysis.regression.defaults import as_published
-from app.analysis.regression.formula import parse
+from app.analysis.regression.formula import parse, quoted
 from app.analysis.regression.specification import Result, Specification
 from app.db.engine import writing
 from app.db.tables import Job, Regression, Study
@@ -27,6 +28,16 @@ class Fit:
     job: Job | None  # None: it waits for a model's predictions
     result: Result | None = None
     outdated: bool = False
+
+    def spaced(self, term: str) -> str:
+        """R runs a factor's name and its level together, as in `classmarginal`."""
+        names = sorted(
+            map(quoted, parse(self.specification.fixed).variables), key=len, reverse=True
+        )
+        found = (
+            re.sub(rf"(^|:)({'|'.join(map(re.escape, names))})", r"\1\2 ", term) if names else term
+        )
+        return found.replace(" :", ":").strip()
 
 
 def specifications(

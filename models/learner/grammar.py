@@ -81,10 +81,18 @@ class Grammar:
         return Table(title, ["Number", "Constraint", "Violations", "Weight"], rows)
 
     def _members(self, number: int) -> str:
-        labels, everything = self.encoding.labels, self.encoding.boundary
-        return " | ".join(
-            "any" if len(part.members) == everything else " ".join(labels[s] for s in part.members)
-            for part in self.constraints[number]
+        return " | ".join(map(self._listed, self.constraints[number]))
+
+    def _listed(self, part: SymbolClass) -> str:
+        encoding = self.encoding
+        if len(part.members) == encoding.boundary:
+            return "any segment"
+        codas = [s for s in part.members if s != encoding.boundary and encoding.is_coda[s]]
+        plain = " ".join(encoding.labels[s] for s in part.members if s not in codas)
+        return (
+            f"{plain} (codas: {' '.join(encoding.segments[s] for s in codas)})".strip()
+            if codas
+            else plain
         )
 
     def record(self) -> dict[str, Any]:

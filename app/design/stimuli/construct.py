@@ -20,7 +20,8 @@ from models.phonology.language import Language
 from models.phonology.lexicon import Word
 
 MAX_CANDIDATES = 20_000
-REAL_WORD_COST = 1000
+# Against 1 for a use of a tail beyond its even share. The paper ranks its demands in this order.
+FLAG_COSTS = {"real word": 1000, "neighbours": 4, "repeated consonant": 3, "embedded word": 1}
 # A limit on work gives the same set on any machine. The one on time is only a last resort.
 MAX_NODES, MAX_SECONDS = 200, 30
 
@@ -77,7 +78,7 @@ def construct(offered: Sequence[Finding], tails: int, each: int) -> Construction
     uses, cells = kron(csr_array(inside), eye_array(tails)), len(levels) * tails
     per_onset = kron(eye_array(len(onsets)), np.ones((1, tails)))
     most_slack = np.repeat([0 if factor == "overall" else np.inf for factor, _ in levels], tails)
-    cost = [len(found.flags) + REAL_WORD_COST * bool(found.real_words) for found in offered]
+    cost = [sum(FLAG_COSTS[flag] for flag in found.flags) for found in offered]
     result = milp(
         np.concatenate([cost, np.ones(2 * cells)]),
         integrality=np.ones(len(offered) + 2 * cells),

@@ -141,9 +141,9 @@ def test_the_balance_of_the_papers_round_robin():
     definition = bundled_study("daland2011-pairs")
     assert balance_report(definition, build_lists(definition)).sentences[:-1] == [
         "The design has 48 lists of 95 main trials.",
-        "With 48 participants, every list goes to 1.",
-        "Each item is judged 95 times in all, and at most 2 times by one person.",
-        "Pairs judged: 4,560 of the 4,560 possible, each 1 time.",
+        "With 48 participants, every list is used once.",
+        "Each item is judged 95 times in all, and at most twice by one person.",
+        "Pairs judged: 4,560 of the 4,560 possible, each once.",
         "An item's appearances on the left and on the right differ by at most 1.",
         "No item is in two main trials in a row.",
     ]

@@ -1,0 +1,14 @@
+import pandas as pd
+import pytest
+
+from app.analysis.disagreement import disagreement
+
+
+def test_a_family_counts_once_and_a_tied_model_not_at_all():
+    predictions = pd.DataFrame(
+        {"item": list("xyz"), "a1": [1, 2, 30], "a2": [-9, 0, 1], "b": [3, 1, 2], "c": [0, 0, 0]}
+    )
+    table = disagreement(predictions, {"a1": "a", "a2": "a", "b": "b", "c": "c"})
+    # Ranks: a gives 0, 0.5, 1 and b gives 1, 0, 0.5.
+    assert table["spread"].tolist() == pytest.approx([0.5**0.5, 0.125**0.5, 0.125**0.5])
+    assert table.loc[0, ["item", "likes", "dislikes"]].tolist() == ["x", "b", "a"]

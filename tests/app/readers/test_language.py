@@ -1,0 +1,149 @@
+import pytest
+
+from app.design.definition import Item
+from app.readers.chart import read_chart
+from app.readers.language import read_language
+from app.readers.lexicon import read_entries
+from app.readers.segments import UnmappedSegments, words_of
+from models import registry
+from models.errors import UserError
+from models.phonology.english import english
+from tests.needs import SHARED_DATA, needs_shared
+from tests.samples import CHART, LEXICON, workbook
+
+
+def entries(text, **options):
+    found, _ = read_entries(text.encode(), "f", **options)
+    return [(e.word, " ".join(e.segments), e.count, e.frequency) for e in found]
+
+
+def shared(name):
+    return (SHARED_DATA / name).read_bytes(), name
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Word;Freq;Transcription\npat;2,5;p a t\n", [("pat", "p a t", 1, 2.5)]),
+        ("My lexicon\ntranscription\tcount\np a\t3\n", [("", "p a", 3, None)]),
+        ("K AE1 T\nK AE1 T\nAY1\n", [("", "K AE1 T", 1, None)] * 2 + [("", "AY1", 1, None)]),
+        ("p a t,12\nt a,3\n", [("", "p a t", 1, 12), ("", "t a", 1, 3)]),
+        ("p l,12\nt,3\n", [("", "p l", 12, None), ("", "t", 3, None)]),
+        ("pat\tp a t\nta\tt a\n", [("pat", "p a t", 1, None), ("ta", "t a", 1, None)]),
+        (
+            ";;; a comment, with a comma\nCAT  K AE1 T\nCAT(1)  K AA1 T\nB  B IY1\nAX  AE1 K S\n",
+            [("CAT", "K AE1 T", 1, None), ("B", "B IY1", 1, None), ("AX", "AE1 K S", 1, None)],
+        ),
+        ("cat K AE1 T # noun\na AH0\n", [("cat", "K AE1 T", 1, None), ("a", "AH0", 1, None)]),
+    ],
+)
+def test_each_form_of_lexicon(text, expected):
+    assert entries(text) == expected
+
+
+def test_what_the_numbers_are_can_be_said():
+    assert entries("p a,12\n", number="count") == [("", "p a", 12, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("pat\ntapa\nkit\n", "put spaces between"),
+        ("wymowa,liczba\np a,1\nt a,2\n", "neither a word nor a header"),
+        ("Polish words\np a\nt a\n", "neither a word nor a header"),
+        ("transcription,frequency\np a,1\nt a,\n", "Row 3, column “frequency”"),
+        ("p l,1.5\nt,2\n", "whole number"),
+        ("word,transcription\npa,p a\nta,\n", "Row 3, column “transcription”"),
+    ],
+)
+def test_a_lexicon_that_cannot_be_read(text, cause):
+    with pytest.raises(UserError, match=cause):
+        entries(text)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CHART.replace(",", "\t"),
+        CHART.replace(",", "\t").lstrip("\t"),
+        CHART.replace(",", "  "),
+        "symbol" + CHART.replace("0", "n") + "#,-,-,-,-,-,-\n",
+        "Toy chart\n\n" + CHART.replace("-", "−").replace("0", "").replace(",", ";"),
+        CHART.replace("syllabic", "Syllabic"),
+        workbook([[0 if c == "0" else c for c in line.split(",")] for line in CHART.splitlines()]),
+    ],
+    ids=range(7),
+)
+def test_each_form_of_chart(saved):
+    chart = read_chart(saved if isinstance(saved, bytes) else saved.encode(), "f")
+    assert chart.features == ("syllabic", "sonorant", "voice", "labial", "nasal", "high")
+    assert "".join(chart.segments) == "pbtɡmlai" and "".join(chart.rows["a"]) == "+++00-"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CHART.replace("p,-,-", "p,-,1"), "Row 2, column “sonorant”"),
+        (CHART + "p,+,+,+,+,+,+\n", "other values"),
+        (",p,a\nsyllabic,-,+\nvoice,-,+\n", "Transpose"),
+        (LEXICON, "not a feature chart"),
+    ],
+)
+def test_a_chart_that_cannot_be_read(text, cause):
+    with pytest.raises(UserError, match=cause):
+        read_chart(text.encode(), "f")
+
+
+@pytest.mark.parametrize(
+    ("typed", "arpabet"),
+    [
+        ("b l ih1 k", "B L IH1 K"),
+        ("B L IH1 KCoda", "B L IH1 K"),
+        ("/ˈbliːɡɪf/", "B L IY1 G IH0 F"),
+        ("ʃ ɹ ˈɑ . s ɪ p", "SH R AA1 S IH0 P"),
+        ("ˌt͡ʃeɪdʒəˈnaɪz", "CH EY2 JH AH0 N AY1 Z"),
+        ("ˈ n ʌ t ʃ ɛ l", "N AH1 T SH EH0 L"),
+    ],
+)
+def test_english_in_arpabet_or_ipa(typed, arpabet):
+    assert words_of([Item(name="w", transcription=typed)], english(), {}) == [
+        tuple(arpabet.split())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("B L IH K", "end each vowel in 1"), ("blɪk", "put ˈ before"), ("ˈbɬɪk", r"ɬ \(in w\)")],
+)
+def test_nothing_is_guessed(typed, cause):
+    with pytest.raises(UserError, match=cause):
+        words_of([Item(name="w", transcription=typed)], english(), {})
+
+
+@needs_shared
+def test_turkish_names_its_five_segments_and_trains_once_they_are_mapped():
+    files = shared("turkish/lexicon.csv"), shared("turkish/features.txt")
+    with pytest.raises(UnmappedSegments) as refusal:
+        read_language(*files)
+    mapping = {found.segment: found.look_alike for found in refusal.value.unknown}
+    assert mapping == {"g": "ɡ", "t͡ʃ": "tʃ", "d͡ʒ": "dʒ", "ɫ": "l", "ɾ": "r"}
+    assert all(f"{segment} (in " in str(refusal.value) for segment in mapping)
+    language = read_language(*files, mapping)
+    words = words_of([Item(name=w, transcription=w) for w in ("g a ɾ", "ɾ g a")], language, mapping)
+    good, bad = registry.predict(language, words, ["albright:syl"]).predictions["albright:syl"]
+    assert good > bad
+
+
+@needs_shared
+def test_the_polish_onsets_train_as_they_are():
+    language = read_language(shared("polish/onsets.csv"), shared("polish/features.txt"))
+    assert language.onset_counts[("p",)] == 4335 and not language.lexicon.has_frequencies
+    result = registry.predict(language, [("p", "r"), ("r", "p")], ["bigram", "hw100"])
+    assert list(result.left_out) == ["bigram:syl", "hw100:syl"]
+    assert all(good > bad for good, bad in result.predictions.values())
+
+
+@needs_shared
+def test_a_chart_from_the_wild():
+    chart = read_chart(*shared("english/features_ipa.csv"))
+    assert len(chart.segments) == 37 and {"tʃ", "ŋ"} <= chart.rows.keys() - chart.marked("syllabic")
