@@ -22,7 +22,13 @@ from tests.server import Server
 
 TRIALS, PEOPLE, ROUNDS, EARLIER_PEOPLE = 100, 10, 5, 10_000
 GUNICORN = [Path(sys.executable).with_name("gunicorn"), "--config", "/dev/null"]
-GUNICORN += ["--no-control-socket", "--threads=250", "--workers=2", "--bind=127.0.0.1:{port}"]
+GUNICORN += [
+    "--no-control-socket",
+    "--keep-alive=60",
+    "--threads=250",
+    "--workers=2",
+    "--bind=127.0.0.1:{port}",
+]
 
 
 def cpu_ms(server):
@@ -62,6 +68,7 @@ def study_with(settings, earlier):
         study = open_study(session, items=items, participants=earlier + 500)
         with writing(session):
             study.participants_numbered = earlier
+            session.execute(text("UPDATE slot SET filled = number <= :n"), {"n": earlier})
             session.execute(
                 text("""
                 INSERT INTO participant (study_id, number, link, resume_link, code, sound_attempts,

@@ -172,11 +172,16 @@ class Slot(Base):
     """A place for one usable participant."""
 
     __tablename__ = "slot"
-    __table_args__ = (UniqueConstraint("study_id", "number"),)
+    __table_args__ = (
+        UniqueConstraint("study_id", "number"),
+        Index(None, "study_id", "filled", "number"),
+    )
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = _part_of("study")
     number: Mapped[int]  # the order of handing out
     list_number: Mapped[int]
+    # Whether someone is counted in it, so that allocation need not look at the finished.
+    filled: Mapped[bool] = mapped_column(default=False)
 
 
 class Consent(Base):

@@ -90,7 +90,7 @@ def _finished_participant(
     participant.trials = participant.answered = trials
     participant.finished_at = now()
     participant.started_at = now() - timedelta(seconds=3 * trials)
-    participant.counted = True
+    participant.counted = slot.filled = True
     return participant
 
 

@@ -3,8 +3,8 @@
 import secrets
 from typing import Any, Literal
 
-from sqlalchemy import Select, case, exists, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import Select, bindparam, case, exists, func, select
+from sqlalchemy.orm import Session
 
 from app.db.engine import lock, writing
 from app.db.tables import Participant, Slot, StoredTrial, Study, now
@@ -14,6 +14,16 @@ from app.survey.standing import UNFINISHED, at_work
 Refusal = Literal["closed", "full", "busy"]
 
 
+# In a rush nearly everyone gets such a slot, while all other writers wait: so it is built once.
+_FIRST_EMPTY_SLOT = (
+    select(Slot.id, Slot.list_number)
+    .where(Slot.study_id == bindparam("study"), ~Slot.filled)
+    .where(~exists().where(Participant.slot_id == Slot.id, UNFINISHED))
+    .order_by(Slot.number)
+    .limit(1)
+)
+
+
 def spare_places(slots: int) -> int:
     """How many may be at work beyond the places left. Each may turn out surplus, and be paid."""
     return max(5, slots // 4)
@@ -21,7 +31,6 @@ def spare_places(slots: int) -> int:
 
 def unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
     """The slots with nobody counted, how many are at work on each, and the last sign of life."""
-    counted = aliased(Participant)
     return (
         select(
             Slot.id,
@@ -30,9 +39,7 @@ def unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
             func.max(case((UNFINISHED, Participant.active_at))).label("active_at"),
         )
         .outerjoin(Participant, Participant.slot_id == Slot.id)
-        .where(
-            Slot.study_id == study.id, ~exists().where(counted.slot_id == Slot.id, counted.counted)
-        )
+        .where(Slot.study_id == study.id, ~Slot.filled)
         .group_by(Slot.id, Slot.list_number, Slot.number)
     )
 
@@ -46,10 +53,12 @@ def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
     """
     if study.state != "open":
         return "closed"
+    if empty := session.execute(_FIRST_EMPTY_SLOT, {"study": study.id}).first():
+        return empty.id, empty.list_number
     slots = unfilled_slots(study)
     columns = slots.selected_columns
     best = session.execute(
-        slots.order_by(columns.at_work > 0, columns.active_at.nulls_first(), Slot.number).limit(1)
+        slots.order_by(columns.at_work > 0, columns.active_at, Slot.number).limit(1)
     ).first()
     if best is None:
         return "full"

@@ -83,22 +83,25 @@ def admit(
     `wording` is the fingerprint of the text that the form showed; if that has been edited since,
     the participant is asked again.
     """
+    outlook = next_slot(session, study)  # it reserves nothing, so it needs no lock
     with writing(session):
         lock(session, study)
         if known := returning(session, study, recruit):
             return known
         if same_form := session.scalar(select(Participant).where(Participant.link == link)):
             return same_form
-        if isinstance(refusal := next_slot(session, study), str):
-            return refusal
+        if study.state != "open":
+            return "closed"
+        if isinstance(outlook, str):
+            return outlook
         if not _make_room(session, study):
             return "busy"
         participant = new_participant(study)
         participant.link = link
         if recruit:
             participant.recruiter, participant.recruiter_id = recruit.recruiter.name, recruit.id
+        participant.consent = _consent_to(session, study, wording)
         session.add(participant)
-        record_consent(session, participant, study, wording)
     return participant
 
 
@@ -116,14 +119,18 @@ def consent_fingerprint(definition: StudyDefinition) -> str:
 def record_consent(session: Session, participant: Participant, study: Study, wording: str) -> None:
     with writing(session):
         lock(session, study)
-        definition = definition_of(study)
-        fingerprint = consent_fingerprint(definition)
-        if wording not in ("", fingerprint):
-            return
-        known = select(Consent).filter_by(study_id=study.id, fingerprint=fingerprint)
-        participant.consent = session.scalar(known) or Consent(
-            study_id=study.id, fingerprint=fingerprint, text=definition.texts.consent
-        )
+        participant.consent = _consent_to(session, study, wording) or participant.consent
+
+
+def _consent_to(session: Session, study: Study, wording: str) -> Consent | None:
+    definition = definition_of(study)
+    fingerprint = consent_fingerprint(definition)
+    if wording not in ("", fingerprint):
+        return None
+    known = select(Consent).filter_by(study_id=study.id, fingerprint=fingerprint)
+    return session.scalar(known) or Consent(
+        study_id=study.id, fingerprint=fingerprint, text=definition.texts.consent
+    )
 
 
 def count_decline(session: Session, study: Study) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, and_, case, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from app.db.engine import lock, writing
-from app.db.tables import Participant, Response, Study, now
+from app.db.tables import Participant, Response, Slot, Study, now
 from app.design.definition import Question, StudyDefinition
 from app.jobs.queue import forget_results
 from app.studies.stored import trials_of
@@ -140,6 +140,7 @@ def recount(session: Session, slot_id: int | None) -> None:
     )
     session.execute(update(Participant).where(in_slot, Participant.counted).values(counted=False))
     session.execute(update(Participant).where(Participant.id == first).values(counted=True))
+    session.execute(update(Slot).where(Slot.id == slot_id).values(filled=first is not None))
 
 
 def overrule(

@@ -196,12 +196,20 @@ def upgrade() -> None:
         sa.Column("study_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("list_number", sa.Integer(), nullable=False),
+        sa.Column("filled", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["study_id"], ["study.id"], name=op.f("fk_slot_study_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_slot")),
         sa.UniqueConstraint("study_id", "number", name=op.f("uq_slot_study_id_number")),
     )
+    with op.batch_alter_table("slot", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_slot_study_id_filled_number"),
+            ["study_id", "filled", "number"],
+            unique=False,
+        )
+
     op.create_table(
         "trial",
         sa.Column("study_id", sa.Integer(), nullable=False),

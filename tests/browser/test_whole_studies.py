@@ -81,9 +81,11 @@ def test_the_papers_survey_gives_exactly_its_answers(server, desk, new_page, tas
     phone.wait_for_load_state()
     given = phone.locator("fieldset").evaluate_all(
         """trials => trials.map((trial, n) => {
-            const choices = trial.querySelectorAll("input"), choice = (n * n + (n >> 2)) % choices.length;
+            const choices = trial.querySelectorAll("input");
+            const choice = (n * n + (n >> 2)) % choices.length;
             choices[choice].click();
-            return [[...trial.querySelectorAll(".stimulus")].map(w => w.textContent.toLowerCase()), choice];
+            const words = [...trial.querySelectorAll(".stimulus")];
+            return [words.map((word) => word.textContent.toLowerCase()), choice];
         })"""
     )[6:]
     press(phone, "Finish")

@@ -32,7 +32,7 @@ def read(text, **options):
     [
         "participant,item,rating\nabc,blick,5\nabc,null,2\n",
         "Run 1\n\nSubject;Word;Response\nabc;blick;5,0\nabc;null;2,0\nabc;left;NA\n",
-        'subject_id,stimulus,response\n"abc","<p>Hello, ""you""</p>",null\nabc,blick,5\nabc,null,2\n',
+        'subject_id,stimulus,response\n"abc","<p>""Hi"", </p>",null\nabc,blick,5\nabc,null,2\n',
         PCIBEX,
     ],
 )
@@ -65,5 +65,5 @@ def test_every_problem_is_named_at_once():
 
 
 def test_someone_who_returned_and_came_back_has_not_returned():
-    text = "Submission id,Participant id,Status\n1,a,RETURNED\n2,a,Approved\n3,b,APPROVED\n4,b,RETURNED\n"
+    text = "Participant id,Status\na,RETURNED\na,Approved\nb,APPROVED\nb,RETURNED\n"
     assert read_statuses(text.encode(), "f") == {"a": "APPROVED", "b": "APPROVED"}
