@@ -96,7 +96,7 @@ def _tidy(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             _check_size(name, 0, len(cells), 0)
-        if cells:
+        if cells and not cells[0].startswith("```"):  # pasted from Markdown
             rows.append(Row(number, cells))
     return rows
 

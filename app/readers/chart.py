@@ -15,7 +15,7 @@ _COMMON_FEATURES = {"syllabic", "consonantal", "sonorant", "voice", "syll", "con
 
 def read_chart(data: bytes, name: str) -> FeatureChart:
     """Segments down the first column, features along the top."""
-    header, body = _header_and_body(read_sheet(data, name))
+    header, body = _without_remarks(*_header_and_body(read_sheet(data, name)))
     if len(header) > MAX_FEATURES or len(body) > MAX_CHART_ROWS:
         raise UserError(
             f"{name}: a chart can have {MAX_FEATURES} features and {MAX_CHART_ROWS:,} segments."
@@ -48,6 +48,17 @@ def read_chart(data: bytes, name: str) -> FeatureChart:
 
 def _value(cell: str) -> str:
     return _VALUES.get(cell.removeprefix("'").lower(), "")
+
+
+def _without_remarks(header: list[str], body: list[Row]) -> tuple[list[str], list[Row]]:
+    """A column that holds only words, such as examples, is no feature."""
+    for place in reversed(range(1, min(len(header), MAX_FEATURES) + 1)):
+        cells = [cell for row in body for cell in row.cells[place : place + 1] if cell]
+        if cells and all(sum(map(str.isalpha, cell)) > 1 for cell in cells):
+            del header[place - 1]
+            for row in body:
+                del row.cells[place : place + 1]
+    return header, body
 
 
 def _header_and_body(sheet: Sheet) -> tuple[list[str], list[Row]]:

@@ -65,6 +65,8 @@ def read_items(
     refuse(table.name, problems)
     attributes = {_attribute_name(column, others): _attribute(table, column) for column in others}
     names = own.pop("item")
+    if "transcription" in own:
+        own["transcription"] = [" ".join(cell.split()) for cell in own["transcription"]]
     return [
         Item(
             name=name,

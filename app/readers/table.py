@@ -9,7 +9,7 @@ from statistics import median_low
 
 from app.design.definition import nfc
 from app.readers.cells import Converted, Row, Sheet, read_sheet, refuse
-from app.readers.numbers import numbers_in
+from app.readers.numbers import is_number, numbers_in
 from models.errors import UserError
 
 # For each thing that a reader wants, the headings that it commonly has, the likeliest first.
@@ -137,10 +137,23 @@ def first_full_row(sheet: Sheet) -> int:
     )
 
 
+def _is_total(body: list[Row]) -> bool:
+    """Whether the last row is a label such as Total, and then only numbers."""
+    label, *numbers = filter(None, body[-1].cells)
+    if len(body) < 3 or not numbers or not all(map(is_number, numbers)):
+        return False
+    sparse = body[-1].filled < min(row.filled for row in body[:-1])
+    return folded(label) in ("total", "totals", "grandtotal", "sum", "mean", "average") and (
+        sparse or (label.istitle() and not body[-2].cells[0].istitle())
+    )
+
+
 def _table(sheet: Sheet, header: list[str], body: list[Row]) -> Table:
     """A column without a heading gets a number, unless it is empty too."""
     if not body:
         raise UserError(f"{sheet.name} has a header, and no rows below it.")
+    if _is_total(body):
+        raise UserError(f"{sheet.name}, row {body[-1].number}: this looks like a total. Delete it.")
     for row in body:
         row.cells.extend([""] * (len(header) - len(row.cells)))
     kept = [i for i, name in enumerate(header) if name or any(row.cells[i] for row in body)]

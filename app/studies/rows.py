@@ -95,14 +95,16 @@ def response_rows(
         .where(who, true() if every_trial else StoredTrial.kind == "main")
         .order_by(Participant.number, Response.trial_number)
     )
-    responses = session.connection().execute(query).all()
+    # Plain tuples from the driver: wrapping half a million rows costs as much as reading them.
+    with session.connection().execute(query) as result:
+        responses = result.cursor.fetchall()
     people = session.scalars(select(Participant).where(who)).all()
-    labels = {person.id: label_of(person) for person in people}
-    statuses = {person.id: (status_of(person),) if everyone else () for person in people}
-    return Rows(
-        ["participant", *columns, *(["status"] if everyone else [])],
-        [(labels[row[0]], *row[1:], *statuses[row[0]]) for row in responses if row[0] in labels],
-    )
+    labels = {person.id: (label_of(person),) for person in people}
+    if not everyone:
+        return Rows(["participant", *columns], [labels[row[0]] + row[1:] for row in responses])
+    statuses = {person.id: (status_of(person),) for person in people}
+    rows = [labels[row[0]] + row[1:] + statuses[row[0]] for row in responses]
+    return Rows(["participant", *columns, "status"], rows)
 
 
 def participant_rows(session: Session, study: Study) -> Rows:

@@ -9,7 +9,7 @@ D's positive cells. Classes are visited largest first, and a branch is dropped a
 cannot reach the margin, or cannot be as general as what has been found.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ class Search:
         self.sizes = sizes[order]
         self.members = indicators(self.classes, len(observed))
         self.members32 = self.members.astype(np.float32)
-        self.is_complement = np.array([found.is_complement for found in self.classes], np.intp)
+        self.is_natural = np.array([not found.is_complement for found in self.classes])
         self.observed = {1: observed.sum(axis=(0, 1)), 2: observed.sum(axis=0), 3: observed}
         self.used: set[tuple[int, ...]] = set()
 
@@ -106,6 +106,11 @@ class _Scan:
         self.generality = 0.0  # of the best so far
         self.best: list[Ints] = []
 
+    @property
+    def floor(self) -> float:
+        """What a product of sizes must reach, in whichever order it was rounded."""
+        return self.generality * (1 - 1e-9)
+
     def most_general(self) -> Ints:
         """The unused candidates that pass and tie for generality, as rows of class numbers."""
         length = self.slack.ndim
@@ -129,7 +134,7 @@ class _Scan:
         counts = self.observed[tuple(cells)]
         size = len(self.slack)
         for start in range(0, len(self.sizes), BATCH):
-            if self.sizes[start] ** 3 < self.generality:
+            if self.sizes[start] ** 3 < self.floor:
                 return
             for place, table in enumerate(tables):
                 sums = np.tensordot(self.members[start : start + BATCH], table, 1)
@@ -146,34 +151,47 @@ class _Scan:
         self, slack: Singles, observed: Floats, largest: int | None = None, place: int = 0
     ) -> None:
         """Try the pairs of classes over this table: bigrams, or what completes a trigram."""
-        sizes, first = self.sizes, largest or 0
-        needed = self.generality / (1 if largest is None else sizes[largest]) * (1 - 1e-9)
-        last = np.searchsorted(-sizes, -needed / sizes[first], side="right")
+        first = largest or 0
+        size = 1 if largest is None else self.sizes[largest]
+        last = np.count_nonzero(self.sizes * self.sizes[first] * size >= self.floor)
         members, positive = self.members[first:last], np.maximum(slack, 0)
         rows = first + np.flatnonzero(members @ positive.sum(axis=1) > self.margin)
         columns = first + np.flatnonzero(members @ positive.sum(axis=0) > self.margin)
-        if not len(columns):
+        natural = self.search.is_natural
+        parts = [(rows[natural[rows]], columns[natural[columns]])]
+        if largest is None or natural[largest]:  # there is room for one complement
+            parts = [(rows[natural[rows]], columns), (rows[~natural[rows]], parts[0][1])]
+        for rows, columns in parts:
+            for pairs, sums, seen in self._pairs(slack, observed, rows, columns, size):
+                whole = pairs if largest is None else np.insert(pairs, place, largest, axis=1)
+                self._offer(whole, sums, seen)
+
+    def _pairs(
+        self, slack: Singles, observed: Floats, rows: Ints, columns: Ints, size: float
+    ) -> Iterator[tuple[Ints, Singles, Floats]]:
+        """The pairs that reach the margin and might be general enough, with their sums of D and O."""
+        sizes, exact = self.sizes, self.search.members
+        if not len(rows) or not len(columns):
             return
-        rows = rows[sizes[rows] * sizes[columns[0]] >= needed]
+        rows = rows[size * sizes[rows] * sizes[columns[0]] >= self.floor]
         partial = self.members[rows] @ slack
         hopeful = np.maximum(partial, 0).sum(axis=1) > self.margin
         rows, partial = rows[hopeful], partial[hopeful]
         while len(rows):
-            needed = self.generality / (1 if largest is None else sizes[largest]) * (1 - 1e-9)
-            columns = columns[sizes[rows[0]] * sizes[columns] >= needed]
+            columns = columns[size * sizes[rows[0]] * sizes[columns] >= self.floor]
             if not len(columns):
                 return
             # Rows of much the same size need much the same columns.
-            alike = int((sizes[rows] > sizes[rows[0]] / 2).sum())
+            alike = int(np.count_nonzero(sizes[rows] > sizes[rows[0]] / 2))
             count = min(max(alike, 16), MOST_CELLS // len(columns))
             sums = partial[:count] @ self.members[columns].T
-            if sums.max() > self.margin:
-                i, j = np.nonzero(sums > self.margin)
-                seen = self.search.members[rows[:count]] @ observed @ self.search.members[columns].T
-                candidates = np.column_stack([rows[i], columns[j]])
-                if largest is not None:
-                    candidates = np.insert(candidates, place, largest, axis=1)
-                self._offer(candidates, sums[i, j], seen[i, j])
+            if (reaching := np.flatnonzero(sums.max(axis=1) > self.margin)).size:
+                own, sums = rows[reaching], sums[reaching]
+                general = size * np.outer(sizes[own], sizes[columns]) >= self.floor
+                i, j = np.nonzero((sums > self.margin) & general)
+                if len(i):
+                    seen = exact[own] @ observed @ exact[columns].T
+                    yield np.column_stack([own[i], columns[j]]), sums[i, j], seen[i, j]
             rows, partial = rows[count:], partial[count:]
 
     def _offer(self, candidates: Ints, slack: Singles, observed: Floats) -> None:
@@ -183,7 +201,6 @@ class _Scan:
         share = np.minimum((observed + 0.5) / (expected + 1), 1)
         # 1.96 is below every t, and far quicker to come by.
         possible = share + 1.959 * np.sqrt(share * (1 - share) / expected) < self.threshold
-        possible &= self.search.is_complement[candidates].sum(axis=1) <= 1
         while (possible := possible & (generality >= self.generality)).any():
             level = generality[possible].max()
             tied = np.flatnonzero(possible & (generality == level))

@@ -69,7 +69,7 @@ def test_a_lexicon_that_cannot_be_read(text, cause):
         CHART.replace(",", "  "),
         "symbol" + CHART.replace("0", "n") + "#,-,-,-,-,-,-\n",
         "Toy chart\n\n" + CHART.replace("-", "−").replace("0", "").replace(",", ";"),
-        CHART.replace("syllabic", "Syllabic"),
+        CHART.replace("syllabic", "Syllabic").replace("\n", ",as in pat\n"),
         workbook([[0 if c == "0" else c for c in line.split(",")] for line in CHART.splitlines()]),
     ],
     ids=range(7),

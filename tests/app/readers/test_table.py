@@ -38,10 +38,11 @@ def items(content):
         "".join(f",{line}\n" for line in CLEAN.splitlines()),
         "\n".join('"' + line.replace(",", '" , "') + '"' for line in CLEAN.splitlines()),
         CLEAN.replace("NA,", "item,transcription,rise\nNA,"),
+        "```csv\n" + CLEAN.replace("B L", "B\xa0L") + "```\n",
         workbook(ROWS),
         workbook([["Items"], [], *([None, *row] for row in ROWS)]),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_the_usual_ways_of_saving_change_nothing(saved):
     assert [(i.name, i.transcription, i.attributes) for i in items(saved)] == [
@@ -66,9 +67,10 @@ def test_the_usual_ways_of_saving_change_nothing(saved):
         ("item,x\né,1\n,2\ne\u0301,3\n", ["Row 3, column “item”", "Row 4", "already in row 2"]),
         (f"item\n{'a' * 201}\n", ["at most 200"]),
         (workbook([["item"], [datetime.date(2020, 3, 1)], [True]]), ["Row 2", "Row 3", "a date"]),
+        (CLEAN + "Total,,1.5\n", ["row 5", "looks like a total"]),
         (b"PK\x03\x04 and no more", ["damaged"]),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_read_gets_its_causes(saved, causes):
     with pytest.raises(UserError) as refusal:

@@ -1,0 +1,97 @@
+"""The manual covers every command and setting, and its examples run."""
+
+import os
+import re
+import subprocess
+import textwrap
+from dataclasses import fields
+
+import click
+import pytest
+
+from app.cli import main
+from app.design import definition
+from app.readers.items import items_table, read_items
+from models.learner.settings import Settings as LearnerSettings
+from tests.models.languages import language
+from tests.needs import ROOT, on_sqlite
+from tests.server import WORDLIKENESS, environment_for
+
+PAGES = {path.name: path.read_text() for path in sorted((ROOT / "docs").glob("*.md"))}
+
+
+def block(page, kind):
+    return textwrap.dedent(re.search(rf"(?s)```{kind}\n(.*?) *```", PAGES[page])[1])
+
+
+def commands(group=main, name="wordlikeness"):
+    for own in group.list_commands(None):
+        command = group.get_command(None, own)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{name} {own}")
+        else:
+            yield f"{name} {own}", command
+
+
+@pytest.mark.parametrize(
+    ("name", "command"), commands(), ids=lambda x: x if isinstance(x, str) else ""
+)
+def test_every_command_and_option_is_documented(name, command):
+    own_page = {"wordlikeness regress": "regressions.md", "wordlikeness learn": "learner.md"}
+    text = PAGES["commands.md"] + PAGES.get(own_page.get(name), "")
+    options = [option for part in command.params for option in part.opts if option.startswith("--")]
+    assert f"`{name}" in text
+    assert [option for option in options if not re.search(rf"{option}\b", text)] == []
+
+
+def test_every_setting_is_documented():
+    source = "".join(path.read_text() for path in (ROOT / "app").rglob("*.py"))
+    variables = set(re.findall(r'environ\.get\("(\w+)"', source))
+    assert len(variables) >= 3 and all(f"`{name}`" in PAGES["commands.md"] for name in variables)
+    assert all(f"`{field.name}`" in PAGES["learner.md"] for field in fields(LearnerSettings))
+    keys = {key for part in definition.Part.__subclasses__() for key in part.model_fields}
+    text = PAGES["study-file.md"] + PAGES["lists.md"]
+    assert {key for key in keys if not re.search(rf"`\[*{key}\]*`", text)} == {"attributes"}
+
+
+@on_sqlite
+def test_the_documented_commands_run(settings, tmp_path):
+    (tmp_path / "study.toml").write_text(block("study-file.md", "toml"))
+    (tmp_path / "example.py").write_text(block("models.md", "python"))
+    script = block("commands.md", "sh") + "wordlikeness study create own --from study.toml\n"
+    path = f"{WORDLIKENESS.parent}{os.pathsep}{os.environ['PATH']}"
+    ran = subprocess.run(
+        ["sh", "-ec", script + "python example.py"],
+        cwd=tmp_path,
+        env=os.environ | environment_for(settings) | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert len((tmp_path / "responses.csv").read_text().splitlines()) == 1 + 4560
+    assert "item,bigram:syl,bigram:unsyl,gnm.lin:syl\nblossip," in ran.stdout
+
+
+def test_the_example_model_and_the_tutorials_items_work():
+    example = {}
+    exec(block("architecture.md", "python"), example)
+    model = example["Shortness"]().fit(language("pa", "pata"))
+    assert model.predict([("a",)])["shortness"].tolist() == [2]
+    assert len(read_items(items_table(block("tutorial.md", "csv").encode(), ""))) == 4
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [name for name in PAGES if f"](docs/{name})" not in readme] == []
+    for folder, name, text in [
+        (ROOT, "README.md", readme),
+        *((ROOT / "docs", *p) for p in PAGES.items()),
+    ]:
+        for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", text):
+            target = folder / (path or name)
+            assert target.exists(), f"{name} links to {path}"
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+        for test in re.findall(r"(?:tests|benchmarks)/[\w/]+(?:\.py)?", text):
+            assert (ROOT / test).exists(), f"{name} names {test}"
