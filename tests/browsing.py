@@ -1,5 +1,7 @@
 """Steps and checks that the browser tests share."""
 
+import json
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -25,7 +27,9 @@ def create_first_account(page, server):
 def assert_accessible(page):
     """No axe-core violation, and nothing that makes the page scroll sideways."""
     page.wait_for_load_state()
-    results = Axe().run(page)
+    results = Axe().run(page, options={"resultTypes": ["violations", "incomplete"]})
     assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+    # Text of the background's own colour is only "incomplete" to axe, which thinks it may be meant.
+    assert "equalRatio" not in json.dumps(results.response["incomplete"]), page.url
     overflow = page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
     assert overflow <= 0, f"{page.url} is {overflow} pixels too wide"

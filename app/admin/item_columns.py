@@ -21,6 +21,12 @@ class ItemColumns:
         self.table = with_header(sheet, HEADINGS) if self.has_header else without_header(sheet)
         self.guessed = self.table.guess(HEADINGS)
         self.guessed.setdefault("item", self.table.columns[0])
+        if spaced := next(filter(self._looks_transcribed, self.table.columns), None):
+            self.guessed.setdefault("transcription", spaced)
+
+    def _looks_transcribed(self, column: str) -> bool:
+        words = [cell.split() for cell in self.table.cells(column)[:50]]
+        return all(len(word) > 1 and max(map(len, word)) <= 4 for word in words)
 
     @property
     def chosen(self) -> dict[str, str]:

@@ -37,19 +37,24 @@ def check(upload_id: int) -> ResponseReturnValue:
     lexicon, chart = kept(upload_id), kept(chart_id) if chart_id else None
     number = next((kind for kind in ("frequency", "count") if kind == typed("number")), None)
     options = {"mapping": segment_map(), "number": number}
-    language, unknown = None, []
+    language, unknown, known = None, [], []
     with problems_shown():
         try:
             language = read_language(lexicon, chart, **options)  # type: ignore[arg-type]
         except UnmappedSegments as error:
-            unknown = error.unknown
+            unknown, known = error.unknown, error.inventory
     if language and "save" in request.form:
         stored = store_lexicon(db(), g.researcher, typed("name")[:100], lexicon, chart, options)
         discard(upload_id, chart_id)
         message = "The lexicon is saved. Choose it in a study under Models, or in the calculator."
         return done(message, url_for(".show", lexicon_id=stored.id))
     return render_template(
-        "admin/lexicon_check.html", name=lexicon.name, language=language, unknown=unknown, **options
+        "admin/lexicon_check.html",
+        name=lexicon.name,
+        language=language,
+        unknown=unknown,
+        known=known,
+        **options,
     )
 
 

@@ -26,7 +26,7 @@ def optional_file(field: str) -> File | None:
     if (chosen := request.files.get(field)) and chosen.filename:
         return File(chosen.read(), "".join(filter(str.isprintable, chosen.filename))[-200:])
     pasted = request.form.get(f"{field}_text", "")
-    return File(pasted.encode(), "the pasted text") if pasted.strip() else None
+    return File(pasted.encode(), "The pasted text") if pasted.strip() else None
 
 
 def posted_file(field: str) -> File:

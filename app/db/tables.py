@@ -75,7 +75,6 @@ class StoredLexicon(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     owner_id: Mapped[int] = mapped_column(ForeignKey("researcher.id"))
     name: Mapped[str]
-    lexicon_name: Mapped[str]
     lexicon_file: Mapped[bytes] = mapped_column(deferred=True)
     chart_name: Mapped[str | None]
     chart_file: Mapped[bytes | None] = mapped_column(deferred=True)

@@ -12,19 +12,21 @@ COMFORTABLE_TRIALS, MOST_TRIALS = 100, 200
 JUDGEMENTS_OF_AN_ITEM = 20
 MOST_LEVELS = 12
 USUAL_LEVELS = {"attestedness": ("unattested", "marginal", "attested")}
-QUESTIONS = {"pairs": "Which of these would make the better word?"}
+QUESTION_FOR_PAIRS = "Which of these would make the better word?"
+SCALE_ENDS = {1: "very bad", 6: "very good"}
 
 
 def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) -> StudyDefinition:
     """With a design that suits the number of items, and the direction in which they are written."""
     if len(items) < 2:
         raise UserError("A study needs at least two items.")
-    fields = {"title": title, "task": task, "items": items, "levels": usual_levels(items)}
+    fields: dict[str, Any] = {"title": title, "task": task, "items": items, "levels": usual_levels(items)}
     fields |= _design(len(items), task)
-    if task in QUESTIONS:
-        fields["texts"] = {"question": QUESTIONS[task]}
-    if _is_right_to_left(items):
-        fields |= {"direction": "rtl", "scale": {"lowest": "right"}}
+    backwards = _is_right_to_left(items)
+    fields["direction"] = "rtl" if backwards else "ltr"
+    fields["scale"] = {"labels": SCALE_ENDS, "lowest": "right" if backwards else "left"}
+    if task == "pairs":
+        fields["texts"] = {"question": QUESTION_FOR_PAIRS}
     return checked_definition(fields | more)
 
 

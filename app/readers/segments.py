@@ -30,6 +30,7 @@ class Unknown(NamedTuple):
 
 class UnmappedSegments(UserError):
     def __init__(self, examples: Mapping[str, str], inventory: Collection[str], where: str) -> None:
+        self.inventory = sorted(inventory)
         shown = sorted(examples.items())[:MAX_UNKNOWN_SHOWN]
         self.unknown = [Unknown(s, word, look_alike(s, inventory)) for s, word in shown]
         lines = [
@@ -89,7 +90,8 @@ def words_of(items: Sequence[Item], language: Language, mapping: SegmentMap) -> 
         )
     if examples:
         source = language.chart or language.lexicon
-        raise UnmappedSegments(examples, known, source.name or "the inventory")
+        others = {s: word for s, word in examples.items() if s not in unstressed}
+        raise UnmappedSegments(others, known, source.name or "the inventory")
     return words
 
 

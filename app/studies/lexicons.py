@@ -36,11 +36,10 @@ def store_lexicon(
         owner_id=owner.id,
         name=name or lexicon[1],
         lexicon_file=lexicon[0],
-        lexicon_name=lexicon[1],
         chart_file=chart and chart[0],
         chart_name=chart and chart[1],
         options=options,
-        fingerprint=hashlib.sha256(json.dumps([files, options]).encode()).hexdigest(),
+        fingerprint=hashlib.sha256(json.dumps([name, files, options]).encode()).hexdigest(),
     )
     with writing(session):
         session.add(stored)
@@ -69,7 +68,7 @@ def language_of(stored: StoredLexicon | None) -> Language:
                 del _languages[next(iter(_languages))]
             chart = (stored.chart_file, stored.chart_name or "") if stored.chart_file else None
             _languages[stored.fingerprint] = read_language(
-                (stored.lexicon_file, stored.lexicon_name), chart, **stored.options
+                (stored.lexicon_file, stored.name), chart, **stored.options
             )
         return _languages[stored.fingerprint]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from typing import Any
 
 from sqlalchemy import delete, exists, func, insert, literal, select
@@ -56,7 +57,8 @@ def create_study(
 
 def free_slug(session: Session, wanted: str) -> str:
     """A short name like `wanted` that no study has."""
-    stem = "-".join(re.findall(r"[a-z0-9]+", wanted.lower()))[:50].strip("-") or "study"
+    plain = unicodedata.normalize("NFD", wanted).encode("ascii", "ignore").decode()
+    stem = "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:50].strip("-") or "study"
     slug, number = stem, 1
     while _is_taken(session, slug):
         number += 1

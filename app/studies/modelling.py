@@ -1,7 +1,7 @@
 """Some items, a lexicon and settings for the models: a study's, or the calculator's."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -122,6 +122,9 @@ def change_modelling(
     lexicon: StoredLexicon | None,
     options: ModelOptions,
 ) -> None:
+    """With another lexicon the mapping goes, since it was into the former one's segments."""
+    if lexicon is not subject.lexicon:
+        options = replace(options, mapping={})
     Settings(**options.learner)
     for family in registry.FAMILIES:
         family.load()(**options.settings.get(family.name, {}))

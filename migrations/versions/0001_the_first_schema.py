@@ -45,7 +45,6 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("owner_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("lexicon_name", sa.Text(), nullable=False),
         sa.Column("lexicon_file", sa.LargeBinary(), nullable=False),
         sa.Column("chart_name", sa.Text(), nullable=True),
         sa.Column("chart_file", sa.LargeBinary(), nullable=True),

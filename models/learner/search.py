@@ -169,7 +169,7 @@ class _Scan:
     def _pairs(
         self, slack: Singles, observed: Floats, rows: Ints, columns: Ints, size: float
     ) -> Iterator[tuple[Ints, Singles, Floats]]:
-        """The pairs that reach the margin and might be general enough, with their sums of D and O."""
+        """The pairs that reach the margin and are general enough, with their sums of D and O."""
         sizes, exact = self.sizes, self.search.members
         if not len(rows) or not len(columns):
             return

@@ -46,6 +46,10 @@ def _changes(frozen: bool) -> Changes:
     if changes["task"] == "likert":
         points = request.form.get("points", 0, int)
         labels = {point: typed(f"label-{point}") for point in range(1, min(points, 11) + 1)}
+        was = g.definition.scale
+        if (top := typed(f"label-{was.points}")) == was.labels.get(was.points):
+            # An untouched label of the highest point stays with the highest point.
+            labels |= {was.points: "", points: labels.get(points) or top}
         labels = {point: label for point, label in labels.items() if label}
         changes["scale"] = {"points": points, "labels": labels, "lowest": typed("lowest")}
     return changes

@@ -52,4 +52,4 @@ def _constraints() -> list[str]:
     from app.readers.constraints import read_constraints
 
     text = typed("constraints")
-    return read_constraints(text.encode(), "the pasted text") if text else []
+    return read_constraints(text.encode(), "The pasted text") if text else []

@@ -81,6 +81,15 @@ def test_unknown_segments_are_mapped_in_the_browser(app, researcher):
 
 
 @on_sqlite
+def test_suggestions_for_one_lexicon_are_not_applied_to_another(researcher):
+    lexicon = researcher.add_toy_lexicon()
+    researcher.get("/admin/calculator").press("Predict", words_text="ɾ a")
+    assert "ɾ (in ɾ a): perhaps R" in researcher.text and "AA" not in researcher.text
+    researcher.follow("Choose a lexicon or map segments").press("Save", lexicon=lexicon)
+    assert [field["value"] for field in researcher.page.select(".segments input")] == ["ɾ", ""]
+
+
+@on_sqlite
 def test_models_that_cannot_apply_are_left_out_with_the_reason(app, researcher):
     researcher.get("/admin/lexicons").press("Read the files", lexicon=upload("p l,3\nt,9\n"))
     assert "taken as counts of words" in researcher.text
