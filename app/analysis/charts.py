@@ -118,7 +118,7 @@ def axis(field: str, title: str, ends: list[float], pixels: int) -> dict[str, An
         "field": field,
         "type": "quantitative",
         "scale": {"domain": ends, "nice": False, "zero": False},
-        "axis": {"title": printable(title), "tickCount": max(pixels // 55, 4), "format": "~g"},
+        "axis": {"title": printable(title), "tickCount": max(pixels // 55, 4), "format": ".6~g"},
     }
 
 

@@ -25,7 +25,6 @@ from app.analysis.coding import (
 )
 
 # The first three are kinds of a study's design; imported responses are "unknown".
-PairsDesign = Literal["every_pair", "sampled_pairs", "given_pairs", "unknown"]
 Measure = Literal["mean", "z", "proportion_won", "strength"]
 Estimate = tuple[Floats, Floats, Floats]  # the value, and its interval's two ends
 
@@ -65,7 +64,7 @@ def compute_scores(
 ) -> Scores:
     """A row for each item, in the order of `items`, or for each level of the attribute `by`.
 
-    `design` is a `PairsDesign`; ratings ignore it, so any study's `design.kind` will do.
+    `design` is a study's `design.kind`, or "unknown". Ratings ignore it.
     `scale` is the lowest and highest possible rating, at which intervals are cut off.
     """
     answers = coded(responses, items)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, comb
 
@@ -15,19 +14,7 @@ SECONDS_PER_TRIAL = 4
 SECONDS_PER_RECORDING = 2
 
 
-@dataclass(frozen=True)
-class BalanceReport:
-    lists: int
-    participants: int
-    fewest_judgements: int  # of any item, once every slot is filled
-    most_judgements: int
-    minutes: int
-    sentences: list[str]
-
-
-def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> BalanceReport:
-    if not lists:
-        return BalanceReport(0, 0, 0, 0, 0, ["This study has no lists."])
+def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> list[str]:
     main = [[trial.stimuli for trial in trials if trial.kind == "main"] for trials in lists]
     people = definition.participants or len(lists)
     holders = Counter(slot_lists(definition, len(lists), people))
@@ -58,8 +45,7 @@ def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]
         f"A list takes about {minutes} minutes, assuming {each} seconds a trial and "
         f"{SECONDS_TO_BEGIN // 60} minutes to begin."
     )
-    fewest, most = min(judged.values()), max(judged.values())
-    return BalanceReport(len(lists), people, fewest, most, minutes, sentences)
+    return sentences
 
 
 def _spread_of_people(people: int, lists: int) -> str:

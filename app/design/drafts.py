@@ -20,7 +20,12 @@ def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) 
     """With a design that suits the number of items, and the direction in which they are written."""
     if len(items) < 2:
         raise UserError("A study needs at least two items.")
-    fields: dict[str, Any] = {"title": title, "task": task, "items": items, "levels": usual_levels(items)}
+    fields: dict[str, Any] = {
+        "title": title,
+        "task": task,
+        "items": items,
+        "levels": usual_levels(items),
+    }
     fields |= _design(len(items), task)
     backwards = _is_right_to_left(items)
     fields["direction"] = "rtl" if backwards else "ltr"

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from python_calamine import CalamineWorkbook
 
+from app.readers.extents import ods_extent, xlsx_extent
 from models.errors import UserError
 
 MAX_FILE_BYTES = 100_000_000
@@ -177,13 +178,10 @@ def _check_unpacked_size(data: bytes, name: str) -> None:
                 f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV."
             )
         for path in archive.namelist():
-            rows = columns = 0
-            if "worksheets/" in path:
-                filled = rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>'
-                for cell in re.finditer(filled, archive.read(path)):
-                    column = sum((x - 64) * 26**i for i, x in enumerate(reversed(cell[1])))
-                    rows, columns = max(rows, int(cell[2])), max(columns, column)
-            _check_size(name, rows, columns, rows * columns)
+            if "worksheets/" in path or path == "content.xml":
+                extent = ods_extent if path == "content.xml" else xlsx_extent
+                rows, columns = extent(archive.read(path))
+                _check_size(name, rows, columns, rows * columns)
 
 
 def _text(cell: object) -> str:

@@ -51,7 +51,9 @@ def drawn(name: str, words: list[str]) -> alt.LayerChart:
         x=alt.X("C2:N", sort=list(CONSONANTS), title="second consonant").axis(labelAngle=0),
         y=alt.Y("C1:N", sort=list(CONSONANTS), title="first consonant"),
     )
-    shade = alt.Color("harmony:Q", legend=None).scale(range=["#6f9fe0", "#ffffff"], interpolate="rgb")
+    shade = alt.Color("harmony:Q", legend=None).scale(
+        range=["#6f9fe0", "#ffffff"], interpolate="rgb"
+    )
     numbers = grid.mark_text().encode(text=alt.Text("harmony:Q", format=".1f"))
     return grid.mark_rect().encode(color=shade) + numbers
 

@@ -41,12 +41,6 @@ class EncodedWords:
         """For each of `symbols`, its place in its word, from 0."""
         return np.arange(len(self.symbols)) - self.starts[self.owners]
 
-    def by_length(self) -> Iterator[tuple[Ints, Ints]]:
-        """For each length, the numbers of its words and their symbols (words × positions)."""
-        for length in np.flatnonzero(np.bincount(self.lengths)):
-            numbers = np.flatnonzero(self.lengths == length)
-            yield numbers, self.symbols[self.starts[numbers, None] + np.arange(length)]
-
     def ngrams(self, n: int, boundary: int) -> tuple[Ints, Ints]:
         """The n-grams (n × all of them) of words padded as #…# s1…sL #, and each one's word."""
         owners = np.repeat(np.arange(len(self)), self.lengths + 1)

@@ -139,7 +139,7 @@ def test_an_impossible_design_is_explained(size, design, message):
 
 def test_the_balance_of_the_papers_round_robin():
     definition = bundled_study("daland2011-pairs")
-    assert balance_report(definition, build_lists(definition)).sentences[:-1] == [
+    assert balance_report(definition, build_lists(definition))[:-1] == [
         "The design has 48 lists of 95 main trials.",
         "With 48 participants, every list is used once.",
         "Each item is judged 95 times in all, and at most twice by one person.",
@@ -153,5 +153,5 @@ def test_the_balance_of_the_papers_round_robin():
 def test_the_report_says_when_people_do_not_fit_the_lists(people, words):
     definition = study(5, {"kind": "every_item"}, participants=people)
     report = balance_report(definition, build_lists(definition))
-    assert words in report.sentences[1]
-    assert report.fewest_judgements == report.most_judgements == people
+    assert words in report[1]
+    assert f"Each item is judged {people} times in all" in report[2]

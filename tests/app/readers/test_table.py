@@ -125,6 +125,23 @@ def test_the_column_decides_what_a_comma_means(column, separator, expected):
         assert table.numbers("n") == pytest.approx(expected, nan_ok=True)
 
 
+def open_document(rows, columns):
+    """A heading, a block of ones, and the blank rows with which LibreOffice fills a sheet."""
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
+    cell = '<table:table-cell table:number-columns-repeated="{}" {}/>'.format
+    body = row(1, cell(1, 'office:value-type="string" office:string-value="item"'))
+    body += row(
+        rows, cell(columns, 'office:value-type="float" office:value="1"') + cell(16_000, "")
+    )
+    body += row(1_000_000, cell(16_384, ""))
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{body}</table:table>')
+    return packed.getvalue()
+
+
 def test_files_past_a_limit_are_refused_before_they_are_unpacked(monkeypatch):
     far_off = workbook([["item"], *[[]] * 99_999, [None] * 999 + ["x"]])
     many = "item\n" + "".join(f"w{n}\n" for n in range(20_001))
@@ -136,6 +153,9 @@ def test_files_past_a_limit_are_refused_before_they_are_unpacked(monkeypatch):
     ]:
         with pytest.raises(UserError, match=limit):
             items(content)
+    with pytest.raises(UserError, match="20,000,000 cells"):
+        items(open_document(1_000_000, 90))
+    assert read_table(open_document(2, 1), "f").cells("item") == ["1", "1"]
     monkeypatch.setattr(cells, "MAX_UNPACKED_BYTES", 10**6)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:

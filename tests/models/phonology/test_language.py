@@ -55,8 +55,6 @@ def test_ngrams_are_padded_and_weighted_by_count():
         for cell in zip(*counts.nonzero(), strict=True)
     }
     assert seen == {"##p": 3, "#pa": 3, "pa#": 3, "##a": 1, "#a#": 1}
-    by_length = [(list(n), s.shape) for n, s in encoding.words.by_length()]
-    assert by_length == [([0], (1, 1)), ([1], (1, 2))]
 
 
 def test_onsets_are_minus_rhyme_and_vowels_unspecified():
