@@ -108,7 +108,8 @@ def writing(session: Session) -> Iterator[None]:
 def lock(session: Session, row: Base) -> None:
     """Read a row afresh and keep other writers off it. Lock a study before its participants."""
     session.flush()
-    session.refresh(row, with_for_update={"key_share": True})
+    # Without `of`, a row that was loaded with a join would lock the joined row too.
+    session.refresh(row, with_for_update={"key_share": True, "of": type(row)})
 
 
 def upsert(session: Session, table: type[Base]) -> sqlite.Insert | postgresql.Insert:

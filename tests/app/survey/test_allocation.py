@@ -1,4 +1,5 @@
 import random
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
@@ -10,6 +11,7 @@ from app.design.study_file import bundled_study
 from app.studies.manage import revise_study
 from app.studies.progress import list_progress, places, status_counts
 from app.studies.rows import response_rows
+from app.survey import allocation
 from app.survey.entry import start_preview
 from app.survey.standing import is_to_be_paid, overrule, status_of, withdraw
 from tests.actors import PROFICIENCY, Person, open_study, small_definition
@@ -53,7 +55,15 @@ def test_the_round_robin_completes_itself_whatever_people_do(app, session):
     assert Counter(frozenset(row[3:5]) for row in rows) == Counter(map(frozenset, every_pair))
 
 
-def test_a_first_rush_gets_every_list_equally(app, session):
+def test_a_first_rush_gets_every_list_equally(app, session, monkeypatch):
+    choose = allocation.next_slot
+
+    def choose_and_linger(*arguments):
+        slot = choose(*arguments)
+        time.sleep(0.02)  # without a lock, others would now choose the same
+        return slot
+
+    monkeypatch.setattr(allocation, "next_slot", choose_and_linger)
     open_study(session, participants=24, design={"kind": "every_item", "orders": 4})
     people = [Person(app).consent() for _ in range(24)]
     with ThreadPoolExecutor(12) as pool:

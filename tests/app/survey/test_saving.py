@@ -6,6 +6,7 @@ from app.db.tables import Response
 from app.studies.manage import set_state
 from app.studies.rows import response_rows
 from app.survey import answers
+from app.survey.visit import visit_with
 from tests.actors import Person, open_study
 
 
@@ -73,6 +74,16 @@ def test_one_page_is_finished_only_by_finish_with_every_answer_stored(app, sessi
     assert person.press("Finish").code
     assert person.send(1, "6") == 409
     assert stored(session)[1] == "3"
+
+
+def test_nobody_is_marked_finished_without_a_list_or_with_an_answer_missing(app, session):
+    open_study(session, layout="trial")
+    no_list, one_missing = Person(app).consent(), Person(app).start()
+    for number in (1, 2, 4):
+        one_missing.send(number, "3")
+    for person in (no_list, one_missing):
+        answers.finish(session, visit_with(session, person.row(session).link))
+        assert person.row(session).finished_at is None
 
 
 @pytest.mark.parametrize(
