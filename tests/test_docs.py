@@ -34,7 +34,7 @@ def commands(group=main, name="wordlikeness"):
 
 
 @pytest.mark.parametrize(
-    ("name", "command"), commands(), ids=lambda x: x if isinstance(x, str) else ""
+    ("name", "command"), list(commands()), ids=lambda x: x if isinstance(x, str) else ""
 )
 def test_every_command_and_option_is_documented(name, command):
     own_page = {"wordlikeness regress": "regressions.md", "wordlikeness learn": "learner.md"}

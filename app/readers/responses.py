@@ -17,7 +17,7 @@ from models.errors import UserError
 HEADINGS = {
     "participant": (
         *("participant", "participant id", "subject", "subject id", "subj", "prolific_pid"),
-        *("worker id", "run id", "MD5 hash of participant's IP address"),
+        *("worker id", "run id", "submission"),
     ),
     "item": ("item", "nonword", "word", "stimulus"),
     "left": ("left", "left item", "left word", "item1", "word1"),
@@ -168,17 +168,24 @@ def _choices(
 
 
 def _from_pcibex(sheet: Sheet) -> Sheet | None:
-    """PCIbex names its columns in comments, such as `# 3. Controller name.`, block by block."""
+    """PCIbex names its columns in comments, such as `# 3. Controller name.`, block by block.
+
+    A row begins with the time of sending and a hash of the sender's address, which people in one
+    lab share. Together they tell a `submission`, which is added as a column.
+    """
     if not any(row.cells[0].startswith("# Columns below this comment") for row in sheet.rows[:50]):
         return None
     current: dict[int, str] = {}
     header: dict[str, None] = {}
+    submissions: dict[tuple[str, ...], int] = {}
     records = []
     for row in sheet.rows:
         if named := re.fullmatch(r"# (\d{1,3})\. (.+?)\.?", ",".join(row.cells)):
             current[int(named[1])] = named[2]
         elif not row.cells[0].startswith("#"):
             record = {current.get(i, f"column {i}"): c for i, c in enumerate(row.cells, 1)}
+            submission = submissions.setdefault(tuple(row.cells[:2]), len(submissions) + 1)
+            record.setdefault("submission", str(submission))
             header |= dict.fromkeys(record)
             records.append((row.number, record))
     rows = [Row(number, [record.get(name, "") for name in header]) for number, record in records]

@@ -33,11 +33,15 @@ def read(text, **options):
         "participant,item,rating\nabc,blick,5\nabc,null,2\n",
         "Run 1\n\nSubject;Word;Response\nabc;blick;5,0\nabc;null;2,0\nabc;left;NA\n",
         'subject_id,stimulus,response\n"abc","<p>""Hi"", </p>",null\nabc,blick,5\nabc,null,2\n',
-        PCIBEX,
     ],
 )
 def test_ratings_from_anywhere(saved):
     assert read(saved)[0] == [["abc", "blick", 5], ["abc", "null", 2]]
+
+
+def test_pcibex_participants_who_share_an_address_or_a_second_stay_apart():
+    rows, _ = read(PCIBEX + "95,abc,trial,4,blick\n95,xyz,trial,1,blick\n")
+    assert rows == [["1", "blick", 5], ["1", "null", 2], ["2", "blick", 4], ["3", "blick", 1]]
 
 
 def test_rows_that_are_left_out_or_repeated_are_counted():
