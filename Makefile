@@ -10,7 +10,10 @@ test: .venv/installed-test
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	rm -rf build/linked && mkdir -p build/linked/wordlikeness
+	ln -s "$(CURDIR)"/app/* "$(CURDIR)"/models build/linked/wordlikeness
 	$(BIN)/mypy
+	PYTHONPATH=build/linked $(BIN)/lint-imports
 
 # Pins the dependencies in pyproject.toml, for every system and every supported Python.
 requirements: .venv/installed-lint

@@ -1,5 +1,5 @@
 """The entry point for `gunicorn wsgi:app`."""
 
-from app import create_app
+from wordlikeness import create_app
 
 app = create_app()

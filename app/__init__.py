@@ -1,38 +1,18 @@
-"""The Flask application."""
+"""Collect non-word judgements and compare them with phonotactic models."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from flask import Flask
+    from wordlikeness.application import create_app
 
-    from app.settings import Settings
+__all__ = ["create_app"]
+
+# Each name's module is imported on first use, so that importing the package takes no time.
+_MODULES = {"create_app": "application"}
 
 
-def create_app(settings: Settings | None = None) -> Flask:
-    # Imported here, so that the pure packages under `app` load without Flask and SQL.
-    from flask import Flask
-    from flask_compress import Compress
-
-    from app import admin, pages, security, survey
-    from app.db import request
-    from app.db.migrate import open_database
-    from app.jobs.queue import JobQueue
-    from app.settings import Settings, shipped_folder
-
-    settings = settings or Settings.from_environment()
-    engine = open_database(settings)
-    app = Flask(
-        __name__,
-        template_folder=shipped_folder("templates"),
-        static_folder=shipped_folder("static"),
-    )
-    app.extensions["jobs"] = JobQueue(settings)
-    request.init_app(app, engine)
-    security.init_app(app, engine, settings)
-    pages.init_app(app)
-    survey.init_app(app)
-    admin.init_app(app)
-    Compress(app)
-    return app
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'wordlikeness' has no attribute '{name}'")
+    return getattr(import_module(f"wordlikeness.{_MODULES[name]}"), name)

@@ -10,9 +10,9 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from app.db.engine import lock, writing
-from app.db.tables import Researcher, SignInAttempt, now
-from models.errors import UserError
+from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.tables import Researcher, SignInAttempt, now
+from wordlikeness.models.errors import UserError
 
 LINK_LIFETIME = timedelta(days=7)
 MIN_PASSWORD_LENGTH = 10

@@ -4,6 +4,12 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+
+class Rows(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
 
 
 def csv_text(columns: Iterable[str], rows: Iterable[Sequence[object]]) -> str:
@@ -18,6 +24,6 @@ def csv_text(columns: Iterable[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def defused(typed: str) -> str:
+def spreadsheet_safe(typed: str) -> str:
     """What a participant typed, in a form that no spreadsheet runs as a formula."""
     return f"'{typed}" if typed.lstrip().startswith(("=", "+", "-", "@")) else typed

@@ -11,11 +11,11 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.accounts import first_account_link
-from app.db.migrate import open_database
-from app.security import Redactor, secret_key
-from app.settings import Settings
-from models.errors import UserError
+from wordlikeness.accounts import first_account_link
+from wordlikeness.db.migrate import open_database
+from wordlikeness.models.errors import UserError
+from wordlikeness.settings import Settings
+from wordlikeness.web.security import Redactor, secret_key
 
 
 def _prepare(server: Any) -> None:
@@ -64,7 +64,9 @@ def _announce(server: Any) -> None:
 def _keep_job_worker_running() -> None:
     # The worker watches this process's id, and ends when this process does.
     while True:
-        subprocess.run([sys.executable, "-m", "app.jobs.worker", str(os.getpid())], check=False)
+        subprocess.run(
+            [sys.executable, "-m", "wordlikeness.jobs.worker", str(os.getpid())], check=False
+        )
         time.sleep(2)
 
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -26,5 +26,5 @@ class Settings:
 
 def shipped_folder(name: str) -> Path:
     """`templates`, `static` or `migrations`: inside the package in a wheel, else beside it."""
-    package = Path(__file__).parent
+    package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parent / name

@@ -12,13 +12,13 @@ from pathlib import Path
 from sqlalchemy import text
 from sqlalchemy.orm import Session
 
-from app.db.engine import writing
-from app.db.migrate import open_database
-from app.settings import Settings
 from tests.actors import open_study
 from tests.needs import ROOT
 from tests.remote import RemotePerson
 from tests.server import Server
+from wordlikeness.db.engine import writing
+from wordlikeness.db.migrate import open_database
+from wordlikeness.settings import Settings
 
 TRIALS, PEOPLE, ROUNDS, EARLIER_PEOPLE = 100, 10, 5, 10_000
 GUNICORN = [Path(sys.executable).with_name("gunicorn"), "--config", "/dev/null"]

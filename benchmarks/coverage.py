@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
 
-from app.analysis.coding import Codes, Floats
-from app.analysis.comparison import compare_models
-from app.analysis.joint import regress_on_models
-from app.analysis.reliability import reliability
-from app.analysis.scores import compute_scores
+from wordlikeness.analysis.coding import Codes, Floats
+from wordlikeness.analysis.comparison import compare_models
+from wordlikeness.analysis.joint import regress_on_models
+from wordlikeness.analysis.reliability import reliability
+from wordlikeness.analysis.scores import compute_scores
 
 Figures = dict[str, float]
 THRESHOLDS = np.array([-1.2, -0.3, 0.4, 1.1, 2.0])  # between the six points of the scale

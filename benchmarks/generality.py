@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.judgements import SUBSETS, column, english_language, print_table, scored_items
-from models.learner.constraints import as_trigrams
-from models.learner.field import Field
-from models.learner.grammar import Grammar
-from models.learner.learning import learn
-from models.learner.settings import GENERALITIES, Settings
-from models.phonology.chart import FeatureChart
-from models.phonology.language import Language
-from models.phonology.lexicon import Lexicon, Word
+from wordlikeness.models.families.learner.constraints import as_trigrams
+from wordlikeness.models.families.learner.field import Field
+from wordlikeness.models.families.learner.grammar import Grammar
+from wordlikeness.models.families.learner.learning import learn
+from wordlikeness.models.families.learner.settings import GENERALITIES, Settings
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Lexicon, Word
 
 SIZES = (100, 400)
 

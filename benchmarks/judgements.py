@@ -14,15 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.readers.items import items_table, read_items
-from app.readers.language import read_language
-from app.readers.responses import read_responses, responses_table
-from app.readers.segments import words_of
-from app.readers.table import read_table
-from models import registry
-from models.phonology.english import english
-from models.phonology.language import Language
-from models.phonology.lexicon import Word
+from wordlikeness.models import registry
+from wordlikeness.models.phonology.english import english
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Word
+from wordlikeness.readers.items import items_table, read_items
+from wordlikeness.readers.language import read_language
+from wordlikeness.readers.responses import read_responses, responses_table
+from wordlikeness.readers.segments import words_of
+from wordlikeness.readers.table import read_table
 
 SUBSETS = ("attested", "marginal", "unattested", "overall")
 # The Turkish lexicon and chart come from different sources: each segment goes to its look-alike.

@@ -12,12 +12,12 @@ import sys
 import time
 
 from benchmarks.models import WORDS, spliced
-from models.learner.learning import learn
-from models.learner.settings import Settings
-from models.phonology.chart import FeatureChart
-from models.phonology.english import english
-from models.phonology.language import Language
-from models.phonology.lexicon import Entry, Lexicon
+from wordlikeness.models.families.learner.learning import learn
+from wordlikeness.models.families.learner.settings import Settings
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.english import english
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Entry, Lexicon
 
 CASES = {
     "100 constraints": (1, 69, Settings(size=100)),

@@ -18,10 +18,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from models import registry
-from models.phonology.english import english_chart, english_lexicon
-from models.phonology.language import Language
-from models.phonology.lexicon import Entry, Lexicon, Word
+from wordlikeness.models import registry
+from wordlikeness.models.phonology.english import english_chart, english_lexicon
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Entry, Lexicon, Word
 
 WORDS, ITEMS, ITEM_LENGTH, RUNS = 18_000, 96, 6, 3
 ROOT = Path(__file__).resolve().parent.parent

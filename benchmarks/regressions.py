@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from app.analysis.regression.analysis import regress
-from app.analysis.regression.defaults import ATTESTEDNESS
-from app.analysis.regression.r_script import r_script
-from app.analysis.regression.specification import Method, Specification
+from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.defaults import ATTESTEDNESS
+from wordlikeness.analysis.regression.r_script import r_script
+from wordlikeness.analysis.regression.specification import Method, Specification
 
 METHODS: tuple[Method, ...] = ("linear", "ordinal", "paired", "split")
 R_START_UP = 4  # seconds allowed beyond the cap for loading packages, which is not timed

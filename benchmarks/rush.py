@@ -17,14 +17,14 @@ from pathlib import Path
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from app import create_app
-from app.db.engine import writing
-from app.db.tables import Job, Participant, Response
-from app.design.study_file import bundled_study
-from app.settings import Settings
 from tests.actors import Researcher, open_study
 from tests.remote import RemotePerson
 from tests.server import Server
+from wordlikeness import create_app
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Job, Participant, Response
+from wordlikeness.design.study_file import bundled_study
+from wordlikeness.settings import Settings
 
 PEOPLE, ARRIVAL_SECONDS, PACE_SECONDS = 500, 30, 3
 PAGES = ("progress", "participants", "scores", "comparison")

@@ -12,14 +12,14 @@ from pathlib import Path
 from sqlalchemy import event
 from sqlalchemy.orm import Session
 
-from app.accounts import first_researcher
-from app.db.migrate import open_database
-from app.design.definition import Item
-from app.design.drafts import draft_definition
-from app.settings import Settings
-from app.studies.judgements import judgements_of
-from app.studies.manage import create_study
-from app.studies.simulation import simulate
+from wordlikeness.accounts import first_researcher
+from wordlikeness.db.migrate import open_database
+from wordlikeness.design.definition import Item
+from wordlikeness.design.drafts import draft_definition
+from wordlikeness.results.judgements import judgements_of
+from wordlikeness.settings import Settings
+from wordlikeness.studies.manage import create_study
+from wordlikeness.studies.simulation import simulate
 
 ITEMS, PEOPLE = 1000, 5000  # with 100 trials each
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from alembic import command
 
-from app.db.migrate import alembic_config, open_database
-from app.settings import Settings
+from wordlikeness.db.migrate import alembic_config, open_database
+from wordlikeness.settings import Settings
 
 if __name__ == "__main__":
     number, message = sys.argv[1:]

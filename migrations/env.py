@@ -1,8 +1,8 @@
-"""Run by Alembic, on the connection that `app.db.migrate` hands it."""
+"""Run by Alembic, on the connection that `wordlikeness.db.migrate` hands it."""
 
 from alembic import context
 
-from app.db.tables import Base
+from wordlikeness.db.tables import Base
 
 context.configure(
     connection=context.config.attributes["connection"],

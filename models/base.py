@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from models.errors import UserError
-from models.phonology.encoding import Encoding, Floats
-from models.phonology.errors import NotApplicable
-from models.phonology.language import Language
-from models.phonology.lexicon import Word
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.encoding import Encoding, Floats
+from wordlikeness.models.phonology.errors import NotApplicable
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Word
 
 __all__ = ["Model", "NotApplicable", "Progress", "Table", "no_progress", "positive_setting"]
 

@@ -14,15 +14,15 @@ from typing import TYPE_CHECKING, Any
 
 from threadpoolctl import threadpool_limits
 
-from models import __version__
-from models.errors import UserError
-from models.learner.settings import SIZES
-from models.phonology.errors import NotApplicable
+from wordlikeness.models import __version__
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.families.learner.settings import SIZES
+from wordlikeness.models.phonology.errors import NotApplicable
 
 if TYPE_CHECKING:
-    from models.base import Model, Progress, Table
-    from models.phonology.language import Language
-    from models.phonology.lexicon import Word
+    from wordlikeness.models.base import Model, Progress, Table
+    from wordlikeness.models.phonology.language import Language
+    from wordlikeness.models.phonology.lexicon import Word
 
 Settings = Mapping[str, Mapping[str, Any]]
 """Constructor keywords by family, such as {"gnm": {"edge_cost": 1.0}}."""
@@ -44,20 +44,20 @@ class Family:
 
     def load(self) -> type[Model]:
         """The class, which also holds the family's `title`, `description` and `citation`."""
-        model_class: type[Model] = resolve_name(self.path)
+        model_class: type[Model] = resolve_name(f"wordlikeness.models.families.{self.path}")
         return model_class
 
 
 LEARNED = tuple(f"hw{size}" for size in SIZES)
 FAMILIES = (
-    Family("bigram", "models.bigram:Bigram", ("bigram",)),
-    Family("coleman", "models.coleman:SyllabicParser", ("coleman",), ("syl",)),
-    Family("albright", "models.albright:FeaturalBigram", ("albright", "albright.joint")),
-    Family("hw", "models.learner.model:PhonotacticLearner", LEARNED, slow=True),
-    Family("vl", "models.vl:PositionalProbability", ("vl.uni", "vl.bi")),
-    Family("gnm", "models.gnm:Neighbourhood", ("gnm.fig", "gnm.oral", "gnm.writ", "gnm.lin")),
-    Family("neighbours", "models.neighbours:NeighbourCount", ("neighbours",), ("unsyl",)),
-    Family("featural-trigram", "models.trigram:FeaturalTrigram", ("featural-trigram",), slow=True),
+    Family("bigram", "bigram:Bigram", ("bigram",)),
+    Family("coleman", "coleman:SyllabicParser", ("coleman",), ("syl",)),
+    Family("albright", "albright:FeaturalBigram", ("albright", "albright.joint")),
+    Family("hw", "learner.model:PhonotacticLearner", LEARNED, slow=True),
+    Family("vl", "vl:PositionalProbability", ("vl.uni", "vl.bi")),
+    Family("gnm", "gnm:Neighbourhood", ("gnm.fig", "gnm.oral", "gnm.writ", "gnm.lin")),
+    Family("neighbours", "neighbours:NeighbourCount", ("neighbours",), ("unsyl",)),
+    Family("featural-trigram", "trigram:FeaturalTrigram", ("featural-trigram",), slow=True),
 )  # fmt: skip
 # The dashboard also has grammars of other sizes, and of constraints that a researcher gave.
 _ANY_GRAMMAR = re.compile(r"hw(\d+|\.given):(un)?syl")

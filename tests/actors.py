@@ -9,13 +9,13 @@ from bs4 import BeautifulSoup
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app import accounts
-from app.db.engine import writing
-from app.db.tables import Job, Participant
-from app.design.study_file import checked_definition
-from app.jobs.run import Run
-from app.studies.manage import create_study, set_state
 from tests.samples import CHART, LEXICON
+from wordlikeness import accounts
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Job, Participant
+from wordlikeness.design.study_file import checked_definition
+from wordlikeness.jobs.run import Run
+from wordlikeness.studies.manage import create_study, set_state
 
 PASSWORD = "a long enough password"
 PROFICIENCY = {

@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy.orm import Session
 
-from app import create_app
-from app.cli import main
-from app.settings import Settings
 from tests.postgres import Postgres, postgres_programs
 from tests.server import Server, environment_for
+from wordlikeness import create_app
+from wordlikeness.cli import main
+from wordlikeness.settings import Settings
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import http.client
 import time
 from urllib.parse import urlencode
 
-from app.survey.entry import new_link
+from wordlikeness.participants.entry import new_link
 
 
 class RemotePerson:

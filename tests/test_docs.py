@@ -9,13 +9,13 @@ from dataclasses import fields
 import click
 import pytest
 
-from app.cli import main
-from app.design import definition
-from app.readers.items import items_table, read_items
-from models.learner.settings import Settings as LearnerSettings
 from tests.models.languages import language
 from tests.needs import ROOT, on_sqlite
 from tests.server import WORDLIKENESS, environment_for
+from wordlikeness.cli import main
+from wordlikeness.design import definition
+from wordlikeness.models.families.learner.settings import Settings as LearnerSettings
+from wordlikeness.readers.items import items_table, read_items
 
 PAGES = {path.name: path.read_text() for path in sorted((ROOT / "docs").glob("*.md"))}
 
@@ -46,7 +46,7 @@ def test_every_command_and_option_is_documented(name, command):
 
 def test_every_setting_is_documented():
     source = "".join(path.read_text() for path in (ROOT / "app").rglob("*.py"))
-    variables = set(re.findall(r'environ\.get\("(\w+)"', source))
+    variables = set(re.findall(r'os\.environ\.get\("(\w+)"', source))
     assert len(variables) >= 3 and all(f"`{name}`" in PAGES["commands.md"] for name in variables)
     assert all(f"`{field.name}`" in PAGES["learner.md"] for field in fields(LearnerSettings))
     keys = {key for part in definition.Part.__subclasses__() for key in part.model_fields}

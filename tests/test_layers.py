@@ -21,13 +21,15 @@ def loaded_after(code):
     ("folders", "forbidden"),
     [
         (["models"], {"app", "flask", "sqlalchemy", "pandas"}),
-        (["app/design", "app/analysis", "app/readers"], {"flask", "app.db", "sqlalchemy"}),
+        (["app/design", "app/analysis", "app/readers"], {"flask", "wordlikeness.db", "sqlalchemy"}),
     ],
 )
 def test_the_pure_packages_stay_pure(folders, forbidden):
     files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
     modules = [
-        ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        ".".join(("wordlikeness", *file.relative_to(ROOT).with_suffix("").parts))
+        .replace(".app.", ".")
+        .removesuffix(".__init__")
         for file in files
         if file.name != "build_lexicon.py"  # a script with dependencies of its own
     ]
@@ -40,8 +42,8 @@ def test_serving_a_participant_loads_no_analysis_library(tmp_path):
         f"""
 from pathlib import Path
 from sqlalchemy.orm import Session
-from app import create_app
-from app.settings import Settings
+from wordlikeness import create_app
+from wordlikeness.settings import Settings
 from tests.actors import Person, open_study
 app = create_app(Settings(Path({str(tmp_path)!r})))
 open_study(Session(app.extensions["engine"]))

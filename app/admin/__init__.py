@@ -1,6 +1,5 @@
 """The researcher's pages. One gate, here, checks the sign-in, the CSRF token and the study."""
 
-from importlib import import_module
 from typing import Any
 
 from flask import (
@@ -19,34 +18,27 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from flask_wtf import CSRFProtect
 
-from app.admin import formats, navigation, sign_in
-from app.db.request import db
-from app.db.tables import Study
-from app.studies.manage import SLUG
-from app.studies.stored import definition_of, studies_of
-from models.errors import UserError
+from wordlikeness.admin import formats, navigation
+from wordlikeness.admin.views import jobs, models
+from wordlikeness.admin.views.account import account, sign_in
+from wordlikeness.admin.views.design import background, extras, lists, texts
+from wordlikeness.admin.views.export import downloads, sharing
+from wordlikeness.admin.views.items import items, recordings
+from wordlikeness.admin.views.models import comparison, joint
+from wordlikeness.admin.views.recruit import participants, progress, recruiters
+from wordlikeness.admin.views.results import figures, regressions, scores
+from wordlikeness.admin.views.studies import imports, new, overview
+from wordlikeness.admin.views.tools import calculator, lexicons, workshop
+from wordlikeness.db.stored_studies import definition_of, studies_of
+from wordlikeness.db.tables import Study
+from wordlikeness.models.errors import UserError
+from wordlikeness.studies.manage import SLUG
+from wordlikeness.web.database import db
 
-# Each has a blueprint called `pages`.
-MODULES = (
-    "studies",
-    "builder",
-    "workshop",
-    "progress",
-    "participants",
-    "recruiters",
-    "imports",
-    "scores",
-    "regressions",
-    "figures",
-    "comparison",
-    "joint",
-    "modelling",
-    "calculator",
-    "lexicons",
-    "export",
-    "sharing",
-    "account",
-    "jobs",
+VIEWS = (
+    *(overview, new, imports, items, recordings, lists, extras, background, texts),
+    *(progress, participants, recruiters, scores, regressions, figures),
+    *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000
 MAX_FORM_TEXT_BYTES = 10_000_000
@@ -64,8 +56,8 @@ def init_app(app: Flask) -> None:
     app.jinja_env.globals["navigation"] = navigation
 
     admin = Blueprint("admin", __name__, url_prefix="/admin")
-    for name in MODULES:
-        admin.register_blueprint(import_module(f"app.admin.{name}").pages)
+    for view in VIEWS:
+        admin.register_blueprint(view.pages)
     admin.before_request(_gate)
     admin.url_defaults(_this_study)
     admin.register_error_handler(UserError, _show_problem)

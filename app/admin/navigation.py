@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from flask import current_app, g, request
 
-from app.db.tables import Source
+from wordlikeness.db.tables import Source
 
 COLLECTED: tuple[Source, ...] = ("survey", "demonstration")
 WITH_RESPONSES: tuple[Source, ...] = (*COLLECTED, "responses")
@@ -31,15 +31,15 @@ CALCULATION = tuple(
 )
 SECTIONS = {
     "Items": (
-        Page("Items", "admin.builder.items.index"),
-        Page("Recordings", "admin.builder.recordings.index", ("survey",)),
+        Page("Items", "admin.items.index"),
+        Page("Recordings", "admin.recordings.index", ("survey",)),
         Page("Audit", "admin.modelling.study.audit"),
     ),
     "Design": (
-        Page("Task and lists", "admin.builder.design.index", COLLECTED),
-        Page("Practice and checks", "admin.builder.extras.index", COLLECTED),
-        Page("Background and rules", "admin.builder.background.index", COLLECTED),
-        Page("Texts", "admin.builder.texts.index", COLLECTED),
+        Page("Task and lists", "admin.design.index", COLLECTED),
+        Page("Practice and checks", "admin.extras.index", COLLECTED),
+        Page("Background and rules", "admin.background.index", COLLECTED),
+        Page("Texts", "admin.texts.index", COLLECTED),
     ),
     "Recruit": (
         Page("Progress", "admin.progress.index", COLLECTED),

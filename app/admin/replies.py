@@ -8,9 +8,9 @@ from io import BytesIO
 from flask import current_app, flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from app.csv_text import csv_text
-from app.jobs.queue import JobQueue
-from models.errors import UserError
+from wordlikeness.csv_text import csv_text
+from wordlikeness.jobs.queue import JobQueue
+from wordlikeness.models.errors import UserError
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def problems_shown() -> Iterator[None]:
         g.problem = str(error)
 
 
-def done(message: str, url: str) -> ResponseReturnValue:
+def redirect_with_message(message: str, url: str) -> ResponseReturnValue:
     flash(message)
     return redirect(url, 303)
 

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from app.admin.replies import csv_download, download, job_queue
-from app.db.request import db
-from app.db.tables import Calculation, Study
+from wordlikeness.admin.replies import csv_download, download, job_queue
+from wordlikeness.db.tables import Calculation, Study
+from wordlikeness.web.database import db
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from app.studies.judgements import Judgements
-    from app.studies.predictions import Predictions
+    from wordlikeness.modelling.predictions import Predictions
+    from wordlikeness.results.judgements import Judgements
 
 TABLE_FORMAT = "<any(csv, tex):table_format>"
 
 
 def judgements_for(study: Study) -> Judgements:
-    from app.studies.judgements import judgements_of
+    from wordlikeness.results.judgements import judgements_of
 
     return judgements_of(db(), study)
 
 
 def predictions_for(subject: Study | Calculation) -> Predictions:
-    from app.studies.predictions import predictions_of
+    from wordlikeness.modelling.predictions import predictions_of
 
     return predictions_of(db(), job_queue(), subject)
 
@@ -40,7 +40,7 @@ def grouping(judgements: Judgements, default: str | None = None) -> str | None:
 
 def chosen_models(judgements: Judgements, predictions: Predictions) -> list[str]:
     """Those that `?model=` names, or else the best of each family."""
-    from app.studies.comparing import best_of_each_family
+    from wordlikeness.results.comparing import best_of_each_family
 
     named = [name for name in predictions.models if name in request.args.getlist("model")]
     if named or not predictions.models:
@@ -51,7 +51,7 @@ def chosen_models(judgements: Judgements, predictions: Predictions) -> list[str]
 def table_download(
     judgements: Judgements, name: str, table: pd.DataFrame, table_format: str, caption: str
 ) -> ResponseReturnValue:
-    from app.analysis.latex import latex_table
+    from wordlikeness.analysis.latex import latex_table
 
     if table_format == "csv":
         return csv_download(name, *judgements.as_rows(table))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from flask import abort, g, request
 from sqlalchemy import delete
 
-from app.db.engine import writing
-from app.db.request import db
-from app.db.tables import Upload, now
-from app.readers.cells import read_sheet
-from models.errors import UserError
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Upload, now
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import read_sheet
+from wordlikeness.web.database import db
 
 KEPT_FOR = timedelta(days=1)
 UPLOAD = "<int(max=999999999):upload_id>"
@@ -50,7 +50,7 @@ def keep_table(file: File) -> int:
     return keep(file)
 
 
-def kept(upload_id: int) -> File:
+def stored_upload(upload_id: int) -> File:
     upload = db().get(Upload, upload_id) if 0 < upload_id < 2**31 else None
     if upload is None or upload.owner_id != g.researcher.id:
         abort(404, "That upload is no longer here. Please send the file again.")

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
-from app.analysis.coding import Codes, Floats, Mask, totals
+from wordlikeness.analysis.coding import Codes, Floats, Mask, totals
 
 STARTING_SD = 1.5
 # The starting SD counts as this many well-measured items, which steadies the first few lists.

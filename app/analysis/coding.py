@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]

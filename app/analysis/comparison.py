@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 from statsmodels.stats.multitest import multipletests
 
-from app.analysis.coding import (
+from wordlikeness.analysis.coding import (
     CONFIDENCE,
     ROUNDING,
     UPPER_QUANTILE,
@@ -22,8 +22,8 @@ from app.analysis.coding import (
     ratio,
     subsets,
 )
-from app.analysis.jackknife import Clusters, Correlations, cluster_columns, fisher_z
-from models.errors import UserError
+from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns, fisher_z
+from wordlikeness.models.errors import UserError
 
 MIN_FOR_R = 3
 MIN_FOR_INTERVAL = 5

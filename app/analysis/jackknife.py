@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from app.analysis.coding import ROUNDING, Codes, Floats, Mask, attribute_codes, ratio
-from models.errors import UserError
+from wordlikeness.analysis.coding import ROUNDING, Codes, Floats, Mask, attribute_codes, ratio
+from wordlikeness.models.errors import UserError
 
 # With fewer levels than this, a column is held fixed instead of generalised over.
 MIN_CLUSTERS = 3

@@ -8,9 +8,16 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 from statsmodels.regression.linear_model import OLS
 
-from app.analysis.coding import CONFIDENCE, UPPER_QUANTILE, Codes, Floats, is_constant, ratio
-from app.analysis.comparison import aligned, human_scores
-from app.analysis.jackknife import Clusters, Correlations, cluster_columns
+from wordlikeness.analysis.coding import (
+    CONFIDENCE,
+    UPPER_QUANTILE,
+    Codes,
+    Floats,
+    is_constant,
+    ratio,
+)
+from wordlikeness.analysis.comparison import aligned, human_scores
+from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns
 
 COLUMNS = ["model", "beta", "se", "low", "high", "p", "added_r2", "vif", "reason"]
 COLLINEAR_VIF = 10

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from app.analysis.coding import Floats
+from wordlikeness.analysis.coding import Floats
 
 POINT_RADIUS = 4.0
 # Right, left, above and below first; then the directions between.

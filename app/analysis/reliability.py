@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import stdtr, stdtrit
 
-from app.analysis.bradley_terry import Contests, fit_strengths, most_probable
-from app.analysis.coding import (
+from wordlikeness.analysis.bradley_terry import Contests, fit_strengths, most_probable
+from wordlikeness.analysis.coding import (
     CONFIDENCE,
     OVERALL,
     UPPER_QUANTILE,
@@ -23,7 +23,7 @@ from app.analysis.coding import (
     subsets,
     totals,
 )
-from app.analysis.jackknife import Correlations
+from wordlikeness.analysis.jackknife import Correlations
 
 # The splits of a large study agree closely, so fewer will do. One of choices costs two fits.
 MOST_RATING_SPLITS, FEWEST_RATING_SPLITS, ITEMS_IN_ALL_SPLITS = 200, 20, 400_000

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit, ndtri, stdtrit
 
-from app.analysis.bradley_terry import LARGEST_SD, Contests, Strengths, fit_strengths
-from app.analysis.coding import (
+from wordlikeness.analysis.bradley_terry import LARGEST_SD, Contests, Strengths, fit_strengths
+from wordlikeness.analysis.coding import (
     ROUNDING,
     UPPER_QUANTILE,
     Choices,

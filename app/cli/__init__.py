@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from models import __version__
-from models.errors import UserError
+from wordlikeness.models import __version__
+from wordlikeness.models.errors import UserError
 
 # Each is the attribute of that name in the module of that name.
 COMMANDS = (
@@ -30,7 +30,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"app.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"wordlikeness.cli.{cmd_name}"), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -2,10 +2,10 @@
 
 import click
 
-from app import accounts
-from app.cli.database import open_session
-from app.cli.streams import say
-from app.db.tables import Researcher
+from wordlikeness import accounts
+from wordlikeness.cli.database import open_session
+from wordlikeness.cli.streams import say
+from wordlikeness.db.tables import Researcher
 
 
 @click.group()

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from app.cli.database import open_session
-from app.cli.streams import say
-from app.db.backup import back_up
+from wordlikeness.cli.database import open_session
+from wordlikeness.cli.streams import say
+from wordlikeness.db.backup import back_up
 
 
 @click.command()

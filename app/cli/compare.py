@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from app.cli.model_options import language_options, model_options, predictions_of
-from app.cli.streams import FILE, print_csv, say
-from models.errors import UserError
+from wordlikeness.cli.model_options import language_options, model_options, predictions_of
+from wordlikeness.cli.streams import FILE, print_csv, say
+from wordlikeness.models.errors import UserError
 
 
 @click.command()
@@ -32,8 +32,8 @@ def compare(
     **options: Any,
 ) -> None:
     """Correlate human scores with each model's predictions."""
-    from app.analysis.comparison import compare_models
-    from app.readers.items import column_of, items_frame, items_table, read_items
+    from wordlikeness.analysis.comparison import compare_models
+    from wordlikeness.readers.items import column_of, items_frame, items_table, read_items
 
     table = items_table(items_file.read_bytes(), items_file.name, [human])
     items = read_items(table)

@@ -3,8 +3,8 @@
 import click
 from sqlalchemy.orm import Session
 
-from app.db.migrate import open_database
-from app.settings import Settings
+from wordlikeness.db.migrate import open_database
+from wordlikeness.settings import Settings
 
 
 def open_session() -> Session:

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from app.cli.model_options import language_and_words, language_options, progress_line
-from app.cli.streams import FILE, print_csv, say
-from models.learner.settings import GENERALITIES, Settings, accuracy_in
+from wordlikeness.cli.model_options import language_and_words, language_options, progress_line
+from wordlikeness.cli.streams import FILE, print_csv, say
+from wordlikeness.models.families.learner.settings import GENERALITIES, Settings, accuracy_in
 
 
 @click.command()
@@ -39,9 +39,9 @@ def learn(
     **language_files: Any,
 ) -> None:
     """Run the Phonotactic Learner, and print its grammar."""
-    from app.readers.constraints import read_constraints
-    from app.readers.items import read_words
-    from models.learner import learning
+    from wordlikeness.models.families.learner import learning
+    from wordlikeness.readers.constraints import read_constraints
+    from wordlikeness.readers.items import read_words
 
     settings = Settings(size, longest, accuracy_in(accuracy), complements, variance, generality)
     items = read_words(items_file.read_bytes(), items_file.name) if items_file else []

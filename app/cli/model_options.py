@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from app.cli.streams import FILE, assignments, say
-from models.errors import UserError
+from wordlikeness.cli.streams import FILE, assignments, say
+from wordlikeness.models.errors import UserError
 
 if TYPE_CHECKING:
-    from app.design.definition import Item
-    from models.phonology.language import Language
-    from models.phonology.lexicon import Word
+    from wordlikeness.design.definition import Item
+    from wordlikeness.models.phonology.language import Language
+    from wordlikeness.models.phonology.lexicon import Word
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -54,9 +54,9 @@ def language_and_words(
     mapping: Sequence[str],
     number: Any,
 ) -> tuple[Language, list[Word]]:
-    from app.design.definition import nfc
-    from app.readers.language import read_language
-    from app.readers.segments import UnmappedSegments, words_of
+    from wordlikeness.design.definition import nfc
+    from wordlikeness.readers.language import read_language
+    from wordlikeness.readers.segments import UnmappedSegments, words_of
 
     replacements = dict(assignments("--map", [nfc(text) for text in mapping]))
     files = [(path.read_bytes(), path.name) if path else None for path in (lexicon, features)]
@@ -73,7 +73,7 @@ def language_and_words(
 def predictions_of(
     items: Sequence[Item], names: Sequence[str], settings: Sequence[str], **language_files: Any
 ) -> dict[str, list[float]]:
-    from models import registry
+    from wordlikeness.models import registry
 
     names = registry.resolve_names(names)
     chosen: dict[str, dict[str, Any]] = {}

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from app.cli.model_options import language_options, model_options, predictions_of
-from app.cli.streams import FILE, print_csv
+from wordlikeness.cli.model_options import language_options, model_options, predictions_of
+from wordlikeness.cli.streams import FILE, print_csv
 
 
 @click.command()
@@ -15,7 +15,7 @@ from app.cli.streams import FILE, print_csv
 @language_options
 def predict(items_file: Path, **options: Any) -> None:
     """Print each model's prediction for each item."""
-    from app.readers.items import read_words
+    from wordlikeness.readers.items import read_words
 
     items = read_words(items_file.read_bytes(), items_file.name)
     predictions = predictions_of(items, **options)

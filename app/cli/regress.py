@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, get_args
 
 import click
 
-from app.analysis.regression.specification import Method, Result, Slope, Specification
-from app.cli.streams import FILE, assignments, print_csv, say
-from models.errors import UserError
+from wordlikeness.analysis.regression.specification import Method, Result, Slope, Specification
+from wordlikeness.cli.streams import FILE, assignments, print_csv, say
+from wordlikeness.models.errors import UserError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,9 +41,9 @@ def regress(
     method: Method | None,
 ) -> None:
     """Fit a regression with crossed random effects."""
-    from app.analysis.regression import analysis
-    from app.analysis.regression.defaults import safe_default
-    from app.analysis.regression.formula import parse
+    from wordlikeness.analysis.regression import analysis
+    from wordlikeness.analysis.regression.defaults import safe_default
+    from wordlikeness.analysis.regression.formula import parse
 
     mentioned = [*parse(fixed).variables, *_listed(random or "")]
     mentioned += [text.partition("=")[0].strip() for text in (*only, *slope)]
@@ -76,9 +76,9 @@ def _read(
     """Columns are named as the options spell them, whatever their letter case in the files."""
     import pandas as pd
 
-    from app.readers.items import items_frame, items_table, read_items
-    from app.readers.responses import read_responses, responses_table
-    from app.readers.table import folded, read_table
+    from wordlikeness.readers.items import items_frame, items_table, read_items
+    from wordlikeness.readers.responses import read_responses, responses_table
+    from wordlikeness.readers.table import folded, read_table
 
     def respelled(frame: pd.DataFrame) -> pd.DataFrame:
         wanted = {folded(name): name for name in mentioned if name not in frame}

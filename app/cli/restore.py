@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from app.cli.database import open_session
-from app.cli.streams import FILE, say
-from app.db import backup
-from app.settings import Settings
+from wordlikeness.cli.database import open_session
+from wordlikeness.cli.streams import FILE, say
+from wordlikeness.db import backup
+from wordlikeness.settings import Settings
 
 
 @click.command()

@@ -4,8 +4,8 @@ import click
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from app import create_app
-from app.server import GUNICORN_SETTINGS
+from wordlikeness import create_app
+from wordlikeness.server import GUNICORN_SETTINGS
 
 
 @click.command()

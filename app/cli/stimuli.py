@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from app.cli.model_options import language_and_words, language_options
-from app.cli.streams import FILE, print_csv, say
+from wordlikeness.cli.model_options import language_and_words, language_options
+from wordlikeness.cli.streams import FILE, print_csv, say
 
 sonority_option = click.option(
     "--sonority",
@@ -27,8 +27,8 @@ def stimuli() -> None:
 @language_options
 def audit(items_file: Path, sonority: str, **language_files: Any) -> None:
     """Print each item's neighbours, embedded words, onset count, sonority rise and flags."""
-    from app.design.stimuli import audit
-    from app.readers.items import read_words
+    from wordlikeness.readers.items import read_words
+    from wordlikeness.stimuli import audit
 
     items = read_words(items_file.read_bytes(), items_file.name)
     language, words = language_and_words(items, **language_files)
@@ -47,9 +47,9 @@ def construct(
     onsets_file: Path, tails_file: Path, each: int, sonority: str, **language_files: Any
 ) -> None:
     """Print a balanced set of items, from the spellings and transcriptions of their parts."""
-    from app.design.stimuli import construct
-    from app.design.stimuli.audit import shortcomings
-    from app.readers.items import items_frame, read_words
+    from wordlikeness.readers.items import items_frame, read_words
+    from wordlikeness.stimuli import construct
+    from wordlikeness.stimuli.audit import shortcomings
 
     onsets = read_words(onsets_file.read_bytes(), onsets_file.name, "onset")
     tails = read_words(tails_file.read_bytes(), tails_file.name, "tail")

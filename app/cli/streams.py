@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from app.csv_text import csv_text
-from models.errors import UserError
+from wordlikeness.csv_text import csv_text
+from wordlikeness.models.errors import UserError
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

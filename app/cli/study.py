@@ -5,17 +5,18 @@ from pathlib import Path
 import click
 from sqlalchemy.orm import Session
 
-from app.accounts import first_researcher, known_researcher
-from app.cli.database import open_session
-from app.cli.streams import print_csv, say
-from app.db.engine import writing
-from app.db.tables import Study
-from app.design.study_file import BUNDLED, bundled_study, read_study_file
-from app.jobs.immediate import ImmediateJobs
-from app.settings import Settings
-from app.studies import manage, rows, simulation
-from app.studies.stored import study_named
-from models.errors import UserError
+from wordlikeness.accounts import first_researcher, known_researcher
+from wordlikeness.cli.database import open_session
+from wordlikeness.cli.streams import print_csv, say
+from wordlikeness.db.engine import writing
+from wordlikeness.db.stored_studies import study_named
+from wordlikeness.db.tables import Study
+from wordlikeness.design.study_file import BUNDLED, bundled_study, read_study_file
+from wordlikeness.jobs.immediate import ImmediateJobs
+from wordlikeness.models.errors import UserError
+from wordlikeness.results import rows
+from wordlikeness.settings import Settings
+from wordlikeness.studies import manage, simulation
 
 
 @click.group()
@@ -75,7 +76,7 @@ def responses(slug: str, everyone: bool) -> None:
 @click.option("--by", help="An attribute, such as onset, whose levels are scored instead.")
 def scores(slug: str, by: str | None) -> None:
     """Print each item's score, with its interval."""
-    from app.studies.judgements import judgements_of
+    from wordlikeness.results.judgements import judgements_of
 
     judgements = judgements_of(*_with_results(slug))
     if by and by not in judgements.definition.attribute_names:
@@ -90,9 +91,9 @@ def scores(slug: str, by: str | None) -> None:
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 def export(slug: str, out: Path) -> None:
     """Write the data set for publication to OUT: a .zip, or an .xlsx workbook."""
-    from app.export.archive import archive
-    from app.export.workbook import workbook
-    from app.studies.predictions import predictions_of
+    from wordlikeness.export.archive import archive
+    from wordlikeness.export.workbook import workbook
+    from wordlikeness.modelling.predictions import predictions_of
 
     session, found = _with_results(slug)
     if not out.parent.is_dir():

@@ -11,11 +11,11 @@ from sqlalchemy import Connection, Engine, LargeBinary, Table, func, select, tex
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
-from app.db.engine import database_url, is_sqlite, writing
-from app.db.migrate import open_database
-from app.db.tables import Base, Researcher, Response, StoredLexicon, Study, now
-from app.settings import Settings
-from models.errors import UserError
+from wordlikeness.db.engine import database_url, is_sqlite, writing
+from wordlikeness.db.migrate import open_database
+from wordlikeness.db.tables import Base, Researcher, Response, StoredLexicon, Study, now
+from wordlikeness.models.errors import UserError
+from wordlikeness.settings import Settings
 
 
 def back_up(engine: Engine, target: Path) -> str:

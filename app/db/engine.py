@@ -11,9 +11,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
-from app.db.tables import Base
-from app.settings import Settings
-from models.errors import UserError
+from wordlikeness.db.tables import Base
+from wordlikeness.models.errors import UserError
+from wordlikeness.settings import Settings
 
 WAIT_SECONDS = 10  # for a lock or a connection; after that the caller is told to try again
 

@@ -11,10 +11,10 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, text
 from sqlalchemy.exc import DatabaseError
 
-from app.db.engine import connect
-from app.db.tables import now
-from app.settings import Settings, shipped_folder
-from models.errors import UserError
+from wordlikeness.db.engine import connect
+from wordlikeness.db.tables import now
+from wordlikeness.models.errors import UserError
+from wordlikeness.settings import Settings, shipped_folder
 
 MIGRATIONS = shipped_folder("migrations")
 _MIGRATION_LOCK = 2011  # any number, as long as every host uses the same

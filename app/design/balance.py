@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from math import ceil, comb
 
-from app.design.definition import StudyDefinition
-from app.design.lists import Trial, slot_lists
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.lists import Trial, slot_lists
 
 # Assumptions for planning, not measurements.
 SECONDS_TO_BEGIN = 120

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from app.design.texts import Phrase, Texts
+from wordlikeness.design.texts import Phrase, Texts
 
 MAX_ITEMS = 20_000
 MAX_PARTICIPANTS = 20_000

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from app.design.definition import Item, StudyDefinition, nfc
-from app.design.study_file import checked_definition
-from models.errors import UserError
+from wordlikeness.design.definition import Item, StudyDefinition, nfc
+from wordlikeness.design.study_file import checked_definition
+from wordlikeness.models.errors import UserError
 
 COMFORTABLE_TRIALS, MOST_TRIALS = 100, 200
 JUDGEMENTS_OF_AN_ITEM = 20

@@ -6,9 +6,9 @@ from math import comb
 from random import Random
 from typing import Literal
 
-from app.design.definition import MAX_LIST_TRIALS, StudyDefinition, nfc
-from app.design.pairs import Pair, kept_apart, round_robin, sample_of_pairs
-from models.errors import UserError
+from wordlikeness.design.definition import MAX_LIST_TRIALS, StudyDefinition, nfc
+from wordlikeness.design.pairs import Pair, kept_apart, round_robin, sample_of_pairs
+from wordlikeness.models.errors import UserError
 
 MAX_TOTAL_TRIALS = 500_000
 

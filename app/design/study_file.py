@@ -9,14 +9,14 @@ import tomli_w
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from app.design.definition import ITEM_COLUMNS, Item, StudyDefinition
-from models.errors import UserError
+from wordlikeness.design.definition import ITEM_COLUMNS, Item, StudyDefinition
+from wordlikeness.models.errors import UserError
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
 MAX_PROBLEMS_SHOWN = 10
 BUNDLED = {
-    name: Path(__file__).parent / "studies" / f"{name}.toml"
+    name: Path(__file__).parent / "examples" / f"{name}.toml"
     for name in ("daland2011-likert", "daland2011-pairs")
 }
 

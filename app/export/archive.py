@@ -8,18 +8,17 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.analysis.regression.r_script import r_script
-from app.csv_text import csv_text
-from app.db.tables import Study
-from app.design.definition import StudyDefinition
-from app.design.study_file import write_study_file
-from app.export.codebook import TABLES, codebook
-from app.export.methods import methods_paragraph
-from app.export.tables import public_tables
-from app.studies.judgements import Judgements, judgements_of
-from app.studies.predictions import Predictions
-from app.studies.regressions import specifications
-from app.studies.rows import Rows
+from wordlikeness.analysis.regression.r_script import r_script
+from wordlikeness.csv_text import Rows, csv_text
+from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.study_file import write_study_file
+from wordlikeness.export.codebook import TABLES, codebook
+from wordlikeness.export.methods import methods_paragraph
+from wordlikeness.export.tables import public_tables
+from wordlikeness.modelling.predictions import Predictions
+from wordlikeness.results.judgements import Judgements, judgements_of
+from wordlikeness.results.regressions import specifications
 
 FILES = {
     "codebook.csv": "What each column holds.",

@@ -1,8 +1,9 @@
 """What each published table and column holds."""
 
-from app.studies.judgements import Judgements
-from app.studies.rows import STANDING_COLUMNS, Rows
-from models.registry import family_of, is_bundled
+from wordlikeness.csv_text import Rows
+from wordlikeness.models.registry import family_of, is_bundled
+from wordlikeness.results.judgements import Judgements
+from wordlikeness.results.rows import STANDING_COLUMNS
 
 TABLES = {
     "responses": "The main trials of the participants who are analysed.",

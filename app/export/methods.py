@@ -5,13 +5,13 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.analysis.coding import counted
-from app.db.tables import Study
-from app.design.definition import StudyDefinition
-from app.studies.judgements import Judgements
-from app.studies.progress import left_out_counts, status_counts
-from app.studies.stored import list_count
-from models import __version__
+from wordlikeness.analysis.coding import counted
+from wordlikeness.db.stored_studies import list_count
+from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.models import __version__
+from wordlikeness.participants.progress import left_out_counts, status_counts
+from wordlikeness.results.judgements import Judgements
 
 DESIGNS = {
     "every_item": "each of which had every item, in an order of its own",

@@ -3,9 +3,10 @@
 import pandas as pd
 from sqlalchemy.orm import Session
 
-from app.db.tables import Study
-from app.studies.judgements import Judgements
-from app.studies.rows import Rows, list_rows, participant_rows, response_rows
+from wordlikeness.csv_text import Rows
+from wordlikeness.db.tables import Study
+from wordlikeness.results.judgements import Judgements
+from wordlikeness.results.rows import list_rows, participant_rows, response_rows
 
 
 def public_tables(

@@ -6,12 +6,12 @@ import math
 import xlsxwriter
 from sqlalchemy.orm import Session
 
-from app.db.tables import Study
-from app.export.codebook import codebook
-from app.export.tables import public_tables
-from app.studies.judgements import judgements_of
-from app.studies.predictions import Predictions
-from models.errors import UserError
+from wordlikeness.db.tables import Study
+from wordlikeness.export.codebook import codebook
+from wordlikeness.export.tables import public_tables
+from wordlikeness.modelling.predictions import Predictions
+from wordlikeness.models.errors import UserError
+from wordlikeness.results.judgements import judgements_of
 
 MAX_SHEET_ROWS = 1_048_575
 

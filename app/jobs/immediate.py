@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.db.tables import Job
-from app.jobs.queue import JobFunction, JobQueue
-from app.jobs.run import Run
+from wordlikeness.db.tables import Job
+from wordlikeness.jobs.queue import JobFunction, JobQueue
+from wordlikeness.jobs.run import Run
 
 
 class ImmediateJobs(JobQueue):

@@ -12,10 +12,10 @@ from huey import Huey, PostgresHuey, SqliteHuey
 from sqlalchemy import case, delete, select, update
 from sqlalchemy.orm import Session
 
-from app.db.engine import database_url, upsert, writing
-from app.db.tables import Job, now
-from app.settings import Settings
-from models import __version__
+from wordlikeness.db.engine import database_url, upsert, writing
+from wordlikeness.db.tables import Job, now
+from wordlikeness.models import __version__
+from wordlikeness.settings import Settings
 
 Progress = Callable[[float, str], None]
 JobFunction = Callable[[Session, dict[str, Any], Progress], dict[str, Any]]

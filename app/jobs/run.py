@@ -11,9 +11,9 @@ from sqlalchemy import Engine, update
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
-from app.db.engine import writing
-from app.db.tables import Job, now
-from models.errors import UserError
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Job, now
+from wordlikeness.models.errors import UserError
 
 log = logging.getLogger(__name__)
 

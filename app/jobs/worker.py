@@ -10,10 +10,10 @@ import time
 
 from sqlalchemy.orm import Session
 
-from app.db.engine import connect
-from app.jobs.queue import JobQueue
-from app.jobs.run import Run
-from app.settings import Settings
+from wordlikeness.db.engine import connect
+from wordlikeness.jobs.queue import JobQueue
+from wordlikeness.jobs.run import Run
+from wordlikeness.settings import Settings
 
 PROCESSES = 3  # so that two long jobs leave room for the short ones
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from python_calamine import CalamineWorkbook
 
-from app.readers.extents import ods_extent, xlsx_extent
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.extents import ods_extent, xlsx_extent
 
 MAX_FILE_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 300_000_000

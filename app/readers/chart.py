@@ -1,9 +1,9 @@
 """Feature charts: the UCLA learner's, Phonological CorpusTools', or any spreadsheet of + and −."""
 
-from app.design.definition import nfc
-from app.readers.cells import Row, Sheet, read_sheet, refuse
-from models.errors import UserError
-from models.phonology.chart import FeatureChart
+from wordlikeness.design.definition import nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.readers.cells import Row, Sheet, read_sheet, refuse
 
 MAX_FEATURES = 200
 MAX_CHART_ROWS = 10_000

@@ -2,9 +2,9 @@
 
 import re
 
-from app.design.definition import nfc
-from app.readers.cells import decoded, is_workbook
-from app.readers.table import read_table
+from wordlikeness.design.definition import nfc
+from wordlikeness.readers.cells import decoded, is_workbook
+from wordlikeness.readers.table import read_table
 
 
 def read_constraints(data: bytes, name: str) -> list[str]:

@@ -2,8 +2,8 @@
 
 import re
 
-from models.phonology.lexicon import Word
-from models.phonology.vowels import ARPABET_VOWELS
+from wordlikeness.models.phonology.lexicon import Word
+from wordlikeness.models.phonology.vowels import ARPABET_VOWELS
 
 _SPELLINGS = {
     "CH": "tʃ ʧ", "JH": "dʒ ʤ", "TH": "θ", "DH": "ð", "SH": "ʃ", "ZH": "ʒ", "HH": "h", "NG": "ŋ",

@@ -6,10 +6,11 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from app.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS_LENGTH, Item, nfc
-from app.readers.cells import read_sheet, refuse
-from app.readers.numbers import is_missing, is_number, numbers_in
-from app.readers.table import (
+from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS_LENGTH, Item, nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import read_sheet, refuse
+from wordlikeness.readers.numbers import is_missing, is_number, numbers_in
+from wordlikeness.readers.table import (
     Table,
     named_header,
     read_table,
@@ -17,7 +18,6 @@ from app.readers.table import (
     with_header,
     without_header,
 )
-from models.errors import UserError
 
 if TYPE_CHECKING:
     import pandas as pd

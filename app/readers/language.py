@@ -1,12 +1,12 @@
 """A lexicon file and a chart file, as one language for the models."""
 
-from app.readers.chart import read_chart
-from app.readers.lexicon import Number, read_entries
-from app.readers.segments import SegmentMap, UnmappedSegments, mapped
-from models.phonology.chart import FeatureChart
-from models.phonology.english import english, english_chart, english_lexicon
-from models.phonology.language import Language
-from models.phonology.lexicon import Lexicon
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.english import english, english_chart, english_lexicon
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Lexicon
+from wordlikeness.readers.chart import read_chart
+from wordlikeness.readers.lexicon import Number, read_entries
+from wordlikeness.readers.segments import SegmentMap, UnmappedSegments, mapped
 
 File = tuple[bytes, str]  # its content and its name
 # A chart with more is one of all the world's sounds, and has too many classes for the models.

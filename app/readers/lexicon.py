@@ -6,14 +6,20 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
-from app.design.definition import nfc
-from app.readers import items
-from app.readers.cells import Row, Sheet, decoded, is_workbook, read_sheet, refuse
-from app.readers.numbers import is_number
-from app.readers.table import Table, named_header, stimulus_fault, with_header, without_header
-from models.errors import UserError
-from models.phonology.lexicon import MAX_WORD_LENGTH, Entry
-from models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS, IPA_VOWELS
+from wordlikeness.design.definition import nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Entry
+from wordlikeness.models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS, IPA_VOWELS
+from wordlikeness.readers import items
+from wordlikeness.readers.cells import Row, Sheet, decoded, is_workbook, read_sheet, refuse
+from wordlikeness.readers.numbers import is_number
+from wordlikeness.readers.table import (
+    Table,
+    named_header,
+    stimulus_fault,
+    with_header,
+    without_header,
+)
 
 Number = Literal["frequency", "count"]
 HEADINGS = {

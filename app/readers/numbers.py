@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Collection
 
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "-", "."})
 _SIGNS = str.maketrans("−–", "--", "\xa0\u2009\u202f'’")

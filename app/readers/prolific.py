@@ -1,6 +1,6 @@
 """Prolific's export of a study's submissions."""
 
-from app.readers.table import read_table
+from wordlikeness.readers.table import read_table
 
 
 def read_statuses(data: bytes, name: str) -> dict[str, str]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from app.design.definition import Item, Task, nfc
-from app.readers.cells import Row, Sheet, read_sheet, refuse
-from app.readers.items import HEADINGS as ITEM_HEADINGS
-from app.readers.items import read_items
-from app.readers.numbers import is_missing
-from app.readers.table import Table, stimulus_fault, with_header
-from models.errors import UserError
+from wordlikeness.design.definition import Item, Task, nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import Row, Sheet, read_sheet, refuse
+from wordlikeness.readers.items import HEADINGS as ITEM_HEADINGS
+from wordlikeness.readers.items import read_items
+from wordlikeness.readers.numbers import is_missing
+from wordlikeness.readers.table import Table, stimulus_fault, with_header
 
 HEADINGS = {
     "participant": (

@@ -4,12 +4,12 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from app.design.definition import Item, nfc
-from app.readers.english_ipa import to_arpabet
-from models.errors import UserError
-from models.phonology.language import Language
-from models.phonology.lexicon import MAX_WORD_LENGTH, Word
-from models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS
+from wordlikeness.design.definition import Item, nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Word
+from wordlikeness.models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS
+from wordlikeness.readers.english_ipa import to_arpabet
 
 # For each segment to replace, one or more others between spaces.
 SegmentMap = Mapping[str, str]

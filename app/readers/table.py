@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median_low
 
-from app.design.definition import nfc
-from app.readers.cells import Converted, Row, Sheet, read_sheet, refuse
-from app.readers.numbers import is_number, numbers_in
-from models.errors import UserError
+from wordlikeness.design.definition import nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import Converted, Row, Sheet, read_sheet, refuse
+from wordlikeness.readers.numbers import is_number, numbers_in
 
 # For each thing that a reader wants, the headings that it commonly has, the likeliest first.
 Headings = Mapping[str, Sequence[str]]

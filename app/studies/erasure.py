@@ -3,11 +3,11 @@
 from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
-from app.db.engine import flush_log, lock, writing
-from app.db.tables import Participant, Response, Study
-from app.survey.entry import new_link
-from app.survey.standing import withdraw
-from models.errors import UserError
+from wordlikeness.db.engine import flush_log, lock, writing
+from wordlikeness.db.tables import Participant, Response, Study
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.entry import new_link
+from wordlikeness.participants.standing import withdraw
 
 
 def erase_participant(session: Session, participant: Participant) -> None:

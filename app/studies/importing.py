@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy.orm import Session
 
-from app.csv_text import csv_text
-from app.db.tables import Researcher, Source, Study
-from app.design.definition import Item
-from app.design.drafts import draft_definition
-from app.readers.items import numbers_by_item, read_items
-from app.readers.responses import Responses
-from app.readers.table import Table
-from app.studies.manage import create_study, free_slug
-from models.errors import UserError
+from wordlikeness.csv_text import csv_text
+from wordlikeness.db.tables import Researcher, Source, Study
+from wordlikeness.design.definition import Item
+from wordlikeness.design.drafts import draft_definition
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.items import numbers_by_item, read_items
+from wordlikeness.readers.responses import Responses
+from wordlikeness.readers.table import Table
+from wordlikeness.studies.manage import create_study, free_slug
 
 
 def import_scores(

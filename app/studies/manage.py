@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import delete, exists, func, insert, literal, select
 from sqlalchemy.orm import Session
 
-from app.db.engine import lock, writing
-from app.db.tables import (
+from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count
+from wordlikeness.db.tables import (
     Participant,
     Recording,
     Researcher,
@@ -19,13 +20,12 @@ from app.db.tables import (
     Study,
     StudyState,
 )
-from app.design.definition import StudyDefinition
-from app.design.lists import Trial, build_lists, slot_lists
-from app.design.study_file import checked_definition, write_study_file
-from app.studies.recordings import require_recordings
-from app.studies.stored import definition_of, is_frozen, list_count
-from app.survey.standing import apply_rules_to_all
-from models.errors import UserError
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.lists import Trial, build_lists, slot_lists
+from wordlikeness.design.study_file import checked_definition, write_study_file
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.standing import apply_rules_to_all
+from wordlikeness.studies.recordings import require_recordings
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 

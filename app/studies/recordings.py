@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from app.db.engine import lock, writing
-from app.db.tables import Recording, Study
-from app.design.definition import StudyDefinition, nfc
-from app.studies.stored import is_frozen
-from models.errors import UserError
+from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import is_frozen
+from wordlikeness.db.tables import Recording, Study
+from wordlikeness.design.definition import StudyDefinition, nfc
+from wordlikeness.models.errors import UserError
 
 MAX_RECORDING_BYTES = 20_000_000
 # What every current browser plays, and how such a file begins.

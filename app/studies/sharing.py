@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from app.accounts import known_researcher
-from app.db.engine import writing
-from app.db.tables import Researcher, Share, Study
+from wordlikeness.accounts import known_researcher
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Researcher, Share, Study
 
 
 def colleagues_in(session: Session, study: Study) -> Sequence[Researcher]:

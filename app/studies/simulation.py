@@ -11,12 +11,12 @@ from datetime import timedelta
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from app.db.engine import lock, writing
-from app.db.tables import Participant, Response, Slot, StoredTrial, Study, now
-from app.design.definition import SIDES, Item, StudyDefinition
-from app.studies.stored import definition_of, trials_of
-from app.survey.entry import new_participant
-from models.errors import UserError
+from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import definition_of, trials_of
+from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Study, now
+from wordlikeness.design.definition import SIDES, Item, StudyDefinition
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.entry import new_participant
 
 CLASS_EFFECTS = {"attested": 1.9, "marginal": 0.2, "unattested": -1.6}
 SONORITY_EFFECT = 0.25  # for each step of rise, in unattested onsets

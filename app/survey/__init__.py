@@ -1,16 +1,10 @@
-"""The participant's side: entry, list allocation, answers and exits."""
+"""The participant's pages: views only."""
 
-from __future__ import annotations
+from flask import Flask
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from flask import Flask
+from wordlikeness.survey import entry_views, personal_views
 
 
 def init_app(app: Flask) -> None:
-    # Imported here, so that commands can use this package without loading its pages.
-    from app.survey import entry_views, personal_views
-
     app.register_blueprint(entry_views.pages)
     app.register_blueprint(personal_views.pages)

@@ -6,15 +6,15 @@ from flask import Blueprint, abort, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from app.db.request import db
-from app.db.tables import Participant, Study
-from app.design.definition import StudyDefinition
-from app.studies.manage import SLUG
-from app.studies.stored import definition_of
-from app.survey import entry
-from app.survey.allocation import next_slot
-from app.survey.rendering import ending_page, keep_forms_when_unavailable, render
-from app.survey.visit import token_for, visit_with
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.tables import Participant, Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.participants import entry
+from wordlikeness.participants.allocation import next_slot
+from wordlikeness.participants.visit import token_for, visit_with
+from wordlikeness.studies.manage import SLUG
+from wordlikeness.survey.rendering import ending_page, keep_forms_when_unavailable, render
+from wordlikeness.web.database import db
 
 pages = Blueprint("entry", __name__, url_prefix="/s/<slug>")
 keep_forms_when_unavailable(pages)

@@ -5,15 +5,15 @@ from io import BytesIO
 from flask import Blueprint, abort, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from app.db.request import db
-from app.db.tables import Recording, StoredTrial
-from app.studies.recordings import recording_ids
-from app.survey import answers, entry, sound_check, standing
-from app.survey.allocation import hand_out_list
-from app.survey.exits import exit_for
-from app.survey.rendering import ending_page, keep_forms_when_unavailable, render
-from app.survey.task_page import task_context
-from app.survey.visit import Visit, visit_with
+from wordlikeness.db.tables import Recording, StoredTrial
+from wordlikeness.participants import answers, entry, sound_check, standing
+from wordlikeness.participants.allocation import hand_out_list
+from wordlikeness.participants.exits import exit_for
+from wordlikeness.participants.visit import Visit, visit_with
+from wordlikeness.studies.recordings import recording_ids
+from wordlikeness.survey.rendering import ending_page, keep_forms_when_unavailable, render
+from wordlikeness.survey.task_page import task_context
+from wordlikeness.web.database import db
 
 pages = Blueprint("survey", __name__, url_prefix="/p/<token>")
 keep_forms_when_unavailable(pages)

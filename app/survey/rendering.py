@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, Response, current_app, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from app.design.definition import StudyDefinition
-from app.design.texts import Texts
-from app.pages import DATABASE_UNAVAILABLE
-from app.survey.entry import Recruit
-from app.survey.exits import Exit, exit_for
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.texts import Texts
+from wordlikeness.participants.entry import Recruit
+from wordlikeness.participants.exits import Exit, exit_for
+from wordlikeness.web.pages import DATABASE_UNAVAILABLE
 
 
 def render(template: str, definition: StudyDefinition, **context: Any) -> str:

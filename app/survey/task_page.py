@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.db.tables import StoredTrial
-from app.design.definition import StudyDefinition
-from app.studies.stored import trials_of
-from app.survey.answers import responses_of, sequence_now
-from app.survey.visit import Visit
+from wordlikeness.db.stored_studies import trials_of
+from wordlikeness.db.tables import StoredTrial
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.participants.answers import responses_of, sequence_now
+from wordlikeness.participants.visit import Visit
 
 
 def task_context(session: Session, visit: Visit) -> dict[str, Any]:

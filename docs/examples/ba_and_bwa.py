@@ -8,10 +8,10 @@ from itertools import product
 
 import altair as alt
 
-from models.learner.learning import fit_constraints
-from models.phonology.chart import FeatureChart
-from models.phonology.language import Language
-from models.phonology.lexicon import Entry, Lexicon
+from wordlikeness.models.families.learner.learning import fit_constraints
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Entry, Lexicon
 
 CONSONANTS = {"stop": "ptkbdg", "fricative": "fvsz", "nasal": "mn", "liquid": "rl", "glide": "wj"}
 BREAKPOINTS = range(1, 6)

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from models.errors import UserError
-from models.phonology.errors import NotApplicable
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.errors import NotApplicable
 
 VALUES = ("+", "-", "0")
 MAX_CLASSES = 50_000  # English, syllabified, has about 1,200.

@@ -7,10 +7,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from models.phonology.chart import FeatureChart, NaturalClass, natural_classes
-from models.phonology.errors import NotApplicable, UnknownSegments
-from models.phonology.lexicon import Lexicon, Word
-from models.phonology.syllabifier import Syllabifier
+from wordlikeness.models.phonology.chart import FeatureChart, NaturalClass, natural_classes
+from wordlikeness.models.phonology.errors import NotApplicable, UnknownSegments
+from wordlikeness.models.phonology.lexicon import Lexicon, Word
+from wordlikeness.models.phonology.syllabifier import Syllabifier
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]

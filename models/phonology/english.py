@@ -4,9 +4,9 @@ import csv
 from functools import cache
 from pathlib import Path
 
-from models.phonology.chart import FeatureChart
-from models.phonology.language import Language
-from models.phonology.lexicon import Entry, Lexicon
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Entry, Lexicon
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
 
 
 class NotApplicable(UserError):

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from models.errors import UserError
-from models.phonology.chart import FeatureChart
-from models.phonology.encoding import Encoding
-from models.phonology.errors import NotApplicable, UnknownSegments
-from models.phonology.lexicon import MAX_WORD_LENGTH, Lexicon, Word
-from models.phonology.syllabifier import Syllabifier
-from models.phonology.vowels import recognise_stress, recognise_vowels
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.encoding import Encoding
+from wordlikeness.models.phonology.errors import NotApplicable, UnknownSegments
+from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Lexicon, Word
+from wordlikeness.models.phonology.syllabifier import Syllabifier
+from wordlikeness.models.phonology.vowels import recognise_stress, recognise_vowels
 
 MAX_SEGMENTS = 1000
 

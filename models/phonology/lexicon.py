@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
 
 Word = tuple[str, ...]
 MAX_WORD_LENGTH = 200

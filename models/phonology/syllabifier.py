@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from models.phonology.lexicon import Word
+from wordlikeness.models.phonology.lexicon import Word
 
 
 class Syllable(NamedTuple):

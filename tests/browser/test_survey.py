@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
-from app.db.tables import Response
-from app.design.study_file import bundled_study
 from tests.actors import open_study
 from tests.browsing import PHONE, assert_accessible, press
 from tests.needs import on_sqlite
+from wordlikeness.db.tables import Response
+from wordlikeness.design.study_file import bundled_study
 
 pytestmark = on_sqlite
 

@@ -8,12 +8,12 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
-from app.db.tables import Participant
-from app.survey.sound_check import beep_count
 from tests.actors import rows_of
 from tests.browsing import PHONE, assert_accessible, create_first_account, press
 from tests.needs import on_sqlite
 from tests.samples import workbook
+from wordlikeness.db.tables import Participant
+from wordlikeness.participants.sound_check import beep_count
 
 pytestmark = on_sqlite
 

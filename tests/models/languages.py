@@ -3,10 +3,10 @@
 import csv
 from functools import cache
 
-from models.phonology.chart import FeatureChart
-from models.phonology.language import Language
-from models.phonology.lexicon import Entry, Lexicon
 from tests.needs import SHARED_DATA
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Entry, Lexicon
 
 # Its natural classes: {a,b,p}, {b,p}, {a,b}, {a}, {b}, {p}.
 TINY_CHART = FeatureChart(["syllabic", "voice"], {"p": "--", "b": "-+", "a": "++"})

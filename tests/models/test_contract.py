@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models import registry
-from models.errors import UserError
-from models.phonology.chart import FeatureChart
-from models.phonology.errors import UnknownSegments
 from tests.models.languages import CHART, language
+from wordlikeness.models import registry
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.errors import UnknownSegments
 
 pytestmark = pytest.mark.parametrize(
     ("family", "how"),

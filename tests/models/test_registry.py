@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 import pytest
 
-from models import __version__, registry
-from models.bigram import Bigram
-from models.errors import UserError
-from models.phonology.errors import UnknownSegments
 from tests.models.languages import CHART, language
 from tests.needs import ROOT
+from wordlikeness.models import __version__, registry
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.families.bigram import Bigram
+from wordlikeness.models.phonology.errors import UnknownSegments
 
 WORDS = [("p", "a"), ("l", "p")]
 QUICK = registry.model_names(slow=False)

@@ -13,15 +13,15 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db.migrate import open_database
-from app.db.tables import Participant, Response
-from app.settings import Settings
 from tests.actors import open_study
 from tests.browsing import press
 from tests.needs import needs_linux, on_sqlite
 from tests.postgres import Postgres
 from tests.remote import RemotePerson, wait_until
 from tests.server import Server
+from wordlikeness.db.migrate import open_database
+from wordlikeness.db.tables import Participant, Response
+from wordlikeness.settings import Settings
 
 TRIALS = 2000
 

@@ -8,11 +8,11 @@ import tomllib
 import urllib.request
 from pathlib import Path
 
-from app.settings import Settings
 from tests.needs import ROOT
 from tests.operations.slow_job import wait_for_release
 from tests.remote import RemotePerson, wait_until
 from tests.server import Server, environment_for
+from wordlikeness.settings import Settings
 
 
 def test_the_wheel_serves_outside_the_checkout(tmp_path):

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from app.db.tables import Participant
 from tests.actors import open_study
 from tests.needs import ROOT, needs_linux, on_postgresql, on_sqlite
 from tests.operations.slow_job import wait_for_release
 from tests.remote import RemotePerson, wait_until
 from tests.server import Server
+from wordlikeness.db.tables import Participant
 
 
 def runs_in(folder):

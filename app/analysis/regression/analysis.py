@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from app.analysis.coding import CONFIDENCE, UPPER_QUANTILE, Floats, Mask, is_constant
-from app.analysis.regression import checks, engine, matrices
-from app.analysis.regression.formula import parse
-from app.analysis.regression.matrices import INTERCEPT, Column
-from app.analysis.regression.random_effects import Structure
-from app.analysis.regression.specification import (
+from wordlikeness.analysis.coding import CONFIDENCE, UPPER_QUANTILE, Floats, Mask, is_constant
+from wordlikeness.analysis.regression import checks, engine, matrices
+from wordlikeness.analysis.regression.formula import parse
+from wordlikeness.analysis.regression.matrices import INTERCEPT, Column
+from wordlikeness.analysis.regression.random_effects import Structure
+from wordlikeness.analysis.regression.specification import (
     CannotFit,
     Coefficient,
     Counts,
@@ -19,8 +19,8 @@ from app.analysis.regression.specification import (
     Result,
     Specification,
 )
-from app.analysis.regression.trials import Trials, Variable
-from models.errors import UserError
+from wordlikeness.analysis.regression.trials import Trials, Variable
+from wordlikeness.models.errors import UserError
 
 MAX_SCALE_POINTS = 30
 ZERO_THETA = 1e-3

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import optimize
 
-from app.analysis.coding import Codes, Floats
-from app.analysis.regression.random_effects import RandomTerm
-from app.analysis.regression.specification import CannotFit
+from wordlikeness.analysis.coding import Codes, Floats
+from wordlikeness.analysis.regression.random_effects import RandomTerm
+from wordlikeness.analysis.regression.specification import CannotFit
 
 SAMPLE = 400
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from app.analysis.coding import Mask
-from app.analysis.regression.formula import parse, written
-from app.analysis.regression.specification import Method, Slope, Specification
-from app.analysis.regression.trials import Trials, Variable
+from wordlikeness.analysis.coding import Mask
+from wordlikeness.analysis.regression.formula import parse, written
+from wordlikeness.analysis.regression.specification import Method, Slope, Specification
+from wordlikeness.analysis.regression.trials import Trials, Variable
 
 ATTESTEDNESS = ("unattested", "marginal", "attested")
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize, special
 
-from app.analysis.coding import Codes, Floats, totals
-from app.analysis.regression.random_effects import Factor, Structure
-from app.analysis.regression.specification import CannotFit
+from wordlikeness.analysis.coding import Codes, Floats, totals
+from wordlikeness.analysis.regression.random_effects import Factor, Structure
+from wordlikeness.analysis.regression.specification import CannotFit
 
 Criterion = Callable[[Floats], tuple[float, Floats]]
 Progress = Callable[[float, str], None]

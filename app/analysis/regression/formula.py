@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from models.errors import UserError
+from wordlikeness.models.errors import UserError
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 20

@@ -7,12 +7,12 @@ from math import prod
 
 import numpy as np
 
-from app.analysis.coding import Codes, Floats, Mask
-from app.analysis.regression.formula import Formula, Term, parse, quoted, written
-from app.analysis.regression.random_effects import RandomTerm
-from app.analysis.regression.specification import CannotFit, Specification
-from app.analysis.regression.trials import NUMBER, Variable
-from models.errors import UserError
+from wordlikeness.analysis.coding import Codes, Floats, Mask
+from wordlikeness.analysis.regression.formula import Formula, Term, parse, quoted, written
+from wordlikeness.analysis.regression.random_effects import RandomTerm
+from wordlikeness.analysis.regression.specification import CannotFit, Specification
+from wordlikeness.analysis.regression.trials import NUMBER, Variable
+from wordlikeness.models.errors import UserError
 
 INTERCEPT = "(Intercept)"
 MAX_COLUMNS = 200

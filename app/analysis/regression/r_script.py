@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 
-from app.analysis.regression.formula import parse
-from app.analysis.regression.matrices import slope_terms
-from app.analysis.regression.specification import Specification
+from wordlikeness.analysis.regression.formula import parse
+from wordlikeness.analysis.regression.matrices import slope_terms
+from wordlikeness.analysis.regression.specification import Specification
 
 
 def r_script(

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from app.analysis.coding import Codes, Floats, totals
-from models.errors import UserError
+from wordlikeness.analysis.coding import Codes, Floats, totals
+from wordlikeness.models.errors import UserError
 
 MAX_DENSE = 5_000
 MAX_CROSSED = 60_000_000

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from app.analysis.coding import Codes, Floats, Mask, Ratings, coded
-from app.analysis.regression.formula import quoted
-from models.errors import UserError
+from wordlikeness.analysis.coding import Codes, Floats, Mask, Ratings, coded
+from wordlikeness.analysis.regression.formula import quoted
+from wordlikeness.models.errors import UserError
 
 # rerun.R follows the same rules.
 NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")

@@ -3,10 +3,11 @@ import re
 
 import pytest
 
-from app import accounts, create_app
-from app.settings import Settings
 from tests.actors import PASSWORD, Browser, Person, Researcher, open_study
 from tests.needs import on_sqlite
+from wordlikeness import accounts, create_app
+from wordlikeness.application import create_dashboard
+from wordlikeness.settings import Settings
 
 PUBLIC = ("static", "front", "healthz", "sign_in.", "entry.", "survey.")
 
@@ -24,7 +25,7 @@ def example(rule):
 
 
 def dashboard_routes(app):
-    for rule in app.url_map.iter_rules():
+    for rule in create_dashboard(app).url_map.iter_rules():
         if not rule.endpoint.startswith(PUBLIC):
             for method in rule.methods - {"HEAD", "OPTIONS"}:
                 yield rule, method, example(rule)
@@ -145,7 +146,7 @@ def test_a_crash_logs_no_personal_link(app, session, caplog, monkeypatch):
     open_study(session)
     person = Person(app).consent()
     app.testing = False
-    monkeypatch.setattr("app.survey.personal_views.render", None)
+    monkeypatch.setattr("wordlikeness.survey.personal_views.render", None)
     with caplog.at_level(logging.ERROR):
         assert person.get(person.link).status == 500
     assert "Exception on /p/" in caplog.text

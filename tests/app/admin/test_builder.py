@@ -1,9 +1,9 @@
 """Building a study in the dashboard."""
 
-from app.design.study_file import read_study_file
 from tests.actors import Person, upload
 from tests.needs import on_sqlite
 from tests.samples import ITEMS
+from wordlikeness.design.study_file import read_study_file
 
 pytestmark = on_sqlite
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from app.readers.language import read_language
-from models import registry
 from tests.actors import Researcher, rows_of, run_jobs, upload
 from tests.needs import on_sqlite
 from tests.samples import CHART, ITEMS, LEXICON
+from wordlikeness.models import registry
+from wordlikeness.readers.language import read_language
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 from sqlalchemy import func, select
 
-from app.db.tables import Response, Study
-from app.studies.rows import participant_rows, response_rows
 from tests.actors import PROFICIENCY, Person, open_study
+from wordlikeness.db.tables import Response, Study
+from wordlikeness.results.rows import participant_rows, response_rows
 
 PANEL = {"name": "Panel", "parameter": "PID"}
 

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from app.readers.items import items_table, read_items
 from tests.actors import Person, open_study, run_jobs
 from tests.needs import on_sqlite
 from tests.samples import ITEMS
+from wordlikeness.readers.items import items_table, read_items
 
 pytestmark = on_sqlite
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from app.analysis.comparison import compare_models, compare_pairs, table_v, worst_items
-from app.analysis.joint import regress_on_models
+from wordlikeness.analysis.comparison import compare_models, compare_pairs, table_v, worst_items
+from wordlikeness.analysis.joint import regress_on_models
 
 pytestmark = pytest.mark.filterwarnings("error")
 

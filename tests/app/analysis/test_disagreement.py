@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from app.analysis.disagreement import disagreement
+from wordlikeness.analysis.disagreement import disagreement
 
 
 def test_a_family_counts_once_and_a_tied_model_not_at_all():

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from app.analysis.comparison import compare_pairs
-from app.analysis.reliability import pile_up_warnings, reliability, side_bias
-from app.analysis.scores import compute_scores, pair_shares
 from tests.needs import ROOT
+from wordlikeness.analysis.comparison import compare_pairs
+from wordlikeness.analysis.reliability import pile_up_warnings, reliability, side_bias
+from wordlikeness.analysis.scores import compute_scores, pair_shares
 
 pytestmark = pytest.mark.filterwarnings("error")
 

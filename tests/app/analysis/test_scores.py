@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from app.analysis import bradley_terry
-from app.analysis.bradley_terry import Contests, fit_strengths
-from app.analysis.coding import attribute_codes, coded
-from app.analysis.scores import compute_scores, pair_shares
-from models.errors import UserError
 from tests.needs import ROOT
+from wordlikeness.analysis import bradley_terry
+from wordlikeness.analysis.bradley_terry import Contests, fit_strengths
+from wordlikeness.analysis.coding import attribute_codes, coded
+from wordlikeness.analysis.scores import compute_scores, pair_shares
+from wordlikeness.models.errors import UserError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

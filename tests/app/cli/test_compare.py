@@ -1,8 +1,8 @@
 import pytest
 
-from models import registry
 from tests.actors import rows_of
 from tests.needs import ROOT, SHARED_DATA, needs_shared, on_sqlite
+from wordlikeness.models import registry
 
 pytestmark = [needs_shared, on_sqlite]
 

@@ -4,8 +4,8 @@ import io
 import pytest
 from click.testing import CliRunner
 
-from app.cli import main
 from tests.app.analysis.regression.reference import DATA, fit_by_r, paper_items, simulated
+from wordlikeness.cli import main
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app import create_app
-from app.db.backup import back_up, restore
-from app.db.engine import writing
-from app.db.tables import Base, Participant, Recording, Response
-from app.settings import Settings
 from tests.actors import PASSWORD, PROFICIENCY, Browser, Person, open_study
+from wordlikeness import create_app
+from wordlikeness.db.backup import back_up, restore
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Base, Participant, Recording, Response
+from wordlikeness.settings import Settings
 
 
 def contents(session):

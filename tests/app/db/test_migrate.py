@@ -4,10 +4,10 @@ import sqlite3
 import pytest
 from sqlalchemy import inspect, text
 
-from app.db.engine import writing
-from app.db.migrate import MIGRATIONS, migrate
 from tests.actors import Person, open_study
 from tests.needs import on_sqlite
+from wordlikeness.db.engine import writing
+from wordlikeness.db.migrate import MIGRATIONS, migrate
 
 # On SQLite this drops and recreates the table, which is what endangers the responses.
 REBUILD = """

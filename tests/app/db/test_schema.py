@@ -2,9 +2,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.db.engine import writing
-from app.db.tables import Base
 from tests.actors import open_study
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Base
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(session):

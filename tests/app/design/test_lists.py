@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.design.balance import balance_report
-from app.design.lists import build_lists, slot_lists
-from app.design.study_file import bundled_study, checked_definition
-from models.errors import UserError
+from wordlikeness.design.balance import balance_report
+from wordlikeness.design.lists import build_lists, slot_lists
+from wordlikeness.design.study_file import bundled_study, checked_definition
+from wordlikeness.models.errors import UserError
 
 seeds = st.integers(0, 10**6)
 

@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.design.definition import ITEM_COLUMNS, nfc
-from app.design.study_file import (
+from tests.needs import SHARED_DATA, needs_shared
+from wordlikeness.design.definition import ITEM_COLUMNS, nfc
+from wordlikeness.design.study_file import (
     BUNDLED,
     bundled_study,
     checked_definition,
     read_study_file,
     write_study_file,
 )
-from models.errors import UserError
-from tests.needs import SHARED_DATA, needs_shared
+from wordlikeness.models.errors import UserError
 
 SMALL = """format = 1
 title = "Words"

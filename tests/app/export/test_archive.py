@@ -11,10 +11,10 @@ import pytest
 from python_calamine import CalamineWorkbook
 from sqlalchemy import select
 
-from app.db.tables import Participant, now
 from tests.actors import PROFICIENCY, Person, open_study, rows_of, run_jobs, upload
 from tests.app.admin.test_results import toy_study, varied
 from tests.needs import needs_r, on_sqlite
+from wordlikeness.db.tables import Participant, now
 
 STUDY = "/admin/studies/words"
 ODD = ["nan", "null", "NA", "TRUE", "-ossip", "pʰa", "ıslık", "<b>", "=1+1", "mars1", "e\u0301"]

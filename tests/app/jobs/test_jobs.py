@@ -3,12 +3,12 @@ from datetime import timedelta
 
 import pytest
 
-from app.db.engine import writing
-from app.db.tables import Job
-from app.jobs.run import Run
-from app.survey.standing import withdraw
-from models.errors import UserError
 from tests.actors import Person, open_study, run_jobs
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Job
+from wordlikeness.jobs.run import Run
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.standing import withdraw
 
 calls = []
 

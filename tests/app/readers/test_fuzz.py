@@ -6,19 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.design.definition import Item
-from app.readers.chart import read_chart
-from app.readers.constraints import read_constraints
-from app.readers.items import items_table, read_items, read_words
-from app.readers.language import read_language
-from app.readers.prolific import read_statuses
-from app.readers.responses import read_responses, responses_table
-from app.readers.segments import words_of
-from models.errors import UserError
-from models.learner.learning import parse_all
-from models.phonology.english import english
 from tests.app.readers.test_responses import PCIBEX
 from tests.samples import CHART, ITEMS, LEXICON, workbook
+from wordlikeness.design.definition import Item
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.families.learner.learning import parse_all
+from wordlikeness.models.phonology.english import english
+from wordlikeness.readers.chart import read_chart
+from wordlikeness.readers.constraints import read_constraints
+from wordlikeness.readers.items import items_table, read_items, read_words
+from wordlikeness.readers.language import read_language
+from wordlikeness.readers.prolific import read_statuses
+from wordlikeness.readers.responses import read_responses, responses_table
+from wordlikeness.readers.segments import words_of
 
 TOY = read_language((LEXICON.encode(), "l"), (CHART.encode(), "c")).encoding(True)
 PIECES = [*',;\t|\n\r" #[]^*+-−0.ˈ/\0\x1c\xa0', "\n\n", "item", "1e999", "1,234", "NA", "²", "Coda"]

@@ -1,15 +1,15 @@
 import pytest
 
-from app.design.definition import Item
-from app.readers.chart import read_chart
-from app.readers.language import read_language
-from app.readers.lexicon import read_entries
-from app.readers.segments import UnmappedSegments, words_of
-from models import registry
-from models.errors import UserError
-from models.phonology.english import english
 from tests.needs import SHARED_DATA, needs_shared
 from tests.samples import CHART, LEXICON, workbook
+from wordlikeness.design.definition import Item
+from wordlikeness.models import registry
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.english import english
+from wordlikeness.readers.chart import read_chart
+from wordlikeness.readers.language import read_language
+from wordlikeness.readers.lexicon import read_entries
+from wordlikeness.readers.segments import UnmappedSegments, words_of
 
 
 def entries(text, **options):

@@ -1,9 +1,9 @@
 import pytest
 
-from app.design.definition import Item
-from app.readers.prolific import read_statuses
-from app.readers.responses import read_responses, responses_table
-from models.errors import UserError
+from wordlikeness.design.definition import Item
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.prolific import read_statuses
+from wordlikeness.readers.responses import read_responses, responses_table
 
 ITEMS = [Item(name=name) for name in ("blick", "null", "left")]
 PCIBEX = """#

@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from app.readers import cells
-from app.readers.items import items_table, read_items, read_words
-from app.readers.table import read_table
-from models.errors import UserError
 from tests.samples import workbook
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers import cells
+from wordlikeness.readers.items import items_table, read_items, read_words
+from wordlikeness.readers.table import read_table
 
 CLEAN = "item,transcription,rise\nblick,B L IH1 K,2.5\nNA,N AA1,-1\nıslık,IH1 S,0\n"
 ROWS = [["item", "transcription", "rise"], ["blick", "B L IH1 K", 2.5], ["NA", "N AA1", -1]]

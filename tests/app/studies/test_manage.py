@@ -1,11 +1,11 @@
 import pytest
 
-from app.studies.manage import revise_study
-from app.studies.rows import list_rows
-from app.studies.stored import definition_of
-from app.survey.entry import start_preview
-from models.errors import UserError
 from tests.actors import Person, open_study, small_definition
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.entry import start_preview
+from wordlikeness.results.rows import list_rows
+from wordlikeness.studies.manage import revise_study
 
 
 def test_lists_are_rebuilt_until_someone_takes_part(app, session):

@@ -1,15 +1,15 @@
 import pytest
 from sqlalchemy import func, select
 
-from app.db.engine import writing
-from app.db.tables import Base, Participant, Recording
-from app.design.study_file import bundled_study
-from app.studies.manage import revise_study, set_state
-from app.studies.rows import free_text_rows, participant_rows, response_rows
-from app.survey import entry
-from app.survey.sound_check import beep_count
 from tests.actors import PROFICIENCY, Person, open_study, small_definition
 from tests.needs import on_sqlite
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Base, Participant, Recording
+from wordlikeness.design.study_file import bundled_study
+from wordlikeness.participants import entry
+from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.results.rows import free_text_rows, participant_rows, response_rows
+from wordlikeness.studies.manage import revise_study, set_state
 
 ENDINGS = ("completed", "declined", "screened_out", "sound_failed", "full")
 PANEL = {

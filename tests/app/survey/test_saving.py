@@ -2,12 +2,12 @@ import pytest
 from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
-from app.db.tables import Response
-from app.studies.manage import set_state
-from app.studies.rows import response_rows
-from app.survey import answers
-from app.survey.visit import visit_with
 from tests.actors import Person, open_study
+from wordlikeness.db.tables import Response
+from wordlikeness.participants import answers
+from wordlikeness.participants.visit import visit_with
+from wordlikeness.results.rows import response_rows
+from wordlikeness.studies.manage import set_state
 
 
 def stored(session):

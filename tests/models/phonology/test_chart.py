@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.errors import UserError
-from models.phonology.chart import FeatureChart, natural_classes
-from models.phonology.errors import NotApplicable
 from tests.models.languages import TINY_CHART
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.chart import FeatureChart, natural_classes
+from wordlikeness.models.phonology.errors import NotApplicable
 
 
 @given(st.lists(st.text("+-0", min_size=4, max_size=4), min_size=1, max_size=7))

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.phonology.chart import FeatureChart
-from models.phonology.english import english
-from models.phonology.errors import NotApplicable, UnknownSegments
-from models.phonology.vowels import recognise_stress, recognise_vowels
 from tests.models.languages import TINY_CHART, language
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.english import english
+from wordlikeness.models.phonology.errors import NotApplicable, UnknownSegments
+from wordlikeness.models.phonology.vowels import recognise_stress, recognise_vowels
 
 TOY = language("pla", ("ta", 3), "lam", "mt")
 

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from models.errors import UserError
 from tests.models.languages import lexicon
+from wordlikeness.models.errors import UserError
 
 
 def test_repeated_lines_are_counts():

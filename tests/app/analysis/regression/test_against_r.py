@@ -2,12 +2,12 @@ import subprocess
 
 import pytest
 
-from app.analysis.regression.analysis import regress
-from app.analysis.regression.defaults import as_published, safe_default
-from app.analysis.regression.r_script import r_script
-from app.analysis.regression.specification import Result, Slope, Specification
 from tests.app.analysis.regression.reference import DATA, fit_by_r, paper_items, read, simulated
 from tests.needs import SHARED_DATA, needs_r, needs_shared
+from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.defaults import as_published, safe_default
+from wordlikeness.analysis.regression.r_script import r_script
+from wordlikeness.analysis.regression.specification import Result, Slope, Specification
 
 NAMES = {
     "attestednessmarginal-unattested": "marg_vs_unatt",

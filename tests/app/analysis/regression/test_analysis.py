@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from app.analysis.regression.analysis import regress
-from app.analysis.regression.defaults import as_published, safe_default
-from app.analysis.regression.random_effects import Factor, RandomTerm, Structure
-from app.analysis.regression.specification import Slope, Specification
-from models.errors import UserError
 from tests.app.analysis.regression.reference import simulated
+from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.defaults import as_published, safe_default
+from wordlikeness.analysis.regression.random_effects import Factor, RandomTerm, Structure
+from wordlikeness.analysis.regression.specification import Slope, Specification
+from wordlikeness.models.errors import UserError
 
 RATINGS, PAIRS, ITEMS, PEOPLE = simulated()
 KIND = dict(zip(ITEMS["item"], ITEMS["kind"], strict=True))
@@ -49,8 +49,8 @@ def test_hopeless_data_get_words_and_no_numbers(responses, method, status):
 
 
 def test_failure_to_converge_is_said(monkeypatch):
-    monkeypatch.setattr("app.analysis.regression.engine.MAX_ITERATIONS", 1)
-    monkeypatch.setattr("app.analysis.regression.engine.START", 30.0)
+    monkeypatch.setattr("wordlikeness.analysis.regression.engine.MAX_ITERATIONS", 1)
+    monkeypatch.setattr("wordlikeness.analysis.regression.engine.START", 30.0)
     assert fit(RATINGS, "linear").status == "not_converged"
 
 

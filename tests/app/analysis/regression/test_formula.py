@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.analysis.regression.formula import parse, quoted, written
-from models.errors import UserError
+from wordlikeness.analysis.regression.formula import parse, quoted, written
+from wordlikeness.models.errors import UserError
 
 
 @pytest.mark.parametrize(

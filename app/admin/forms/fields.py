@@ -1,0 +1,64 @@
+"""Reading a form's fields."""
+
+from collections.abc import Callable, Iterable
+from itertools import count, takewhile
+from typing import TypeVar
+
+from flask import g, request
+from sqlalchemy import select
+
+from wordlikeness.db.tables import StoredLexicon
+from wordlikeness.design.definition import nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.web.database import db
+
+T = TypeVar("T")
+
+
+def typed(name: str) -> str:
+    return request.form.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
+
+
+def lines(name: str) -> list[str]:
+    return [line.strip() for line in typed(name).split("\n") if line.strip()]
+
+
+def numbered(prefix: str) -> list[int]:
+    """The numbers of a repeated group of fields, such as `check-0`, that were filled in."""
+    present = takewhile(lambda number: f"{prefix}-{number}" in request.form, count())
+    return [number for number in present if typed(f"{prefix}-{number}")]
+
+
+def typed_number(name: str, label: str, kind: Callable[[str], T], if_empty: T) -> T:
+    try:
+        return kind(typed(name)) if typed(name) else if_empty
+    except ValueError:
+        raise UserError(f"{label} must be a {'whole ' * (kind is int)}number.") from None
+
+
+def chosen_columns(roles: Iterable[str]) -> dict[str, str]:
+    """The column that each menu `column-ROLE` names, if it names one."""
+    return {role: column for role in roles if (column := request.form.get(f"column-{role}"))}
+
+
+def segment_map() -> dict[str, str]:
+    return {nfc(typed(f"old-{n}")): nfc(typed(f"new-{n}")) for n in numbered("new")}
+
+
+def lexicon_options(current: StoredLexicon | None = None) -> dict[str, str]:
+    return {"": "English (bundled)"} | {
+        key: found.name for key, found in _lexicons(current).items()
+    }
+
+
+def chosen_lexicon(current: StoredLexicon | None = None) -> StoredLexicon | None:
+    available = _lexicons(current)
+    if typed("lexicon") and typed("lexicon") not in available:
+        raise UserError("That lexicon is no longer here. Choose another.")
+    return available.get(typed("lexicon"))
+
+
+def _lexicons(current: StoredLexicon | None) -> dict[str, StoredLexicon]:
+    """The researcher's own, and the one that a shared study already has."""
+    own = select(StoredLexicon).filter_by(owner_id=g.researcher.id).order_by(StoredLexicon.id)
+    return {str(found.id): found for found in (*db().scalars(own), current) if found}

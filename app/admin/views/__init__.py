@@ -1,0 +1,1 @@
+"""The dashboard's views, in folders named as its menu is."""

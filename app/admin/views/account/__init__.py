@@ -1,0 +1,1 @@
+"""Signing in, and a researcher's own account."""

@@ -1,0 +1,1 @@
+"""A study's task, lists, questions and texts."""

@@ -1,0 +1,1 @@
+"""Downloads, sharing, copying and deleting."""

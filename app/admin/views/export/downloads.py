@@ -1,0 +1,56 @@
+"""Downloads: the data set for publication, single tables, and the private lists."""
+
+from collections.abc import Callable
+from functools import partial
+
+from flask import Blueprint, abort, render_template
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+
+from wordlikeness.admin.replies import csv_download, download
+from wordlikeness.admin.results import predictions_for
+from wordlikeness.csv_text import Rows
+from wordlikeness.db.tables import Study
+from wordlikeness.models.errors import UserError
+from wordlikeness.recruiting.payment import payment_rows
+from wordlikeness.results import rows
+from wordlikeness.web.database import db
+
+pages = Blueprint("export", __name__, url_prefix="/studies/<slug>/export")
+
+TABLES: dict[str, Callable[[Session, Study], Rows]] = {
+    "responses": rows.response_rows,
+    "all-responses": partial(rows.response_rows, everyone=True, every_trial=True),
+    "participants": rows.participant_rows,
+    "lists": rows.list_rows,
+    "free-text": rows.free_text_rows,
+    "payment": payment_rows,
+}
+
+
+@pages.get("")
+def index(study: Study) -> ResponseReturnValue:
+    return render_template("admin/export/downloads.html", predictions=predictions_for(study))
+
+
+@pages.get("/<name>.csv")
+def table(study: Study, name: str) -> ResponseReturnValue:
+    return csv_download(name, *(TABLES.get(name) or abort(404))(db(), study))
+
+
+@pages.get("/study.toml")
+def study_file(study: Study) -> ResponseReturnValue:
+    return download("study.toml", study.study_file, "application/toml")
+
+
+@pages.get("/data.<any(zip, xlsx):form>")
+def data_set(study: Study, form: str) -> ResponseReturnValue:
+    from wordlikeness.export.archive import archive
+    from wordlikeness.export.workbook import workbook
+
+    predictions = predictions_for(study)
+    if predictions.under_way:
+        raise UserError("The models are still training. Wait for them, or cancel their jobs.")
+    return download(
+        f"data.{form}", (archive if form == "zip" else workbook)(db(), study, predictions)
+    )

@@ -1,0 +1,16 @@
+"""Pages about some items and a lexicon. They serve a study and the calculator alike."""
+
+from flask import Blueprint
+
+from wordlikeness.admin.views.models import audit, grammar, predictions, settings, subject
+
+pages = Blueprint("modelling", __name__)
+for name, prefix in [
+    ("study", "/studies/<slug>"),
+    ("calculation", "/calculator/<int(max=999999999):calculation_id>"),
+]:
+    group = Blueprint(name, __name__, url_prefix=prefix)
+    group.before_request(subject.find)
+    for module in (predictions, grammar, settings, audit):
+        module.add_pages(group)
+    pages.register_blueprint(group)

@@ -1,0 +1,71 @@
+"""Table V for a study, and each model's own page."""
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from wordlikeness.admin.results import (
+    TABLE_FORMAT,
+    grouping,
+    judgements_for,
+    predictions_for,
+    table_download,
+)
+from wordlikeness.db.tables import Study
+from wordlikeness.models.registry import family_of, is_bundled
+
+pages = Blueprint("comparison", __name__, url_prefix="/studies/<slug>")
+
+
+@pages.get("/comparison")
+@pages.get(f"/comparison.{TABLE_FORMAT}")
+def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
+    from wordlikeness.analysis.comparison import table_v
+    from wordlikeness.results.comparing import compare
+
+    judgements, predictions = judgements_for(study), predictions_for(study)
+    by = grouping(judgements, judgements.main_grouping)
+    without_tails = request.args.get("tails") == "removed" and "tail" in judgements.items
+    statistic = "rho" if request.args.get("statistic") == "rho" else "r"
+    comparison = None
+    if predictions.models and not judgements.is_empty:
+        comparison = compare(judgements, predictions.frame, by, without_tails)
+    if table_format is None:
+        return render_template(
+            "admin/models/comparison.html",
+            judgements=judgements,
+            predictions=predictions,
+            comparison=comparison,
+            by=by,
+            statistic=statistic,
+        )
+    if comparison is None:
+        abort(404, "There is nothing to compare yet.")
+    table = comparison.table if table_format == "csv" else table_v(comparison, statistic)
+    caption = (
+        f"{'Spearman' if statistic == 'rho' else 'Pearson'} correlations of models with scores"
+    )
+    caption += ", with each tail's mean taken out of the predictions" if without_tails else ""
+    name = "comparison-without-tails" if without_tails else "comparison"
+    return table_download(judgements, name, table, table_format, caption)
+
+
+@pages.get("/comparison/model")
+def model(study: Study) -> ResponseReturnValue:
+    from wordlikeness.analysis.comparison import worst_items
+    from wordlikeness.results.comparing import compare
+
+    judgements, predictions = judgements_for(study), predictions_for(study)
+    name = request.args.get("model", "")
+    if name not in predictions.models:
+        abort(404, "That model has no predictions for this study.")
+    column, by = predictions.frame[["item", name]], grouping(judgements, judgements.main_grouping)
+    return render_template(
+        "admin/models/model.html",
+        name=name,
+        family=family_of(name).load() if is_bundled(name) else None,
+        judgements=judgements,
+        predictions=predictions,
+        by=by,
+        comparison=compare(judgements, column, by),
+        worst=worst_items(judgements.score_table(), column, judgements.items, count=10),
+    )

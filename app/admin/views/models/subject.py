@@ -1,0 +1,32 @@
+"""Whose items a page is about: `g.subject` is a study or a calculation."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flask import abort, g, request
+
+from wordlikeness.admin.replies import job_queue
+from wordlikeness.db.tables import Calculation
+from wordlikeness.web.database import db
+
+if TYPE_CHECKING:
+    from wordlikeness.modelling.setup import Modelling
+
+
+def find() -> None:
+    arguments = request.view_args or {}
+    if "study" in arguments:
+        g.subject = arguments.pop("study")
+        return
+    g.calculation_id = arguments.pop("calculation_id")
+    found = db().get(Calculation, g.calculation_id)
+    if found is None or found.owner_id != g.researcher.id:
+        abort(404, "Those words are no longer in the calculator.")
+    g.subject = g.calculation = found
+
+
+def modelling() -> Modelling:
+    from wordlikeness.modelling.setup import Modelling
+
+    return Modelling(db(), job_queue(), g.subject)

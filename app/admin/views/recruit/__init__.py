@@ -1,0 +1,1 @@
+"""Progress, participants and payment."""

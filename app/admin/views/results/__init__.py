@@ -1,0 +1,1 @@
+"""Scores, regressions and figures."""

@@ -1,0 +1,35 @@
+"""Acceptability scores, and how far they can be trusted."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from wordlikeness.admin.results import TABLE_FORMAT, grouping, judgements_for, table_download
+from wordlikeness.db.tables import Study
+from wordlikeness.participants.progress import left_out_counts
+from wordlikeness.web.database import db
+
+pages = Blueprint("scores", __name__, url_prefix="/studies/<slug>")
+
+
+@pages.get("/scores")
+def index(study: Study) -> ResponseReturnValue:
+    from wordlikeness.analysis.scores import MEASURE_LABELS
+
+    judgements = judgements_for(study)
+    by = grouping(judgements)
+    return render_template(
+        "admin/results/scores.html",
+        judgements=judgements,
+        by=by,
+        table=judgements.score_table(by),
+        labels=MEASURE_LABELS,
+        left_out=left_out_counts(db(), study),
+    )
+
+
+@pages.get(f"/scores.{TABLE_FORMAT}")
+def table(study: Study, table_format: str) -> ResponseReturnValue:
+    judgements = judgements_for(study)
+    by = grouping(judgements)
+    scores = judgements.score_table(by) if judgements.shares is None else judgements.shares
+    return table_download(judgements, "scores", scores, table_format, judgements.score_label)

@@ -1,0 +1,1 @@
+"""The list of studies, and the ways to start one."""

@@ -1,0 +1,50 @@
+"""The dashboard's first page: one's studies, and the ways to start another."""
+
+from flask import Blueprint, abort, g, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from wordlikeness.admin.replies import redirect_with_message
+from wordlikeness.db.stored_studies import studies_of
+from wordlikeness.db.tables import Study
+from wordlikeness.design.study_file import BUNDLED, bundled_study
+from wordlikeness.participants.progress import places
+from wordlikeness.studies.manage import create_study, free_slug
+from wordlikeness.studies.simulation import simulate
+from wordlikeness.web.database import db
+
+pages = Blueprint("studies", __name__)
+
+
+@pages.get("/")
+def index() -> ResponseReturnValue:
+    studies = db().scalars(studies_of(g.researcher).order_by(Study.id.desc())).all()
+    return render_template(
+        "admin/studies/overview.html", studies=[(study, places(db(), study)) for study in studies]
+    )
+
+
+@pages.get("/studies/<slug>")
+def show(study: Study) -> ResponseReturnValue:
+    """Lead to the page that matters most at this stage of the study."""
+    landing = {"survey": "progress", "scores": "comparison"}.get(study.source, "scores")
+    return redirect(url_for(f"admin.{landing}.index"))
+
+
+@pages.post("/paper/<name>")
+def replicate(name: str) -> ResponseReturnValue:
+    study = _from_paper(name, name)
+    message = "The study is ready. Read its consent text, then open it."
+    return redirect_with_message(message, url_for(".show", slug=study.slug))
+
+
+@pages.post("/paper/<name>/demonstration")
+def demonstrate(name: str) -> ResponseReturnValue:
+    study = _from_paper(name, f"demo-{name.rpartition('-')[2]}")
+    simulate(db(), study)
+    return redirect(url_for(".show", slug=study.slug), 303)
+
+
+def _from_paper(name: str, slug: str) -> Study:
+    if name not in BUNDLED:
+        abort(404)
+    return create_study(db(), free_slug(db(), slug), bundled_study(name), g.researcher)

@@ -1,0 +1,1 @@
+"""What needs no study: the calculator, the workshop and lexicons."""

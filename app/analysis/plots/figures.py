@@ -1,0 +1,284 @@
+"""The figures. Each function returns a chart for `charts.render`; with no data, it says why.
+
+`by` colours and shapes the points by an attribute. `simulated` marks the image itself.
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wordlikeness.analysis.coding import Floats, Levels, attribute_codes, is_constant
+from wordlikeness.analysis.comparison import (
+    MIN_FOR_R,
+    aligned,
+    human_scores,
+    pair_differences,
+    without_means,
+)
+from wordlikeness.analysis.jackknife import Correlations
+from wordlikeness.analysis.plots import charts
+from wordlikeness.analysis.plots.charts import Figure, figure, message, printable, scatter
+
+SINGLE, PANEL = (400, 320), (200, 180)
+MOST_ROWS = 120
+NO_SCORES = "There are no scores to plot yet."
+BLANK = "(blank)"
+
+
+def score_plot(
+    table: pd.DataFrame,
+    title: str = "Score",
+    *,
+    items: pd.DataFrame | None = None,
+    by: str | None = None,
+    column: str = "item",
+    levels: Levels | None = None,
+    simulated: bool = False,
+) -> Figure:
+    """`Scores.table`, highest first, with its intervals. `title` names the score.
+
+    To colour by `by`, give `items` and the `column` of theirs that the table's rows stand for.
+    """
+    rows = table.reindex(columns=["score", "low", "high"]).assign(label=table.iloc[:, 0], group="")
+    marks = charts.group_encoding([], "")
+    if items is not None and by:
+        points, marks = _points(items, by, levels)
+        rows["group"] = rows["label"].map(_group_of(points.assign(label=items[column].array)))
+    rows = rows.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
+    if rows.empty:
+        return figure([message(NO_SCORES)], simulated)
+    rows["rank"] = np.arange(1, len(rows) + 1)
+    named = len(rows) <= MOST_ROWS
+    # Rows are placed by rank, since two long names may shorten to the same label.
+    names = json.dumps(["", *(printable(name, charts.LONGEST_LABEL) for name in rows["label"])])
+    y_axis = {"title": "Rank"}
+    if named:
+        y_axis = {"title": "", "labelExpr": f"{names}[datum.value]"}
+    lines = {"values": rows["rank"].tolist(), "grid": True, "gridColor": "#eee"} if named else {}
+    ends = charts.padded(rows[["score", "low", "high"]].to_numpy(dtype=float))
+    x = charts.axis("score", f"{title}, with 95% interval", ends, SINGLE[0])
+    panel = {
+        "data": charts.inline(rows.drop(columns="label")),
+        "encoding": {
+            "y": {
+                "field": "rank",
+                "type": "quantitative",
+                "scale": {"domain": [len(rows) + 0.7, 0.3], "nice": False, "zero": False},
+                "axis": {**y_axis, **lines, "labelOverlap": not named, "labelFlush": False},
+            }
+        },
+        "layer": [
+            {
+                "mark": {"type": "rule", "opacity": 0.8 if named else 0.2, "aria": False},
+                "encoding": {
+                    "x": {**x, "field": "low"},
+                    "x2": {"field": "high"},
+                    "color": marks["color"],
+                },
+            },
+            {
+                "mark": {"type": "point", "filled": True, "opacity": 1, "aria": False}
+                | {"size": 36 if named else 8},
+                "encoding": {"x": x, **marks},
+            },
+        ],
+        "width": SINGLE[0],
+        "height": min(max(12 * len(rows), 22 * min(len(rows), 12)), 1440) if named else 400,
+    }
+    return figure([panel], simulated)
+
+
+def model_scatter(
+    scores: pd.DataFrame,
+    predictions: pd.DataFrame,
+    items: pd.DataFrame,
+    model: str,
+    title: str = "Score",
+    *,
+    by: str | None = None,
+    levels: Levels | None = None,
+    simulated: bool = False,
+) -> Figure:
+    """One model's predictions against the scores, with the items it gets most wrong labelled."""
+    points, marks = _points(items, by, levels)
+    points = points.assign(x=human_scores(scores, items), y=aligned(predictions, items)[model])
+    return _single(points, (title, "Prediction"), marks, simulated, model, labelled=15)
+
+
+def pair_scatter(
+    shares: pd.DataFrame,
+    predictions: pd.DataFrame,
+    items: pd.DataFrame,
+    model: str,
+    *,
+    simulated: bool = False,
+) -> Figure:
+    """`model_scatter` for pairs that do not connect the items, each entered both ways round."""
+    lead = pair_differences(shares, predictions, items)[model].to_numpy()
+    first, second, share = (shares[name].to_numpy() for name in ("first", "second", "share"))
+    points = pd.DataFrame(
+        {
+            "x": np.concatenate([share, 1 - share]),
+            "y": np.concatenate([lead, -lead]),
+            "label": [
+                f"{a} / {b}" for a, b in zip([*first, *second], [*second, *first], strict=True)
+            ],
+            "group": "",
+        }
+    )
+    titles = ("Share of choices for the first item", "Its prediction less the second item's")
+    return _single(points, titles, charts.group_encoding([], ""), simulated, model, labelled=12)
+
+
+def figure_1(effects: pd.DataFrame, *, simulated: bool = False) -> Figure:
+    """The onsets' random effects against their sonority; `effects` is `onset,effect,sonority`."""
+    sonority = pd.to_numeric(effects["sonority"], errors="coerce")
+    points = pd.DataFrame({"x": sonority, "y": effects["effect"], "label": effects["onset"]})
+    titles = ("Sonority rise", "Onset's random effect")
+    return _single(points.assign(group=""), titles, charts.group_encoding([], ""), simulated)
+
+
+def figure_2(
+    x_scores: pd.DataFrame,
+    y_scores: pd.DataFrame,
+    items: pd.DataFrame,
+    titles: tuple[str, str] = ("Mean rating", "Proportion won"),
+    *,
+    onset: str | None = "onset",
+    by: str | None = None,
+    levels: Levels | None = None,
+    simulated: bool = False,
+) -> Figure:
+    """Two studies' item scores, averaged by `onset` (None: not at all) over shared items."""
+    points, marks = _points(items, by, levels)
+    points = points.assign(x=human_scores(x_scores, items), y=human_scores(y_scores, items))
+    points = _means(points, items, onset) if onset else points
+    empty = "No item has a score in both studies yet."
+    return _single(points, titles, marks, simulated, empty=empty)
+
+
+def figure_3(
+    scores: pd.DataFrame,
+    predictions: pd.DataFrame,
+    items: pd.DataFrame,
+    *,
+    by: str | None = None,
+    levels: Levels | None = None,
+    simulated: bool = False,
+) -> Figure:
+    """z-scored predictions against z-scored scores: a panel a model, a point an item."""
+    points, marks = _points(items, by, levels)
+    points = points.assign(x=human_scores(scores, items))
+    panels = {model: points.assign(y=y) for model, y in aligned(predictions, items).items()}
+    return _panels(panels, "Prediction (z)", marks, simulated, labelled=4)
+
+
+def figure_4(
+    scores: pd.DataFrame,
+    predictions: pd.DataFrame,
+    items: pd.DataFrame,
+    *,
+    onset: str = "onset",
+    tail: str = "tail",
+    by: str | None = None,
+    levels: Levels | None = None,
+    simulated: bool = False,
+) -> Figure:
+    """Figure 3 by onset, after each tail's mean is subtracted from the predictions."""
+    points, marks = _points(items, by, levels)
+    points = points.assign(x=human_scores(scores, items))
+    rest = aligned(without_means(predictions, items, tail), items)
+    panels = {model: _means(points.assign(y=y), items, onset) for model, y in rest.items()}
+    return _panels(panels, "Prediction less tail (z)", marks, simulated, labelled=10)
+
+
+def _points(
+    items: pd.DataFrame, by: str | None, levels: Levels | None
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Each item's label and group, and the encoding that tells the groups apart."""
+    names, codes = attribute_codes(items, by, levels) if by else ([], np.full(len(items), -1))
+    shown = [*(printable(name) for name in names), BLANK]  # a blank cell's code is -1
+    points = pd.DataFrame({"label": items["item"].array, "group": np.array(shown)[codes]})
+    return points, charts.group_encoding(shown if (codes < 0).any() else shown[:-1], by or "")
+
+
+def _group_of(points: pd.DataFrame) -> pd.Series:
+    """Each label's commonest group."""
+    counts = points.value_counts(["label", "group"]).reset_index()
+    return counts.drop_duplicates("label").set_index("label")["group"]
+
+
+def _means(points: pd.DataFrame, items: pd.DataFrame, column: str) -> pd.DataFrame:
+    filled = attribute_codes(items, column)[1] >= 0
+    points = points.assign(label=items[column].array)[filled].dropna()
+    means = points.groupby("label", sort=False)[["x", "y"]].mean()
+    return means.assign(group=_group_of(points)).reset_index()
+
+
+def _r(points: pd.DataFrame) -> str:
+    r = Correlations(points[["x"]].to_numpy(float), points[["y"]].to_numpy(float)).r[0]
+    if len(points) < MIN_FOR_R:
+        return "no r: too few points"
+    return f"r = {r:z.2f}".replace("-", "−") if np.isfinite(r) else "no r: an axis is constant"
+
+
+def _single(
+    points: pd.DataFrame,
+    titles: tuple[str, str],
+    marks: dict[str, Any],
+    simulated: bool,
+    title: str = "",
+    labelled: int = charts.MOST_LABELS,
+    empty: str = NO_SCORES,
+) -> Figure:
+    points = points.dropna(subset=["x", "y"])
+    if points.empty:
+        return figure([message(empty, title=title)], simulated)
+    panel = scatter(
+        points, titles, SINGLE, marks, title=title, subtitle=_r(points), labelled=labelled
+    )
+    return figure([panel], simulated)
+
+
+def _z(values: Floats) -> Floats:
+    if is_constant(values):
+        return np.zeros(len(values))
+    values = values / np.abs(values).max()
+    z: Floats = (values - values.mean()) / values.std(ddof=1)
+    return z
+
+
+def _panels(
+    by_model: dict[str, pd.DataFrame],
+    y_title: str,
+    marks: dict[str, Any],
+    simulated: bool,
+    labelled: int,
+) -> Figure:
+    drawn = {
+        model: points.assign(x=_z(points["x"].to_numpy()), y=_z(points["y"].to_numpy()))
+        for model, everything in by_model.items()
+        if len(points := everything.dropna(subset=["x", "y"]))
+    }
+    if not drawn:
+        return figure([message(NO_SCORES if by_model else "Choose at least one model.")], simulated)
+    together = pd.concat(drawn.values())
+    ends = charts.padded(together["x"].to_numpy()), charts.padded(together["y"].to_numpy())
+    panels = [
+        scatter(
+            drawn[model],
+            ("Human score (z)", y_title),
+            PANEL,
+            marks,
+            title=model,
+            subtitle=_r(drawn[model]),
+            labelled=labelled,
+            ends=ends,
+        )
+        if model in drawn
+        else message("No predictions for the scored items.", PANEL, model)
+        for model in by_model
+    ]
+    return figure(panels, simulated, columns=2 if len(panels) == 4 else 3)

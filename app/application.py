@@ -1,0 +1,65 @@
+"""The Flask application: the participants' pages, with the dashboard behind them."""
+
+import threading
+from collections.abc import Iterable
+from functools import cache
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Flask
+from flask_compress import Compress
+from sqlalchemy import Engine
+
+from wordlikeness import survey
+from wordlikeness.db.migrate import open_database
+from wordlikeness.jobs.queue import JobQueue
+from wordlikeness.settings import Settings, shipped_folder
+from wordlikeness.web import database, pages, security
+
+DASHBOARD_PATHS = ("admin", "sign-in", "join")
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    """The WSGI application. Without `settings`, they come from the environment."""
+    settings = settings or Settings.from_environment()
+    app = _survey_app(open_database(settings), JobQueue(settings))
+    serve_survey, loading = app.wsgi_app, threading.Lock()
+
+    @cache
+    def dashboard() -> Flask:
+        return create_dashboard(app)
+
+    def dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ.get("PATH_INFO", "").strip("/").partition("/")[0] not in DASHBOARD_PATHS:
+            return serve_survey(environ, start_response)
+        with loading:
+            serve_dashboard = dashboard()
+        return serve_dashboard(environ, start_response)
+
+    app.wsgi_app = security.behind_proxies(dispatch, settings.proxies)  # type: ignore[assignment]
+    return app
+
+
+def create_dashboard(app: Flask) -> Flask:
+    """The researchers' pages, on the database of `app`. They can link to the survey's."""
+    # Imported on a researcher's first visit: serving participants needs no pandas.
+    from wordlikeness import admin
+
+    dashboard = _survey_app(app.extensions["engine"], app.extensions["jobs"])
+    dashboard.config.update(app.config)
+    admin.init_app(dashboard)
+    return dashboard
+
+
+def _survey_app(engine: Engine, jobs: JobQueue) -> Flask:
+    app = Flask(
+        "wordlikeness",
+        template_folder=shipped_folder("templates"),
+        static_folder=shipped_folder("static"),
+    )
+    app.extensions["jobs"] = jobs
+    database.init_app(app, engine)
+    security.init_app(app, engine)
+    pages.init_app(app)
+    survey.init_app(app)
+    Compress(app)
+    return app

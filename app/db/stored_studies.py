@@ -1,0 +1,79 @@
+"""Reading a stored study: its definition, its lists and who may see it."""
+
+import threading
+from collections.abc import Sequence
+from itertools import groupby
+
+from sqlalchemy import Select, exists, func, or_, select
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.tables import Participant, Researcher, Share, StoredTrial, Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.lists import Trial
+from wordlikeness.design.study_file import read_study_file
+from wordlikeness.models.errors import UserError
+
+_CACHED_DEFINITIONS = 32
+_definitions: dict[str, StudyDefinition] = {}
+_parsing = threading.Lock()
+
+
+def definition_of(study: Study) -> StudyDefinition:
+    """Parsed once in each process, since every answer is checked against it."""
+    if definition := _definitions.get(study.fingerprint):
+        return definition
+    study_file = study.study_file
+    with _parsing:
+        if study.fingerprint not in _definitions:
+            if len(_definitions) >= _CACHED_DEFINITIONS:
+                del _definitions[next(iter(_definitions))]
+            _definitions[study.fingerprint] = read_study_file(study_file.encode(), study.slug)
+        return _definitions[study.fingerprint]
+
+
+def study_named(session: Session, slug: str) -> Study:
+    if study := session.scalar(select(Study).where(Study.slug == slug)):
+        return study
+    known = ", ".join(session.scalars(select(Study.slug).order_by(Study.slug))) or "none"
+    raise UserError(f"There is no study called “{slug}”. Studies here: {known}.")
+
+
+def studies_of(researcher: Researcher) -> Select[Study]:
+    """Those that the researcher owns, or that have been shared with them."""
+    shared = exists().where(Share.study_id == Study.id, Share.researcher_id == researcher.id)
+    return select(Study).where(or_(Study.owner_id == researcher.id, shared))
+
+
+def trials_of(session: Session, study: Study, list_number: int) -> Sequence[StoredTrial]:
+    return session.scalars(
+        select(StoredTrial)
+        .where(StoredTrial.study_id == study.id, StoredTrial.list_number == list_number)
+        .order_by(StoredTrial.number)
+    ).all()
+
+
+def stored_lists(session: Session, study: Study) -> list[list[Trial]]:
+    columns = (StoredTrial.kind, StoredTrial.first, StoredTrial.second, StoredTrial.check_index)
+    rows = session.execute(
+        select(StoredTrial.list_number, *columns)
+        .where(StoredTrial.study_id == study.id)
+        .order_by(StoredTrial.list_number, StoredTrial.number)
+    )
+    return [
+        [
+            Trial(kind, (first, second) if second else (first,), check)
+            for _, kind, first, second, check in trials
+        ]
+        for _, trials in groupby(rows, lambda row: row.list_number)
+    ]
+
+
+def list_count(session: Session, study: Study) -> int:
+    last = select(func.max(StoredTrial.list_number)).where(StoredTrial.study_id == study.id)
+    return session.scalar(last) or 0
+
+
+def is_frozen(session: Session, study: Study) -> bool:
+    """Whether anyone has taken part, after which items, lists and scale stay as they are."""
+    anyone = exists().where(Participant.study_id == study.id, Participant.number.is_not(None))
+    return bool(session.scalar(select(anyone)))

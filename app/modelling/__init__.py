@@ -1,0 +1,1 @@
+"""Stored lexicons, the jobs that train models, and their predictions."""

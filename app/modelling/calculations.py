@@ -1,0 +1,48 @@
+"""Words that a researcher gave the calculator. The latest few lists are kept."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Calculation, Researcher, StoredLexicon, Study
+from wordlikeness.design.definition import Item
+from wordlikeness.design.drafts import draft_definition
+from wordlikeness.studies.manage import create_study, free_slug
+
+KEPT = 30
+
+
+def calculations_of(session: Session, researcher: Researcher) -> Sequence[Calculation]:
+    own = select(Calculation).where(Calculation.owner_id == researcher.id)
+    return session.scalars(own.order_by(Calculation.id.desc())).all()
+
+
+def add_calculation(
+    session: Session,
+    owner: Researcher,
+    name: str,
+    items: Sequence[Item],
+    lexicon: StoredLexicon | None,
+) -> Calculation:
+    with writing(session):
+        old = [found.id for found in calculations_of(session, owner)[KEPT - 1 :]]
+        session.execute(delete(Calculation).where(Calculation.id.in_(old)))
+        fields: list[dict[str, Any]] = [item.model_dump() for item in items]
+        added = Calculation(owner_id=owner.id, name=name, items=fields, lexicon=lexicon)
+        session.add(added)
+    return added
+
+
+def items_in(calculation: Calculation) -> list[Item]:
+    return [Item.model_validate(item) for item in calculation.items]
+
+
+def study_from(session: Session, owner: Researcher, calculation: Calculation, task: str) -> Study:
+    definition = draft_definition("Made-up words", items_in(calculation), task)
+    study = create_study(session, free_slug(session, "words"), definition, owner)
+    with writing(session):
+        study.lexicon_id, study.model_options = calculation.lexicon_id, calculation.model_options
+    return study

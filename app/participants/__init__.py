@@ -1,0 +1,1 @@
+"""Entry, allocation, answers and standing: the participant's side, without Flask."""

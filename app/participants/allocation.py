@@ -1,0 +1,94 @@
+"""Handing lists out, so that the design completes itself whoever drops out."""
+
+import secrets
+from typing import Any, Literal
+
+from sqlalchemy import Select, bindparam, case, exists, func, select
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import list_count
+from wordlikeness.db.tables import Participant, Slot, StoredTrial, Study, now
+from wordlikeness.participants.standing import UNFINISHED, at_work
+
+Refusal = Literal["closed", "full", "busy"]
+
+
+# In a rush nearly everyone gets such a slot, while all other writers wait: so it is built once.
+_FIRST_EMPTY_SLOT = (
+    select(Slot.id, Slot.list_number)
+    .where(Slot.study_id == bindparam("study"), ~Slot.filled)
+    .where(~exists().where(Participant.slot_id == Slot.id, UNFINISHED))
+    .order_by(Slot.number)
+    .limit(1)
+)
+
+
+def spare_places(slots: int) -> int:
+    """How many may be at work beyond the places left. Each may turn out surplus, and be paid."""
+    return max(5, slots // 4)
+
+
+def unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
+    """The slots with nobody counted, how many are at work on each, and the last sign of life."""
+    return (
+        select(
+            Slot.id,
+            Slot.list_number,
+            func.count(case((at_work(), 1))).label("at_work"),
+            func.max(case((UNFINISHED, Participant.active_at))).label("active_at"),
+        )
+        .outerjoin(Participant, Participant.slot_id == Slot.id)
+        .where(Slot.study_id == study.id, ~Slot.filled)
+        .group_by(Slot.id, Slot.list_number, Slot.number)
+    )
+
+
+def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
+    """The id and list of the slot that a newcomer would get, or why there is none.
+
+    Free slots go first: those that nobody is left in, in the study's own order, then those whose
+    holders have gone idle. When all are held, the one that has been idle longest goes out again,
+    since a recruiter replaces a drop-out long before we would notice.
+    """
+    if study.state != "open":
+        return "closed"
+    if empty := session.execute(_FIRST_EMPTY_SLOT, {"study": study.id}).first():
+        return empty.id, empty.list_number
+    slots = unfilled_slots(study)
+    columns = slots.selected_columns
+    best = session.execute(
+        slots.order_by(columns.at_work > 0, columns.active_at, Slot.number).limit(1)
+    ).first()
+    if best is None:
+        return "full"
+    if best.at_work:
+        doubled = session.scalar(select(func.sum(slots.subquery().c.at_work - 1))) or 0
+        wanted = select(func.count()).where(Slot.study_id == study.id)
+        if doubled >= spare_places(session.execute(wanted).scalar_one()):
+            return "busy"
+    return best.id, best.list_number
+
+
+def hand_out_list(session: Session, participant: Participant) -> Refusal | None:
+    """Give the participant a list, in one transaction. Asking twice changes nothing."""
+    with writing(session):
+        study = participant.study
+        lock(session, study)
+        lock(session, participant)
+        if participant.list_number is not None:
+            return None
+        if participant.number is None:  # a preview takes no slot
+            participant.list_number = 1 + secrets.randbelow(list_count(session, study))
+        else:
+            slot = next_slot(session, study)
+            if isinstance(slot, str):
+                return slot
+            participant.slot_id, participant.list_number = slot
+        participant.trials = session.execute(
+            select(func.count()).where(
+                StoredTrial.study_id == study.id, StoredTrial.list_number == participant.list_number
+            )
+        ).scalar_one()
+        participant.started_at = participant.active_at = now()
+    return None

@@ -1,0 +1,148 @@
+"""Saving answers. Each is committed before it is acknowledged, and a retry is harmless."""
+
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Executable, bindparam, func, or_, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.engine import is_sqlite, lock, writing
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.tables import Participant, Response, now
+from wordlikeness.participants.standing import apply_rules, recount
+from wordlikeness.participants.visit import Visit
+
+
+class Refused(Exception):
+    """The answer is off the scale, not one of the pair, or not for a trial of this list."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    trial_number: int
+    answer: str
+    milliseconds: int | None = None
+    plays: int | None = None
+
+
+def sequence_now() -> int:
+    """Sequence numbers are milliseconds on the server's clock, so two tabs' can be compared."""
+    return time.time_ns() // 1_000_000
+
+
+def answers_in(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> list[Answer]:
+    """The form's `trial-N` fields, each with its `milliseconds-N` and `plays-N`."""
+    answers = []
+    for name, value in fields:
+        if name.startswith("trial-"):
+            number = name.removeprefix("trial-")
+            milliseconds, plays = form.get(f"milliseconds-{number}"), form.get(f"plays-{number}")
+            answers.append(
+                Answer(whole_number(number) or 0, value, _measure(milliseconds), _measure(plays))
+            )
+    return answers
+
+
+def whole_number(text: str | None) -> int | None:
+    return int(text) if text and text.isdecimal() and len(text) <= 15 else None
+
+
+def _measure(text: str | None) -> int | None:
+    """An absurd measurement is dropped: it is no reason to lose the answer."""
+    number = whole_number(text)
+    return number if number is not None and number < 2**31 else None
+
+
+def save_answers(session: Session, visit: Visit, answers: list[Answer], sequence: int) -> bool:
+    """Store all of the answers or none, and say whether the list is now fully answered.
+
+    One trial at a time, the first answer stands. On one page, the one with the highest sequence
+    number does, so that a late retry cannot undo a change.
+    """
+    participant, definition = visit.participant, visit.definition
+    participant_id, trials = participant.id, participant.trials
+    if len({answer.trial_number for answer in answers}) < len(answers) or any(
+        not 1 <= answer.trial_number <= trials
+        or answer.answer not in definition.answers
+        or (definition.audio and not answer.plays)
+        for answer in answers
+    ):
+        raise Refused
+    if not answers:
+        return participant.answered == trials
+    rows = [
+        {
+            "participant_id": participant_id,
+            "sequence": sequence,
+            "visit": visit.name,
+            **vars(answer),
+        }
+        for answer in answers
+    ]
+    store = _store(is_sqlite(session), changeable=definition.layout == "page")
+    with writing(session):
+        connection = session.connection()
+        if connection.scalar(_UNFINISHED, {"who": participant_id}) is None:
+            return True
+        connection.execute(store, rows)
+        answered = connection.scalar(_NOTE_ACTIVITY, {"who": participant_id, "when": now()})
+    return bool(answered == trials)
+
+
+def finish(session: Session, visit: Visit) -> None:
+    """Mark the participant finished if, and only if, every answer is stored."""
+    participant = visit.participant
+    with writing(session):
+        lock(session, participant.study)
+        lock(session, participant)
+        if participant.finished_at or not 0 < participant.trials == participant.answered:
+            return
+        participant.finished_at = now()
+        apply_rules(session, participant, definition_of(participant.study))
+        recount(session, participant.slot_id)
+
+
+def responses_of(session: Session, participant: Participant) -> dict[int, Response]:
+    stored = select(Response).where(Response.participant_id == participant.id)
+    return {response.trial_number: response for response in session.scalars(stored)}
+
+
+# These run for every answer, so they are built once.
+_THIS_PARTICIPANT = Participant.id == bindparam("who")
+_UNFINISHED = (
+    select(Participant.id)
+    .where(_THIS_PARTICIPANT, Participant.finished_at.is_(None), Participant.withdrawal.is_(None))
+    .with_for_update(key_share=True)
+)
+_NOTE_ACTIVITY = (
+    update(Participant)
+    .where(_THIS_PARTICIPANT)
+    .values(
+        active_at=bindparam("when"),
+        answered=select(func.count())
+        .where(Response.participant_id == bindparam("who"))
+        .scalar_subquery(),
+    )
+    .returning(Participant.answered)
+)
+
+
+@cache
+def _store(on_sqlite: bool, changeable: bool) -> Executable:
+    statement: Any = (sqlite if on_sqlite else postgresql).insert(Response)
+    new = statement.excluded
+    if changeable:
+        statement = statement.on_conflict_do_update(
+            index_elements=[Response.participant_id, Response.trial_number],
+            set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")},
+            where=(new.sequence >= Response.sequence)
+            & or_(new.visit == "", new.visit == Response.visit),
+        )
+    else:
+        statement = statement.on_conflict_do_nothing()
+    built: Executable = statement
+    return built

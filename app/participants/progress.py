@@ -1,0 +1,64 @@
+"""How far a study's collection has come."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.tables import Participant, Slot, Study
+from wordlikeness.participants.allocation import unfilled_slots
+from wordlikeness.participants.standing import status_of
+
+
+class Places(NamedTuple):
+    counted: int
+    wanted: int
+
+
+@dataclass
+class ListProgress:
+    number: int
+    slots: int
+    held: int = 0  # slots with someone at work
+    free: int = 0
+
+    @property
+    def counted(self) -> int:
+        return self.slots - self.held - self.free
+
+
+def places(session: Session, study: Study) -> Places:
+    counted = select(func.count()).where(Participant.study_id == study.id, Participant.counted)
+    wanted = select(func.count()).where(Slot.study_id == study.id)
+    return Places(session.execute(counted).scalar_one(), session.execute(wanted).scalar_one())
+
+
+def list_progress(session: Session, study: Study) -> list[ListProgress]:
+    slots = Counter(session.scalars(select(Slot.list_number).where(Slot.study_id == study.id)))
+    lists = {number: ListProgress(number, slots[number]) for number in sorted(slots)}
+    for slot in session.execute(unfilled_slots(study)):
+        if slot.at_work:
+            lists[slot.list_number].held += 1
+        else:
+            lists[slot.list_number].free += 1
+    return list(lists.values())
+
+
+def everyone(session: Session, study: Study) -> list[Participant]:
+    """All who consented, the withdrawn included. For managing a study, never for its results."""
+    real = (Participant.study_id == study.id) & Participant.number.is_not(None)
+    return list(session.scalars(select(Participant).where(real).order_by(Participant.number)))
+
+
+def status_counts(session: Session, study: Study) -> Counter[str]:
+    return Counter(status_of(participant) for participant in everyone(session, study))
+
+
+def left_out_counts(session: Session, study: Study) -> Counter[str]:
+    """How many people stay out of the analysis, by status."""
+    counts = status_counts(session, study)
+    for status in ("counted", "surplus") if study.include_surplus else ("counted",):
+        del counts[status]
+    return counts

@@ -1,0 +1,1 @@
+"""The services that send participants, and whom to pay."""

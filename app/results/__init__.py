@@ -1,0 +1,1 @@
+"""From a study's stored answers to frames, scores, regressions and figures."""

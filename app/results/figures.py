@@ -1,0 +1,71 @@
+"""Each figure, from a study's own judgements."""
+
+from typing import Any
+
+import pandas as pd
+
+from wordlikeness.analysis.plots import figures
+from wordlikeness.analysis.plots.charts import Figure
+from wordlikeness.analysis.regression.specification import Result
+from wordlikeness.results.judgements import Judgements
+
+
+def scores(judgements: Judgements, by: str | None) -> Figure:
+    table = judgements.score_table(by)
+    if "low" not in table:  # scores computed elsewhere have no intervals
+        table = table.assign(low=float("nan"), high=float("nan"))
+    return figures.score_plot(
+        table,
+        judgements.score_label,
+        items=judgements.items,
+        column=by or "item",
+        **_look(judgements, judgements.main_grouping),
+    )
+
+
+def one_model(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
+    model, items = predictions.columns[1], judgements.items
+    if judgements.shares is not None:
+        return figures.pair_scatter(
+            judgements.shares, predictions, items, model, simulated=judgements.simulated
+        )
+    table, label = judgements.score_table(), judgements.score_label
+    return figures.model_scatter(table, predictions, items, model, label, **_look(judgements, by))
+
+
+def onset_effects(judgements: Judgements, result: Result) -> Figure:
+    """Figure 1."""
+    effects = next((term.effects for term in result.random if term.group == "onset"), {})
+    items = judgements.items.query("attestedness == 'unattested'")
+    sonority = pd.to_numeric(items["sonority"], errors="coerce").groupby(items["onset"]).mean()
+    table = sonority.reset_index().assign(effect=lambda rows: rows["onset"].map(effects))
+    return figures.figure_1(table.dropna(), simulated=judgements.simulated)
+
+
+def two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> Figure:
+    """Figure 2. Each study comes with its name."""
+    (x_name, x), (y_name, y) = across, up
+    return figures.figure_2(
+        x.score_table(),
+        y.score_table(),
+        y.items,
+        (f"{x.score_label} ({x_name})", f"{y.score_label} ({y_name})"),
+        onset="onset" if "onset" in y.items else None,
+        **_look(y, y.main_grouping),
+    )
+
+
+def by_item(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
+    """Figure 3."""
+    table = judgements.score_table()
+    return figures.figure_3(table, predictions, judgements.items, **_look(judgements, by))
+
+
+def by_onset(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
+    """Figure 4."""
+    table = judgements.score_table()
+    return figures.figure_4(table, predictions, judgements.items, **_look(judgements, by))
+
+
+def _look(judgements: Judgements, by: str | None) -> dict[str, Any]:
+    return {"by": by, "levels": judgements.definition.levels, "simulated": judgements.simulated}

@@ -1,0 +1,178 @@
+"""A study's judgements as tidy frames, wherever they came from. Every result starts here."""
+
+import hashlib
+import io
+import threading
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from wordlikeness.analysis.reliability import SideBias, pile_up_warnings, reliability, side_bias
+from wordlikeness.analysis.scores import MEASURE_LABELS, Scores, compute_scores, pair_shares
+from wordlikeness.csv_text import Rows
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.tables import Participant, Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.readers.items import items_frame
+from wordlikeness.results.rows import (
+    STANDING_COLUMNS,
+    analysed,
+    participant_rows,
+    response_rows,
+)
+
+_CACHED = 4
+_cache: dict[tuple[str, str], "Judgements"] = {}
+_changing_cache = threading.Lock()
+
+
+@dataclass
+class Judgements:
+    """There are `responses`, or else `given_scores` (`item,score`) that were computed elsewhere."""
+
+    definition: StudyDefinition
+    fingerprint: str  # of the items and of who is in the analysis
+    simulated: bool
+    collected_here: bool
+    responses: pd.DataFrame | None = None
+    given_scores: pd.DataFrame | None = None
+    participants: pd.DataFrame | None = None  # background answers
+    _results: dict[tuple[str, str | None], Any] = field(default_factory=dict)
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        return items_frame(self.definition.items)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.responses is not None and not len(self.responses)
+
+    @property
+    def design(self) -> str:
+        return self.definition.design.kind if self.collected_here else "unknown"
+
+    @property
+    def scale(self) -> tuple[float, float] | None:
+        return (1, self.definition.scale.points) if self.collected_here else None
+
+    @cached_property
+    def groupings(self) -> list[str]:
+        """The attributes that sort the items into groups."""
+        return [
+            name
+            for name in self.definition.attribute_names
+            if 1 < self.items[name].nunique() <= min(len(self.items) / 2, 100)
+        ]
+
+    @property
+    def main_grouping(self) -> str | None:
+        preferred = [*self.definition.levels, "attestedness", "condition"]
+        return next((name for name in preferred if name in self.groupings), None)
+
+    def scores(self, by: str | None = None) -> Scores:
+        assert self.responses is not None
+        if ("scores", by) not in self._results:
+            levels = self.definition.levels
+            self._results["scores", by] = compute_scores(
+                self.responses, self.items, self.design, by=by, levels=levels, scale=self.scale
+            )
+        scores: Scores = self._results["scores", by]
+        return scores
+
+    def score_table(self, by: str | None = None) -> pd.DataFrame:
+        """`item,n,score` and more; for an attribute, the first column is `level`."""
+        if self.given_scores is None:
+            return self.scores(by).table
+        table = self.items.merge(self.given_scores, "left", "item", suffixes=("_attribute", ""))
+        if by is None:
+            return table[["item", "score"]].assign(n=float("nan"))[["item", "n", "score"]]
+        groups = table["score"].groupby(
+            self.items[by].replace("", None).rename("level"), sort=False
+        )
+        return groups.agg(n="count", score="mean").reset_index()
+
+    @property
+    def score_label(self) -> str:
+        return "Score" if self.responses is None else MEASURE_LABELS[self.scores().measure]
+
+    @cached_property
+    def shares(self) -> pd.DataFrame | None:
+        """Each pair's share of choices, if that has to stand in for the items' scores."""
+        if self.responses is None or self.scores().connected:
+            return None
+        return pair_shares(self.responses, self.items)
+
+    def reliability(self, by: str | None) -> pd.DataFrame | None:
+        if self.responses is not None and ("reliability", by) not in self._results:
+            self._results["reliability", by] = reliability(
+                self.responses, self.items, self.design, by=by, levels=self.definition.levels
+            )
+        return self._results.get(("reliability", by))
+
+    @cached_property
+    def side_bias(self) -> SideBias | None:
+        if self.responses is None or self.definition.task != "pairs":
+            return None
+        return side_bias(self.responses)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        if self.responses is None or self.definition.task != "likert":
+            return []
+        by, levels = self.main_grouping, self.definition.levels
+        return pile_up_warnings(self.responses, self.items, by=by, levels=levels, scale=self.scale)
+
+    def as_rows(self, table: pd.DataFrame) -> Rows:
+        """A result ready for CSV. A demonstration's says in every row that it is simulated."""
+        table = table.assign(simulated="yes") if self.simulated else table
+        return Rows(list(table.columns), list(table.itertuples(index=False)))
+
+
+def judgements_of(session: Session, study: Study) -> Judgements:
+    """Cached by the participants behind it. A finished participant's answers never change."""
+    people = select(Participant.number).where(analysed(study)).order_by(Participant.number)
+    definition = definition_of(study)
+    behind = (study.id, study.created_at, study.source, session.scalars(people).all())
+    fingerprint = hashlib.sha256(repr((behind, definition.items)).encode()).hexdigest()
+    key = (fingerprint, study.fingerprint)
+    if found := _cache.get(key):
+        return found
+    found = _load(session, study, definition, fingerprint)
+    with _changing_cache:
+        if len(_cache) >= _CACHED:
+            del _cache[next(iter(_cache))]
+        _cache[key] = found
+    return found
+
+
+def _load(
+    session: Session, study: Study, definition: StudyDefinition, fingerprint: str
+) -> Judgements:
+    found = Judgements(
+        definition, fingerprint, study.source == "demonstration", study.imported is None
+    )
+    if study.imported is None:
+        found.responses = frame_of(response_rows(session, study))
+        people = frame_of(participant_rows(session, study))
+        found.participants = people.drop(columns=STANDING_COLUMNS)
+    elif study.source == "scores":
+        found.given_scores = stored_frame(study.imported).astype({"score": float})
+    else:
+        responses = stored_frame(study.imported)
+        found.responses = (
+            responses.astype({"rating": float}) if "rating" in responses else responses
+        )
+    return found
+
+
+def frame_of(rows: Rows) -> pd.DataFrame:
+    return pd.DataFrame.from_records(rows.rows, columns=rows.columns)
+
+
+def stored_frame(text: str) -> pd.DataFrame:
+    """CSV that we wrote. Every cell stays text, `nan` and `NA` too."""
+    return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)

@@ -1,0 +1,138 @@
+"""A study's regressions: the paper's, which need no asking, and the researcher's own."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.defaults import as_published
+from wordlikeness.analysis.regression.formula import parse, quoted
+from wordlikeness.analysis.regression.specification import Result, Specification
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Job, Regression, Study
+from wordlikeness.jobs.queue import JobQueue, Progress
+from wordlikeness.models.errors import UserError
+from wordlikeness.results.judgements import Judgements, judgements_of
+
+MAX_REGRESSIONS = 50
+
+
+@dataclass(frozen=True)
+class Fit:
+    id: int | None  # None: one of the paper's
+    specification: Specification
+    job: Job | None  # None: it waits for a model's predictions
+    result: Result | None = None
+    outdated: bool = False
+
+    def spaced(self, term: str) -> str:
+        """R runs a factor's name and its level together, as in `classmarginal`."""
+        names = sorted(
+            map(quoted, parse(self.specification.fixed).variables), key=len, reverse=True
+        )
+        found = (
+            re.sub(rf"(^|:)({'|'.join(map(re.escape, names))})", r"\1\2 ", term) if names else term
+        )
+        return found.replace(" :", ":").strip()
+
+
+def specifications(
+    session: Session, study: Study, judgements: Judgements
+) -> list[tuple[int | None, Specification]]:
+    if judgements.responses is None:
+        return []
+    own = select(Regression).where(Regression.study_id == study.id).order_by(Regression.id)
+    return [
+        *((None, paper) for paper in as_published(judgements.items, judgements.definition.task)),
+        *(
+            (row.id, Specification.model_validate(row.specification))
+            for row in session.scalars(own)
+        ),
+    ]
+
+
+def add_regression(session: Session, study: Study, specification: Specification) -> None:
+    with writing(session):
+        present = session.scalars(select(Regression.id).filter_by(study_id=study.id)).all()
+        if len(present) >= MAX_REGRESSIONS:
+            raise UserError(
+                f"A study keeps at most {MAX_REGRESSIONS} regressions. Remove one first."
+            )
+        session.add(
+            Regression(study_id=study.id, specification=specification.model_dump(mode="json"))
+        )
+
+
+def remove_regression(session: Session, study: Study, regression_id: int) -> None:
+    with writing(session):
+        session.execute(delete(Regression).filter_by(study_id=study.id, id=regression_id))
+
+
+def models_in(specification: Specification, judgements: Judgements) -> list[str]:
+    """The formula's names that are neither the items' nor the participants'."""
+    own = {
+        "participant",
+        *judgements.items,
+        *(judgements.participants if judgements.participants is not None else ()),
+    }
+    return [name for name in parse(specification.fixed).variables if name not in own]
+
+
+def with_predictions(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
+    return items.join(predictions[[name for name in predictions if name not in items]])
+
+
+def fit_of(
+    session: Session,
+    queue: JobQueue,
+    study: Study,
+    entry: tuple[int | None, Specification],
+    predictions: pd.DataFrame | None = None,
+    refit: bool = False,
+) -> Fit:
+    """The stored fit, started if there is none. An outdated one stays, unless `refit`."""
+    judgements, (regression_id, specification) = judgements_of(session, study), entry
+    models = models_in(specification, judgements)
+    if models and (predictions is None or not set(models) <= set(predictions)):
+        return Fit(regression_id, specification, None)
+    arguments = {
+        "study": study.id,
+        "specification": specification.model_dump(mode="json"),
+        "predictions": {
+            name: [str(x) for x in predictions[name]] for name in models if predictions is not None
+        },
+    }
+    job = queue.ensure(session, fit_job, arguments, study.id)
+    if job.result is None:
+        return Fit(regression_id, specification, job)
+    result = Result.model_validate(job.result["result"])
+    outdated = job.result["judgements"] != judgements.fingerprint
+    if outdated and (refit or not result.coefficients):
+        with writing(session):
+            session.execute(delete(Job).where(Job.key == job.key))
+        return fit_of(session, queue, study, entry, predictions)
+    return Fit(regression_id, specification, job, result, outdated)
+
+
+def fit_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    judgements = judgements_of(session, session.get_one(Study, arguments["study"]))
+    session.rollback()
+    predictions = pd.DataFrame(arguments["predictions"], dtype=str).astype(float)
+    result = regress(
+        judgements.responses,
+        with_predictions(judgements.items, predictions),
+        Specification.model_validate(arguments["specification"]),
+        judgements.participants,
+        progress=progress,
+    )
+    return {"result": result.model_dump(mode="json"), "judgements": judgements.fingerprint}
+
+
+def coefficient_table(result: Result) -> pd.DataFrame:
+    columns = ["term", "estimate", "se", "statistic", "p", "df", "low", "high"]
+    table = pd.DataFrame([row.model_dump() for row in result.coefficients], columns=columns)
+    return table.astype({"df": float}).dropna(axis="columns", how="all")

@@ -1,0 +1,146 @@
+"""A study's lists, responses and participants as tidy rows, for downloads and for analysis."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Integer, and_, case, cast, select, true
+from sqlalchemy.orm import Session
+
+from wordlikeness.csv_text import Rows, spreadsheet_safe
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.standing import (
+    BY_A_RESEARCHER,
+    USABLE,
+    exclusion_of,
+    label_of,
+    seconds_taken,
+    status_of,
+)
+
+STANDING_COLUMNS = ["status", "reason", "list", "answered", "seconds"]
+
+
+def took_part(study: Study) -> ColumnElement[bool]:
+    """Everyone who may appear in a result or a download: no previews, and nobody withdrawn."""
+    return and_(
+        Participant.study_id == study.id,
+        Participant.number.is_not(None),
+        Participant.withdrawal.is_(None),
+    )
+
+
+def analysed(study: Study) -> ColumnElement[bool]:
+    return and_(took_part(study), USABLE if study.include_surplus else Participant.counted)
+
+
+def list_rows(session: Session, study: Study) -> Rows:
+    """The main trials. Positions have gaps where fillers and checks stand."""
+    if study.imported is not None:
+        raise UserError(f"“{study.slug}” was collected elsewhere, so it has no lists.")
+    stimuli = _stimulus_columns(study)
+    query = (
+        select(StoredTrial.list_number, StoredTrial.position, *stimuli.values())
+        .where(StoredTrial.study_id == study.id, StoredTrial.kind == "main")
+        .order_by(StoredTrial.list_number, StoredTrial.number)
+    )
+    return Rows(["list", "position", *stimuli], session.execute(query).all())
+
+
+def response_rows(
+    session: Session, study: Study, everyone: bool = False, every_trial: bool = False
+) -> Rows:
+    """The analysed participants' main trials. `everyone` adds the rest, with their status, and
+    `every_trial` adds practice, fillers and checks, with their kind.
+    """
+    if study.source == "scores":
+        raise UserError(f"“{study.slug}” has only uploaded scores, and no responses.")
+    if study.imported is not None:
+        header, *rows = csv.reader(io.StringIO(study.imported))
+        return Rows(header, rows)
+    definition = definition_of(study)
+    columns: dict[str, Any] = {"list": StoredTrial.list_number, "position": StoredTrial.position}
+    columns |= _stimulus_columns(study)
+    if definition.task == "pairs":
+        left_chosen = Response.answer == "left"
+        columns["chosen"] = case((left_chosen, StoredTrial.first), else_=StoredTrial.second)
+    else:
+        columns["rating"] = cast(Response.answer, Integer)
+    if definition.layout == "trial":
+        columns["milliseconds"] = Response.milliseconds
+    if definition.audio:
+        columns["plays"] = Response.plays
+    if every_trial:
+        columns["kind"] = StoredTrial.kind
+    who = took_part(study) if everyone else analysed(study)
+    query = (
+        select(Participant.id, *columns.values())
+        .join(Response, Response.participant_id == Participant.id)
+        .join(
+            StoredTrial,
+            and_(
+                StoredTrial.study_id == Participant.study_id,
+                StoredTrial.list_number == Participant.list_number,
+                StoredTrial.number == Response.trial_number,
+            ),
+        )
+        .where(who, true() if every_trial else StoredTrial.kind == "main")
+        .order_by(Participant.number, Response.trial_number)
+    )
+    # Plain tuples from the driver: wrapping half a million rows costs as much as reading them.
+    with session.connection().execute(query) as result:
+        responses = result.cursor.fetchall()
+    people = session.scalars(select(Participant).where(who)).all()
+    labels = {person.id: (label_of(person),) for person in people}
+    if not everyone:
+        return Rows(["participant", *columns], [labels[row[0]] + row[1:] for row in responses])
+    statuses = {person.id: (status_of(person),) for person in people}
+    rows = [labels[row[0]] + row[1:] + statuses[row[0]] for row in responses]
+    return Rows(["participant", *columns, "status"], rows)
+
+
+def participant_rows(session: Session, study: Study) -> Rows:
+    """Everyone's standing and chosen background answers: no identifier, clock time or free text."""
+    fixed = ["participant", *STANDING_COLUMNS]
+    questions = [question.name for question in definition_of(study).background if question.options]
+    rows = [
+        [
+            label_of(person),
+            status_of(person),
+            BY_A_RESEARCHER if person.verdict == "exclude" else exclusion_of(person),
+            person.list_number,
+            person.answered,
+            seconds_taken(person),
+            *((person.background or {}).get(name, "") for name in questions),
+        ]
+        for person in _people(session, study)
+    ]
+    return Rows(
+        [*fixed, *(f"{name}_answer" if name in fixed else name for name in questions)], rows
+    )
+
+
+def free_text_rows(session: Session, study: Study) -> Rows:
+    typed = [question.name for question in definition_of(study).background if not question.options]
+    rows = [
+        [label_of(person), name, spreadsheet_safe(answer)]
+        for person in _people(session, study)
+        for name, answer in (person.background or {}).items()
+        if name in typed and answer
+    ]
+    return Rows(["participant", "question", "answer"], rows)
+
+
+def _people(session: Session, study: Study) -> Sequence[Participant]:
+    return session.scalars(
+        select(Participant).where(took_part(study)).order_by(Participant.number)
+    ).all()
+
+
+def _stimulus_columns(study: Study) -> dict[str, Any]:
+    if definition_of(study).task == "pairs":
+        return {"left": StoredTrial.first, "right": StoredTrial.second}
+    return {"item": StoredTrial.first}

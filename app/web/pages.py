@@ -1,0 +1,49 @@
+"""What the survey and the dashboard share: the front door, the health check and error pages."""
+
+import re
+
+from flask import Flask, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from sqlalchemy import select
+from sqlalchemy.exc import OperationalError, TimeoutError
+from werkzeug.exceptions import HTTPException
+
+from wordlikeness.db.tables import Secret
+from wordlikeness.web.database import db
+
+# The database is locked, full, restarting or overloaded: trying again later may work.
+DATABASE_UNAVAILABLE = (OperationalError, TimeoutError)
+
+# This preset escapes HTML. An image would be fetched from another host.
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+_IPA = re.compile("[\u0250-\u036f\u1d00-\u1dbf\u01c0-\u01c3]")
+
+
+def init_app(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
+    app.jinja_env.tests["ipa"] = lambda text: bool(_IPA.search(str(text)))
+
+    @app.get("/")
+    def front() -> ResponseReturnValue:
+        return redirect(f"{request.script_root}/admin/")
+
+    @app.get("/healthz")
+    def healthz() -> ResponseReturnValue:
+        db().execute(select(Secret.name))
+        return "ok", {"Content-Type": "text/plain"}
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> ResponseReturnValue:
+        page = render_template("error.html", heading=error.name, message=error.description)
+        return page, error.code or 500, error.get_headers()
+
+    def unavailable(error: Exception) -> ResponseReturnValue:
+        app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
+        message = "The database is not answering. Please try again in a moment."
+        return render_template("error.html", heading="Not available", message=message), 503
+
+    for kind in DATABASE_UNAVAILABLE:
+        app.register_error_handler(kind, unavailable)

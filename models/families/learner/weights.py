@@ -1,0 +1,43 @@
+"""Fitting the weights: minimise Σ wₖOₖ + Σ_L N_L ln Z_L + Σ wₖ²/2σ², with every w ≥ 0."""
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from wordlikeness.models.families.learner.field import Field
+from wordlikeness.models.phonology.encoding import Floats
+
+# No optimum is near this. It keeps a wild trial step from underflowing.
+MAX_WEIGHT = 50.0
+
+
+def fit_weights(
+    field: Field, observed: Floats, start: Floats, variance: float, tolerance: float
+) -> Floats:
+    """The gradient is O − E + w/σ². `tolerance` bounds it, in standard errors of the weights."""
+    # At the optimum E = O + w/σ², and E + 1/σ² is about the curvature.
+    scale = np.sqrt(observed + (start + 1) / variance)
+
+    def objective(scaled: Floats) -> tuple[float, Floats]:
+        weights = scaled / scale
+        expected = field.expectations(weights)
+        loss = weights @ (observed + weights / (2 * variance)) + expected.passes.log_partition
+        return float(loss), (observed - expected.violations + weights / variance) / scale
+
+    result = minimize(
+        objective,
+        start * scale,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(0, MAX_WEIGHT * scale),
+        options={"gtol": tolerance, "ftol": 0, "maxcor": 30},
+    )
+    weights: Floats = result.x / scale
+    return weights
+
+
+def first_guess(observed: float, expected: float, variance: float) -> float:
+    """A new constraint's weight if the others stood still: E·e^(−w) = O + w/σ²."""
+    weight = 1.0
+    for _ in range(5):
+        weight = max(0.1, float(np.log(expected / (observed + weight / variance))))
+    return weight

@@ -1,0 +1,88 @@
+from collections import Counter
+from itertools import combinations, product
+
+import pytest
+
+from tests.models.languages import language
+from wordlikeness.design.definition import Item
+from wordlikeness.design.study_file import bundled_study
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.english import english
+from wordlikeness.readers.items import read_words
+from wordlikeness.readers.segments import words_of
+from wordlikeness.stimuli.audit import audit, shortcomings, unevenness
+from wordlikeness.stimuli.construct import FLAG_COSTS, candidates, construct
+from wordlikeness.stimuli.paper import paper_parts
+from wordlikeness.stimuli.sonority import sonority_of, sonority_rise
+
+TOY = language(("plat", 5000), "blit", "lat", "plam", "pat", "mit")
+PAPER = bundled_study("daland2011-pairs").items
+
+
+def parts(*words):
+    return [(Item(name=word), tuple(word)) for word in words]
+
+
+def audited(*words):
+    return audit(*zip(*parts(*words), strict=True), TOY)
+
+
+def cost(findings):
+    flags = sum(FLAG_COSTS[flag] for found in findings for flag in found.flags)
+    return flags + sum(unevenness(findings).values())
+
+
+def test_an_audit_by_hand():
+    plat, blat, lmitt = audited("plat", "blat", "lmitt")
+    assert (plat.real_words, plat.embedded, plat.suggested_class) == (["plat"], ["lat"], "attested")
+    assert sorted(plat.neighbour_words) == ["lat", "pat", "plam"] and plat.neighbours == 3
+    assert (blat.neighbours, blat.onset_count, blat.suggested_class) == (5002, 1, "marginal")
+    assert (lmitt.suggested_class, lmitt.sonority) == ("unattested", -1)
+    assert lmitt.flags == ["embedded word", "repeated consonant"]
+
+
+def test_unevenness_by_hand():
+    # Both pl and lp keep to one tail: in each class, one use too many and one too few.
+    findings = audited("plim", "plim", "lpam", "lpam")
+    assert unevenness(findings) == {"overall": 0, "class": 4, "sonority": 4, "onset segment": 0}
+
+
+def test_the_papers_scale_gives_its_sonority_rises():
+    findings = audit(PAPER, words_of(PAPER, english(), {}), english())
+    assert [str(found.sonority) for found in findings] == [i.attributes["sonority"] for i in PAPER]
+
+
+@pytest.mark.parametrize(("scale", "rise"), [("liquids", 2), ("fine", 3), ("R < Z", -1)])
+def test_other_scales(scale, rise):
+    assert sonority_rise(("Z", "R"), sonority_of(english(), scale)) == rise
+
+
+def test_the_solver_finds_the_best_set_that_brute_force_does():
+    offered = candidates(parts("bl", "lm", "tm", "mp"), parts("it", "ap", "ám"), TOY, "paper")
+    choices = [list(combinations(offered[n : n + 3], 2)) for n in range(0, 12, 3)]
+    sets = [[found for pair in choice for found in pair] for choice in product(*choices)]
+    allowed = [s for s in sets if not unevenness(s)["overall"] and not any(f.real_words for f in s)]
+    made = construct(offered, 3, 2)
+    assert made.findings in allowed and cost(made.findings) == min(map(cost, allowed)) > 0
+    assert "no other set" in made.verdict and shortcomings(made.findings)
+
+
+def test_the_papers_parts_make_a_set_at_least_as_good_as_its_own():
+    onsets, tails = (
+        list(zip(found, words_of(found, english(), {}), strict=True))
+        for found in map(read_words, map(str.encode, paper_parts()), "ot", ("onset", "tail"))
+    )
+    ours = construct(candidates(onsets, tails, english(), "paper"), 6, 2).findings
+    theirs = audit(PAPER, words_of(PAPER, english(), {}), english())
+    assert set(Counter(found.onset for found in ours).values()) == {2} and len(ours) == 96
+    assert set(Counter(found.tail for found in ours).values()) == {16}
+    flags = [Counter(flag for found in s for flag in found.flags) for s in (ours, theirs)]
+    assert flags[0] <= flags[1] and Counter(unevenness(ours)) <= Counter(unevenness(theirs))
+
+
+@pytest.mark.parametrize(
+    ("onsets", "tails", "cause"), [(["pa"], ["at"], "has a vowel"), (["p"], ["ta"], "must begin")]
+)
+def test_parts_that_are_not_onsets_and_tails(onsets, tails, cause):
+    with pytest.raises(UserError, match=cause):
+        candidates(parts(*onsets), parts(*tails), TOY, "paper")
