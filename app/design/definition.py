@@ -16,6 +16,7 @@ MAX_LIST_TRIALS = 2_000
 MAX_STIMULUS_LENGTH = 200
 
 SIDES = ("left", "right")
+UNHEARD = "unheard"  # stored in place of an answer when a trial's recording would not play
 ITEM_COLUMNS = ("item", "text", "transcription", "recording")
 
 Task = Literal["likert", "pairs"]

@@ -78,6 +78,10 @@ class Texts(BaseModel):
         "In an audio study, when JavaScript is off",
     )
     play: Phrase = _text("Play", "Button that plays a recording")
+    loading: Phrase = _text("Loading…", "That button, while the recording is on its way")
+    playing: Phrase = _text("Playing…", "That button, while the recording plays")
+    plays_left: Phrase = _text("Plays left: {number}", "Beside that button")
+    used_up: Phrase = _text("No plays left", "Beside that button, after the last play")
     first: Phrase = _text("First word", "Name of the first recording of a pair")
     second: Phrase = _text("Second word", "Name of the second recording of a pair")
     listen_first: Phrase = _text("Listen to the end, then answer.", "Hint under a recording")
@@ -85,6 +89,10 @@ class Texts(BaseModel):
         "The recording could not be played. Check your connection and try again.",
         "When a recording fails",
     )
+    skip: Phrase = _text("Go on without this recording", "Button after a recording has failed")
+    skipped: Phrase = _text("You need not answer this one.", "After pressing that button")
+    no_sound: Phrase = _text("I cannot play sound here", "Button after the sound check has failed")
+    play_first: Phrase = _text("Press Play first.", "When an answer comes before the sound")
 
     done_heading: Phrase = _text("Thank you", "Heading of the last page")
     code: Phrase = _text("Your completion code is", "Before the completion code")
