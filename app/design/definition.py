@@ -107,7 +107,8 @@ class Rules(Part):
 
     same_answer_share: float | None = Field(default=None, gt=0, lt=1)  # more than this share
     same_answer: str | None = None  # only this answer; otherwise whichever is commonest
-    failed_checks: int | None = Field(default=None, ge=1)  # this many or more
+    # This many or more. None: more than half of the checks. 0: the checks exclude nobody.
+    failed_checks: int | None = Field(default=None, ge=0)
     seconds_per_trial: float | None = Field(default=None, gt=0, allow_inf_nan=False)  # faster
 
 
@@ -122,6 +123,10 @@ class Recruiter(Part):
     name: Annotated[str, StringConstraints(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f]+$")]
     parameter: Name
     exits: dict[Ending, Annotated[str, StringConstraints(min_length=1, max_length=2000)]] = {}
+
+    @property
+    def is_prolific(self) -> bool:
+        return self.name.lower() == "prolific" or self.parameter == "PROLIFIC_PID"
 
 
 class StudyDefinition(Part):
@@ -170,6 +175,15 @@ class StudyDefinition(Part):
     def extra_trials(self) -> tuple[tuple[str, ...], ...]:
         """The stimuli of the trials that enter no analysis."""
         return (*self.practice, *self.fillers, *(check.stimuli for check in self.checks))
+
+    @property
+    def failed_checks_limit(self) -> int:
+        """How many failed attention checks exclude someone; 0 if none do."""
+        asked = self.rules.failed_checks
+        return min(len(self.checks), len(self.checks) // 2 + 1 if asked is None else asked)
+
+    def recruiter_named(self, name: str | None) -> Recruiter | None:
+        return next((each for each in self.recruiters if each.name == name), None)
 
     def shown(self, stimulus: str) -> str:
         item = self.items_by_name.get(stimulus)

@@ -38,6 +38,21 @@ class Texts(BaseModel):
     decline: Phrase = _text("I do not agree", "Button to decline")
     resume: Phrase = _text("Continue where I left off", "Link for someone who has begun")
     start_afresh: Phrase = _text("I am someone else", "Link for the next person on a shared device")
+    ended_here: Phrase = _text(
+        "Someone has taken part on this browser. If it was you, your personal link shows your "
+        "last page again.",
+        "At the study's link, after someone has finished on the same browser",
+    )
+    agreed_before: Phrase = _text(
+        "You agreed to take part earlier, so we hold a record of you. To take that back, withdraw "
+        "through your personal link.",
+        "When someone declines who has agreed in another tab",
+    )
+    keep_link: Phrase = _text(
+        "Keep this personal link, and keep it to yourself. It is your only way to withdraw later. "
+        "On a shared computer, use a private window or clear the history.",
+        "Over the personal link, at the foot of each page",
+    )
     background_heading: Phrase = _text("Your languages", "Heading over the background questions")
     optional: Phrase = _text("(optional)", "Mark on a question that may be left empty")
     required: Phrase = _text("Please answer this question.", "Error beside an empty question")
@@ -59,6 +74,11 @@ class Texts(BaseModel):
         "Saving is delayed. Your answers are kept on this page and will be sent again. "
         "Please leave it open.",
         "When the server cannot be reached",
+    )
+    not_saved: Phrase = _text(
+        "An answer that you just gave was not saved: that question was answered elsewhere, or the "
+        "study has moved on.",
+        "When an answer comes too late",
     )
     unanswered: Phrase = _text("Please answer the marked questions.", "When Finish comes too soon")
     refused: Phrase = _text("That answer could not be accepted.", "When an answer is invalid")
@@ -96,6 +116,9 @@ class Texts(BaseModel):
 
     done_heading: Phrase = _text("Thank you", "Heading of the last page")
     code: Phrase = _text("Your completion code is", "Before the completion code")
+    exit_code: Phrase = _text(
+        "Your code for the recruiting site is", "Before the code of any other ending"
+    )
     leave: Phrase = _text("Return to the recruiting site", "Link to the recruiter")
     declined: Phrase = _text(
         "You chose not to take part. Nothing about you has been kept.", "After declining"
