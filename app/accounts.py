@@ -11,10 +11,11 @@ from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from wordlikeness.db.engine import lock, writing
-from wordlikeness.db.tables import Researcher, SignInAttempt, now
+from wordlikeness.db.tables import Researcher, SignIn, SignInAttempt, now
 from wordlikeness.models.errors import UserError
 
 LINK_LIFETIME = timedelta(days=7)
+SIGN_IN_LIFETIME = timedelta(days=14)
 MIN_PASSWORD_LENGTH = 10
 MAX_NAME_LENGTH = 100
 MAX_ATTEMPTS = 10
@@ -91,13 +92,13 @@ def use_link(session: Session, token: str, name: str, password: str) -> Research
 
 
 def change_password(session: Session, researcher: Researcher, current: str, new: str) -> None:
-    signed_in(session, researcher.name or "", current)
+    check_password(session, researcher.name or "", current)
     password_hash = _hashed(new)
     with writing(session):
         _set_password(session, researcher, password_hash)
 
 
-def signed_in(session: Session, name: str, password: str) -> Researcher:
+def check_password(session: Session, name: str, password: str) -> Researcher:
     """The researcher with this name and password. Unknown names are treated like known ones."""
     attempts = SignInAttempt.name_hash == _digest(_plain(name))
     # The attempt is recorded first, so that guesses made side by side all count.
@@ -118,9 +119,28 @@ def signed_in(session: Session, name: str, password: str) -> Researcher:
     return researcher
 
 
+def start_sign_in(session: Session, researcher: Researcher) -> str:
+    """The key that a browser's cookie keeps."""
+    key, expiry = secrets.token_urlsafe(24), now() + SIGN_IN_LIFETIME
+    with writing(session):
+        session.execute(delete(SignIn).where(SignIn.expires_at < now()))
+        session.add(SignIn(key_hash=_digest(key), researcher_id=researcher.id, expires_at=expiry))
+    return key
+
+
+def signed_in_researcher(session: Session, key: str) -> Researcher | None:
+    current = (SignIn.key_hash == _digest(key)) & (SignIn.expires_at > now())
+    return session.scalar(select(Researcher).join(SignIn).where(current))
+
+
+def end_sign_in(session: Session, key: str) -> None:
+    with writing(session):
+        session.execute(delete(SignIn).filter_by(key_hash=_digest(key)))
+
+
 def _set_password(session: Session, researcher: Researcher, password_hash: str) -> None:
     researcher.password_hash = password_hash
-    researcher.sign_in_key = secrets.token_urlsafe(24)
+    session.execute(delete(SignIn).filter_by(researcher_id=researcher.id))
     researcher.link_hash = researcher.link_expires_at = None
     name_hash = _digest(researcher.name or "")
     session.execute(delete(SignInAttempt).where(SignInAttempt.name_hash == name_hash))

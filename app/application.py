@@ -11,7 +11,6 @@ from sqlalchemy import Engine
 
 from wordlikeness import survey
 from wordlikeness.db.migrate import open_database
-from wordlikeness.jobs.queue import JobQueue
 from wordlikeness.settings import Settings, shipped_folder
 from wordlikeness.web import database, pages, security
 
@@ -21,7 +20,7 @@ DASHBOARD_PATHS = ("admin", "sign-in", "join")
 def create_app(settings: Settings | None = None) -> Flask:
     """The WSGI application. Without `settings`, they come from the environment."""
     settings = settings or Settings.from_environment()
-    app = _survey_app(open_database(settings), JobQueue(settings))
+    app = _survey_app(open_database(settings))
     serve_survey, loading = app.wsgi_app, threading.Lock()
 
     @cache
@@ -44,19 +43,18 @@ def create_dashboard(app: Flask) -> Flask:
     # Imported on a researcher's first visit: serving participants needs no pandas.
     from wordlikeness import admin
 
-    dashboard = _survey_app(app.extensions["engine"], app.extensions["jobs"])
+    dashboard = _survey_app(app.extensions["engine"])
     dashboard.config.update(app.config)
     admin.init_app(dashboard)
     return dashboard
 
 
-def _survey_app(engine: Engine, jobs: JobQueue) -> Flask:
+def _survey_app(engine: Engine) -> Flask:
     app = Flask(
         "wordlikeness",
         template_folder=shipped_folder("templates"),
         static_folder=shipped_folder("static"),
     )
-    app.extensions["jobs"] = jobs
     database.init_app(app, engine)
     security.init_app(app, engine)
     pages.init_app(app)

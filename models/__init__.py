@@ -1,3 +1,3 @@
 """Phonotactic models: numpy and scipy, no Flask, no SQL."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"

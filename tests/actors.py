@@ -14,6 +14,7 @@ from wordlikeness import accounts
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, Participant
 from wordlikeness.design.study_file import checked_definition
+from wordlikeness.jobs.queue import WANTED
 from wordlikeness.jobs.run import Run
 from wordlikeness.studies.manage import create_study, set_state
 
@@ -50,12 +51,11 @@ def open_study(session, definition=None, slug="words", **changes):
 def run_jobs(app, wanted=lambda job: True):
     """Do what the job worker would, here and now."""
     engine = app.extensions["engine"]
-    while key := app.extensions["jobs"].receive():
-        with Session(engine) as session:
-            job = session.get(Job, key)
-            chosen = job and wanted(job)
-        if chosen:
-            Run(engine, key).execute()
+    with Session(engine) as session:
+        waiting = session.scalars(select(Job).where(Job.state == "waiting", WANTED))
+        keys = [job.key for job in waiting if wanted(job)]
+    for key in keys:
+        Run(engine, key).execute()
 
 
 def quick(job):

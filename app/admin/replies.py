@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 
-from flask import current_app, flash, g, redirect, request, send_file, url_for
+from flask import flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.csv_text import csv_text
-from wordlikeness.jobs.queue import JobQueue
 from wordlikeness.models.errors import UserError
 
 
@@ -49,8 +48,3 @@ def csv_download(
     name: str, columns: Iterable[str], rows: Iterable[Sequence[object]]
 ) -> ResponseReturnValue:
     return download(f"{name}.csv", csv_text(columns, rows), "text/csv")
-
-
-def job_queue() -> JobQueue:
-    queue: JobQueue = current_app.extensions["jobs"]
-    return queue

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import csv_download, download, job_queue
+from wordlikeness.admin.replies import csv_download, download
 from wordlikeness.db.tables import Calculation, Study
 from wordlikeness.web.database import db
 
@@ -29,7 +29,7 @@ def judgements_for(study: Study) -> Judgements:
 def predictions_for(subject: Study | Calculation) -> Predictions:
     from wordlikeness.modelling.predictions import predictions_of
 
-    return predictions_of(db(), job_queue(), subject)
+    return predictions_of(db(), subject)
 
 
 def grouping(judgements: Judgements, default: str | None = None) -> str | None:

@@ -12,10 +12,9 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import study_named
 from wordlikeness.db.tables import Study
 from wordlikeness.design.study_file import BUNDLED, bundled_study, read_study_file
-from wordlikeness.jobs.immediate import ImmediateJobs
+from wordlikeness.jobs.run import run_jobs_now
 from wordlikeness.models.errors import UserError
 from wordlikeness.results import rows
-from wordlikeness.settings import Settings
 from wordlikeness.studies import manage, simulation
 
 
@@ -99,7 +98,8 @@ def export(slug: str, out: Path) -> None:
     if not out.parent.is_dir():
         raise UserError(f"There is no folder {out.parent}.")
     say("Training any model that is not yet trained. The first time takes about two minutes.")
-    predictions = predictions_of(session, ImmediateJobs(Settings.from_environment()), found)
+    run_jobs_now(session, predictions_of(session, found).jobs.values())
+    predictions = predictions_of(session, found)
     if predictions.problem:
         say(f"The bundled models are left out. {predictions.problem}")
     out.write_bytes((workbook if out.suffix == ".xlsx" else archive)(session, found, predictions))

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from itertools import groupby
 
+from cachetools import LRUCache, cached
 from sqlalchemy import Select, exists, func, or_, select
 from sqlalchemy.orm import Session
 
@@ -13,22 +14,11 @@ from wordlikeness.design.lists import Trial
 from wordlikeness.design.study_file import read_study_file
 from wordlikeness.models.errors import UserError
 
-_CACHED_DEFINITIONS = 32
-_definitions: dict[str, StudyDefinition] = {}
-_parsing = threading.Lock()
 
-
+@cached(LRUCache(32), key=lambda study: study.fingerprint, condition=threading.Condition())
 def definition_of(study: Study) -> StudyDefinition:
     """Parsed once in each process, since every answer is checked against it."""
-    if definition := _definitions.get(study.fingerprint):
-        return definition
-    study_file = study.study_file
-    with _parsing:
-        if study.fingerprint not in _definitions:
-            if len(_definitions) >= _CACHED_DEFINITIONS:
-                del _definitions[next(iter(_definitions))]
-            _definitions[study.fingerprint] = read_study_file(study_file.encode(), study.slug)
-        return _definitions[study.fingerprint]
+    return read_study_file(study.study_file.encode(), study.slug)
 
 
 def study_named(session: Session, slug: str) -> Study:

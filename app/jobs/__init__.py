@@ -1,1 +1,1 @@
-"""Background jobs: huey carries them, and our own table holds their state and results."""
+"""Background jobs. The table `job` is their queue, and holds their state and results."""

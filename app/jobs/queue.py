@@ -2,120 +2,120 @@
 
 import hashlib
 import json
-import logging
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 
-from huey import Huey, PostgresHuey, SqliteHuey
-from sqlalchemy import case, delete, select, update
+from sqlalchemy import ColumnElement, case, delete, exists, select, update
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.engine import database_url, upsert, writing
-from wordlikeness.db.tables import Job, now
+from wordlikeness.db.engine import lock, upsert, writing
+from wordlikeness.db.tables import Calculation, Job, JobRequest, Study, now
 from wordlikeness.models import __version__
-from wordlikeness.settings import Settings
 
 Progress = Callable[[float, str], None]
 JobFunction = Callable[[Session, dict[str, Any], Progress], dict[str, Any]]
+Requester = Study | Calculation
 
 SILENCE = timedelta(seconds=20)  # a running job reports every second
 MAX_ATTEMPTS = 3
+UNREQUESTED_KEPT_FOR = timedelta(days=30)  # in case the former settings come back
 
-log = logging.getLogger(__name__)
-
-
-def job_key(function: JobFunction, arguments: dict[str, Any]) -> str:
-    described = json.dumps([__version__, _name(function), arguments], sort_keys=True)
-    return hashlib.sha256(described.encode()).hexdigest()
+WANTED = exists().where(JobRequest.key == Job.key, ~JobRequest.cancelled)
 
 
-class JobQueue:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+def request_job(
+    session: Session,
+    requester: Requester,
+    purpose: str,
+    function: JobFunction,
+    arguments: dict[str, Any],
+    *,
+    slow: bool = False,
+    uses_answers: bool = False,
+) -> JobRequest:
+    """Have a worker call `function`, unless it has been called with these arguments before.
 
-    @cached_property
-    def huey(self) -> Huey:
-        url = database_url(self.settings)
-        if url.drivername == "sqlite":
-            huey = SqliteHuey(filename=str(self.settings.data_folder / "jobs.sqlite"))
-        else:
-            huey = PostgresHuey(dsn=url.set(drivername="postgresql").render_as_string(False))
-        return huey
+    The arguments must hold, or hold a fingerprint of, all that the result depends on. This takes
+    the place of the requester's last request for the same `purpose`, whose job then stops if
+    nobody else wants it. A result that `uses_answers` goes when a participant withdraws.
+    """
+    name = f"{function.__module__}:{function.__qualname__}"
+    described = json.dumps([__version__, name, arguments], sort_keys=True)
+    key = hashlib.sha256(described.encode()).hexdigest()
+    owner = _owner_columns(requester)
+    last = select(JobRequest).filter_by(**owner, purpose=purpose)
+    if (request := session.scalar(last)) and request.key == key:
+        return request
+    new_job = upsert(session, Job).values(
+        key=key,
+        function=name,
+        arguments=arguments,
+        slow=slow,
+        study_id=requester.id if uses_answers else None,
+    )
+    with writing(session):
+        lock(session, requester)
+        session.execute(new_job.on_conflict_do_nothing())
+        request = session.scalar(last) or JobRequest(**owner, purpose=purpose)
+        request.key, request.cancelled = key, False
+        session.add(request)
+    return request
 
-    def ensure(
-        self,
-        session: Session,
-        function: JobFunction,
-        arguments: dict[str, Any],
-        study_id: int | None = None,
-    ) -> Job:
-        """The job for these arguments, started if it is new.
 
-        The arguments must hold, or hold a fingerprint of, all that the result depends on. Give
-        `study_id` if that includes participants' answers.
-        """
-        key = job_key(function, arguments)
-        if job := session.get(Job, key):
-            return job
-        new = upsert(session, Job).values(
-            key=key, function=_name(function), arguments=arguments, study_id=study_id
-        )
-        with writing(session):
-            session.execute(new.on_conflict_do_nothing())
-        self._send(key)
-        return session.get_one(Job, key)
+def withdraw_requests(session: Session, requester: Requester) -> None:
+    """Stop the jobs that only this study or calculation wants, as when its settings change."""
+    with writing(session):
+        session.execute(delete(JobRequest).filter_by(**_owner_columns(requester)))
 
-    def cancel(self, session: Session, job: Job) -> None:
-        under_way = update(Job).where(Job.key == job.key, Job.state.in_(["waiting", "running"]))
-        with writing(session):
-            session.execute(under_way.values(state="cancelled", run=None))
 
-    def restart(self, session: Session, job: Job) -> None:
-        stopped = update(Job).where(Job.key == job.key, Job.state.in_(["failed", "cancelled"]))
-        with writing(session):
-            session.execute(
-                stopped.values(
-                    state="waiting", progress=0, message="", attempts=0, heartbeat_at=now()
-                )
+def cancel_request(session: Session, request: JobRequest) -> None:
+    """With a slow job go the requester's others of its function. What others want goes on."""
+    with writing(session):
+        session.execute(update(JobRequest).where(_along_with(request)).values(cancelled=True))
+
+
+def renew_request(session: Session, request: JobRequest) -> None:
+    """Take back a cancellation, or try a failed job again."""
+    with writing(session):
+        session.execute(update(JobRequest).where(_along_with(request)).values(cancelled=False))
+        failed = update(Job).where(Job.key == request.key, Job.state == "failed")
+        session.execute(failed.values(state="waiting", progress=0, message="", attempts=0))
+
+
+def next_job(session: Session, slow_too: bool = True) -> str | None:
+    """The key of the job whose turn it is: quick ones first. Claiming it decides who runs it."""
+    waiting = select(Job.key).where(Job.state == "waiting", WANTED)
+    if not slow_too:
+        waiting = waiting.where(~Job.slow)
+    return session.scalar(waiting.order_by(Job.slow, Job.heartbeat_at).limit(1))
+
+
+def recover_jobs(session: Session) -> None:
+    """Put back in the queue the jobs whose worker died."""
+    silent = (Job.state == "running") & (Job.heartbeat_at < now() - SILENCE)
+    if not session.scalar(select(exists().where(silent))):
+        return
+    hopeless = Job.attempts >= MAX_ATTEMPTS
+    given_up = "The job was interrupted three times. The server may be short of memory."
+    with writing(session):
+        session.execute(
+            update(Job)
+            .where(silent)
+            .values(
+                state=case((hopeless, "failed"), else_="waiting"),
+                message=case((hopeless, given_up), else_=""),
+                run=None,
             )
-        self._send(job.key)
-
-    def recover(self, session: Session) -> None:
-        """Take up the jobs whose worker died, and send again those that the queue lost."""
-        silent = Job.heartbeat_at < now() - SILENCE
-        keys = list(
-            session.scalars(select(Job.key).where(Job.state.in_(["waiting", "running"]), silent))
         )
-        if not keys:
-            return
-        hopeless = Job.attempts >= MAX_ATTEMPTS
-        given_up = "The job was interrupted three times. The server may be short of memory."
-        with writing(session):
-            session.execute(
-                update(Job)
-                .where(Job.state.in_(["waiting", "running"]), silent)
-                .values(
-                    state=case((hopeless, "failed"), else_="waiting"),
-                    message=case((hopeless, given_up), else_=""),
-                    run=None,
-                    heartbeat_at=now(),
-                )
-            )
-        for key in keys:
-            self._send(key)
 
-    def receive(self) -> str | None:
-        """The next job's key. It may come twice; claiming the job's row decides who runs it."""
-        message = self.huey.storage.dequeue()
-        return None if message is None else bytes(message).decode()
 
-    def _send(self, key: str) -> None:
-        try:
-            self.huey.storage.enqueue(key.encode())
-        except Exception:  # either storage's own errors; `recover` sends it again
-            log.exception("A job could not be queued")
+def forget_unrequested_jobs(session: Session) -> None:
+    requested = exists().where(JobRequest.key == Job.key)
+    with writing(session):
+        session.execute(
+            delete(Job).where(~requested, Job.heartbeat_at < now() - UNREQUESTED_KEPT_FOR)
+        )
 
 
 def forget_results(session: Session, study_id: int) -> None:
@@ -123,5 +123,15 @@ def forget_results(session: Session, study_id: int) -> None:
     session.execute(delete(Job).where(Job.study_id == study_id))
 
 
-def _name(function: JobFunction) -> str:
-    return f"{function.__module__}:{function.__qualname__}"
+def _owner_columns(requester: Requester) -> dict[str, int]:
+    return {"study_id" if isinstance(requester, Study) else "calculation_id": requester.id}
+
+
+def _along_with(request: JobRequest) -> ColumnElement[bool]:
+    if not request.job.slow:
+        return JobRequest.id == request.id
+    return (
+        JobRequest.study_id.is_not_distinct_from(request.study_id)
+        & JobRequest.calculation_id.is_not_distinct_from(request.calculation_id)
+        & JobRequest.key.in_(select(Job.key).where(Job.slow, Job.function == request.job.function))
+    )

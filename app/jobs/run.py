@@ -4,6 +4,8 @@ import logging
 import pkgutil
 import secrets
 import threading
+import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -12,14 +14,15 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import writing
-from wordlikeness.db.tables import Job, now
+from wordlikeness.db.tables import Job, JobRequest, now
+from wordlikeness.jobs.queue import WANTED, recover_jobs, renew_request
 from wordlikeness.models.errors import UserError
 
 log = logging.getLogger(__name__)
 
 
 class Cancelled(Exception):
-    """The job was cancelled, removed or given to another worker."""
+    """Nobody wants the job any more, or it was removed or given to another worker."""
 
 
 class Run:
@@ -46,7 +49,7 @@ class Run:
                 job = session.get_one(Job, self.key)
                 result = pkgutil.resolve_name(job.function)(session, job.arguments, self._progress)
         except Cancelled:
-            return {"state": "cancelled"}
+            return {"state": "waiting", "progress": 0.0, "message": "", "attempts": 0}
         except UserError as error:
             return {"state": "failed", "message": str(error)}
         except Exception:
@@ -65,10 +68,23 @@ class Run:
     def _report(self) -> None:
         while not self.ended.wait(1):
             with suppress(SQLAlchemyError):  # the next report may get through
-                if not self._update(Job.run == self.name, **self.latest):
+                if not self._update((Job.run == self.name) & WANTED, **self.latest):
                     self.unwanted.set()
 
     def _update(self, condition: Any, **values: Any) -> bool:
         change = update(Job).where(Job.key == self.key, condition).returning(Job.key)
         with Session(self.engine) as session, writing(session):
             return session.scalar(change.values(heartbeat_at=now(), **values)) is not None
+
+
+def run_jobs_now(session: Session, requests: Iterable[JobRequest]) -> None:
+    """See these jobs to their end, for a command or a notebook, which may have no worker."""
+    for request in requests:
+        renew_request(session, request)
+        while request.under_way:
+            if request.state == "waiting":
+                Run(session.connection().engine, request.key).execute()
+            else:  # a server's worker has it, or had it and died
+                time.sleep(0.5)
+                recover_jobs(session)
+            session.rollback()

@@ -11,11 +11,13 @@ import time
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import connect
-from wordlikeness.jobs.queue import JobQueue
+from wordlikeness.jobs.queue import forget_unrequested_jobs, next_job, recover_jobs
 from wordlikeness.jobs.run import Run
 from wordlikeness.settings import Settings
 
-PROCESSES = 3  # so that two long jobs leave room for the short ones
+# Whether each process takes slow jobs. One does not, so a regression never waits for training.
+TAKES_SLOW_JOBS = (True, True, False)
+TIDY_EVERY_SECONDS = 600
 
 log = logging.getLogger(__name__)
 
@@ -26,28 +28,34 @@ def supervise(parent: int) -> None:
     os.nice(10)
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     settings = Settings.from_environment()
-    engine, queue = connect(settings), JobQueue(settings)
-    context = multiprocessing.get_context("spawn")
-    processes: list[multiprocessing.process.BaseProcess] = []
+    engine, context = connect(settings), multiprocessing.get_context("spawn")
+    processes: dict[int, multiprocessing.process.BaseProcess] = {}
+    tidy_at = time.monotonic()
     while True:
-        processes = [process for process in processes if process.is_alive()]
-        while len(processes) < PROCESSES:
-            processes.append(context.Process(target=_work, args=(settings, os.getpid())))
-            processes[-1].start()
+        for place, slow_too in enumerate(TAKES_SLOW_JOBS):
+            if place not in processes or not processes[place].is_alive():
+                arguments = (settings, os.getpid(), slow_too)
+                processes[place] = context.Process(target=_work, args=arguments)
+                processes[place].start()
         try:
             with Session(engine) as session:
-                queue.recover(session)
+                recover_jobs(session)
+                if time.monotonic() >= tidy_at:
+                    forget_unrequested_jobs(session)
+                    tidy_at = time.monotonic() + TIDY_EVERY_SECONDS
         except Exception as error:  # the database may be restarting
             log.error("Jobs could not be checked: %s", error)
         time.sleep(2)
 
 
-def _work(settings: Settings, parent: int) -> None:
+def _work(settings: Settings, parent: int, slow_too: bool) -> None:
     _end_with(parent)
-    engine, queue = connect(settings), JobQueue(settings)
+    engine = connect(settings)
     while True:
         try:
-            if key := queue.receive():
+            with Session(engine) as session:
+                key = next_job(session, slow_too)
+            if key:
                 Run(engine, key).execute()
             else:
                 time.sleep(0.25)

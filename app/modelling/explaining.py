@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from wordlikeness.db.tables import Job
+from wordlikeness.db.tables import JobRequest
 from wordlikeness.modelling.setup import SYLLABIFICATIONS, Modelling, grammar_label
 from wordlikeness.models.families.learner.model import PhonotacticLearner
 from wordlikeness.models.phonology.lexicon import Word
@@ -16,7 +16,7 @@ class Why:
     word: Word
     syllables: list[Syllable]
     explanations: list[dict[str, Any]]  # each is an `Explanation`
-    jobs: dict[str, Job]
+    jobs: dict[str, JobRequest]
 
 
 def explain(modelling: Modelling, word: Word) -> Why:

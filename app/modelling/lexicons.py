@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
+from cachetools import LRUCache, cached
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -15,10 +16,6 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.english import english
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.readers.language import File, read_language
-
-_CACHED = 2
-_languages: dict[str, Language] = {}
-_reading = threading.Lock()
 
 
 def store_lexicon(
@@ -60,17 +57,13 @@ def delete_lexicon(session: Session, stored: StoredLexicon) -> None:
 
 def language_of(stored: StoredLexicon | None) -> Language:
     """None stands for the bundled English lexicon."""
-    if stored is None:
-        return english()
-    with _reading:
-        if stored.fingerprint not in _languages:
-            if len(_languages) >= _CACHED:
-                del _languages[next(iter(_languages))]
-            chart = (stored.chart_file, stored.chart_name or "") if stored.chart_file else None
-            _languages[stored.fingerprint] = read_language(
-                (stored.lexicon_file, stored.name), chart, **stored.options
-            )
-        return _languages[stored.fingerprint]
+    return english() if stored is None else _read(stored)
+
+
+@cached(LRUCache(2), key=lambda stored: stored.fingerprint, condition=threading.Condition())
+def _read(stored: StoredLexicon) -> Language:
+    chart = (stored.chart_file, stored.chart_name or "") if stored.chart_file else None
+    return read_language((stored.lexicon_file, stored.name), chart, **stored.options)
 
 
 def language_key(stored: StoredLexicon | None) -> str:

@@ -10,8 +10,7 @@ from wordlikeness.analysis.disagreement import disagreement
 from wordlikeness.csv_text import csv_text
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of
-from wordlikeness.db.tables import Calculation, Job, Study
-from wordlikeness.jobs.queue import JobQueue
+from wordlikeness.db.tables import Calculation, JobRequest, Study
 from wordlikeness.modelling.setup import SYLLABIFICATIONS, Modelling, grammar_label
 from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
@@ -28,7 +27,7 @@ class Predictions:
     frame: pd.DataFrame  # `item`, then a column for each model; in the items' order
     left_out: dict[str, str] = field(default_factory=dict)  # by model, the reason
     provenance: dict[str, Any] = field(default_factory=dict)
-    jobs: dict[str, Job] = field(default_factory=dict)  # by label
+    jobs: dict[str, JobRequest] = field(default_factory=dict)  # by label
     problem: str = ""  # why the bundled models cannot score these items
 
     @property
@@ -41,12 +40,12 @@ class Predictions:
 
     @property
     def under_way(self) -> bool:
-        return any(job.state in ("waiting", "running") for job in self.jobs.values())
+        return any(job.under_way for job in self.jobs.values())
 
 
-def predictions_of(session: Session, queue: JobQueue, subject: Study | Calculation) -> Predictions:
+def predictions_of(session: Session, subject: Study | Calculation) -> Predictions:
     """Starts whatever training has not been done."""
-    modelling = Modelling(session, queue, subject)
+    modelling = Modelling(session, subject)
     found = Predictions(pd.DataFrame({"item": [item.name for item in modelling.items]}, dtype=str))
     columns: dict[str, Any] = {}
     try:

@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of
-from wordlikeness.db.tables import Calculation, Job, StoredLexicon, Study
+from wordlikeness.db.tables import Calculation, JobRequest, StoredLexicon, Study
 from wordlikeness.design.definition import Item
-from wordlikeness.jobs.queue import JobQueue
+from wordlikeness.jobs.queue import request_job, withdraw_requests
 from wordlikeness.modelling import training
 from wordlikeness.modelling.calculations import items_in
 from wordlikeness.modelling.lexicons import language_key, language_of
@@ -45,8 +45,8 @@ class ModelOptions:
 
 
 class Modelling:
-    def __init__(self, session: Session, queue: JobQueue, subject: Study | Calculation) -> None:
-        self.session, self.queue, self.lexicon = session, queue, subject.lexicon
+    def __init__(self, session: Session, subject: Study | Calculation) -> None:
+        self.session, self.subject, self.lexicon = session, subject, subject.lexicon
         self.options = ModelOptions(**subject.model_options)
         # The items are likely to be spelled as the lexicon was.
         of_lexicon = self.lexicon.options["mapping"] if self.lexicon else {}
@@ -82,27 +82,34 @@ class Modelling:
         sizes = [size for size in SIZES if size < self.learner.size] + [self.learner.size]
         return {f"{LEARNER}{size}": size for size in sizes}
 
-    def prediction_jobs(self) -> dict[str, Job]:
+    def prediction_jobs(self) -> dict[str, JobRequest]:
         return self._jobs(training.predict_job, words=[" ".join(word) for word in self.words])
 
-    def explanation_jobs(self, word: Word) -> dict[str, Job]:
+    def explanation_jobs(self, word: Word) -> dict[str, JobRequest]:
         return self._jobs(training.explain_job, word=" ".join(word))
 
-    def grammar_job(self, how: str) -> Job:
+    def grammar_job(self, how: str) -> JobRequest:
         arguments = {
             "language": language_key(self.lexicon),
             "syllabified": how == "syl",
             "settings": asdict(self.learner),
             "constraints": self.options.constraints,
         }
-        return self.queue.ensure(self.session, training.grammar_job, arguments)
+        return request_job(
+            self.session,
+            self.subject,
+            grammar_label(how),
+            training.grammar_job,
+            arguments,
+            slow=True,
+        )
 
     def grammar(self, how: str) -> Grammar | None:
         """None while it is being learned, or if the learner does not apply."""
         record = (self.grammar_job(how).result or {}).get("grammar")
         return Grammar.from_record(record, self.language.encoding(how == "syl")) if record else None
 
-    def _jobs(self, function: Any, **words: Any) -> dict[str, Job]:
+    def _jobs(self, function: Any, **words: Any) -> dict[str, JobRequest]:
         jobs = {}
         for label, names in GROUPS.items():
             families = {registry.family_of(name).name for name in names}
@@ -112,7 +119,11 @@ class Modelling:
                 "models": names,
                 "settings": settings,
             }
-            jobs[label] = self.queue.ensure(self.session, function, arguments | words)
+            slow = any(registry.family_of(name).slow for name in names)
+            purpose = f"{label} {words.get('word', '')}"
+            jobs[label] = request_job(
+                self.session, self.subject, purpose, function, arguments | words, slow=slow
+            )
         return jobs
 
 
@@ -133,6 +144,7 @@ def change_modelling(
         parse_all(options.constraints, language.encoding(language.has_vowels))
     with writing(session):
         subject.lexicon, subject.model_options = lexicon, asdict(options)
+        withdraw_requests(session, subject)
 
 
 def grammar_label(how: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
+from cachetools import LRUCache, cached
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -24,10 +25,6 @@ from wordlikeness.results.rows import (
     participant_rows,
     response_rows,
 )
-
-_CACHED = 4
-_cache: dict[tuple[str, str], "Judgements"] = {}
-_changing_cache = threading.Lock()
 
 
 @dataclass
@@ -138,17 +135,14 @@ def judgements_of(session: Session, study: Study) -> Judgements:
     definition = definition_of(study)
     behind = (study.id, study.created_at, study.source, session.scalars(people).all())
     fingerprint = hashlib.sha256(repr((behind, definition.items)).encode()).hexdigest()
-    key = (fingerprint, study.fingerprint)
-    if found := _cache.get(key):
-        return found
-    found = _load(session, study, definition, fingerprint)
-    with _changing_cache:
-        if len(_cache) >= _CACHED:
-            del _cache[next(iter(_cache))]
-        _cache[key] = found
-    return found
+    return _load(session, study, definition, fingerprint)
 
 
+@cached(
+    LRUCache(4),
+    key=lambda session, study, definition, fingerprint: (fingerprint, study.fingerprint),
+    condition=threading.Condition(),
+)
 def _load(
     session: Session, study: Study, definition: StudyDefinition, fingerprint: str
 ) -> Judgements:

@@ -1,5 +1,6 @@
 """A study's regressions: the paper's, which need no asking, and the researcher's own."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +14,8 @@ from wordlikeness.analysis.regression.defaults import as_published
 from wordlikeness.analysis.regression.formula import parse, quoted
 from wordlikeness.analysis.regression.specification import Result, Specification
 from wordlikeness.db.engine import writing
-from wordlikeness.db.tables import Job, Regression, Study
-from wordlikeness.jobs.queue import JobQueue, Progress
+from wordlikeness.db.tables import Job, JobRequest, Regression, Study
+from wordlikeness.jobs.queue import Progress, request_job
 from wordlikeness.models.errors import UserError
 from wordlikeness.results.judgements import Judgements, judgements_of
 
@@ -25,7 +26,7 @@ MAX_REGRESSIONS = 50
 class Fit:
     id: int | None  # None: one of the paper's
     specification: Specification
-    job: Job | None  # None: it waits for a model's predictions
+    job: JobRequest | None  # None: it waits for a model's predictions
     result: Result | None = None
     outdated: bool = False
 
@@ -88,7 +89,6 @@ def with_predictions(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataF
 
 def fit_of(
     session: Session,
-    queue: JobQueue,
     study: Study,
     entry: tuple[int | None, Specification],
     predictions: pd.DataFrame | None = None,
@@ -106,7 +106,8 @@ def fit_of(
             name: [str(x) for x in predictions[name]] for name in models if predictions is not None
         },
     }
-    job = queue.ensure(session, fit_job, arguments, study.id)
+    purpose = hashlib.sha256(specification.model_dump_json().encode()).hexdigest()
+    job = request_job(session, study, purpose, fit_job, arguments, uses_answers=True)
     if job.result is None:
         return Fit(regression_id, specification, job)
     result = Result.model_validate(job.result["result"])
@@ -114,7 +115,7 @@ def fit_of(
     if outdated and (refit or not result.coefficients):
         with writing(session):
             session.execute(delete(Job).where(Job.key == job.key))
-        return fit_of(session, queue, study, entry, predictions)
+        return fit_of(session, study, entry, predictions)
     return Fit(regression_id, specification, job, result, outdated)
 
 

@@ -9,7 +9,7 @@ import urllib.request
 from pathlib import Path
 
 from tests.needs import ROOT
-from tests.operations.slow_job import wait_for_release
+from tests.operations.slow_job import request_slow_job
 from tests.remote import RemotePerson, wait_until
 from tests.server import Server, environment_for
 from wordlikeness.settings import Settings
@@ -46,7 +46,7 @@ def test_gunicorn_alone_serves_and_runs_jobs(app, session, settings, tmp_path):
     (tmp_path / "release").touch()
     with Server(settings, command, ROOT) as server:
         assert server.first_link.startswith(server.url)
-        job = app.extensions["jobs"].ensure(session, wait_for_release, {"folder": str(tmp_path)})
+        job = request_slow_job(session, tmp_path)
         wait_until(lambda: session.rollback() or job.state == "done")
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from tests.actors import open_study
 from tests.needs import ROOT, needs_linux, on_postgresql, on_sqlite
-from tests.operations.slow_job import wait_for_release
+from tests.operations.slow_job import request_slow_job
 from tests.remote import RemotePerson, wait_until
 from tests.server import Server
 from wordlikeness.db.tables import Participant
@@ -43,11 +43,8 @@ def test_two_servers_hand_no_list_out_twice_and_run_a_job_once(app, session, set
         people[0].connection = people[1].connection
         assert people[0].send(1, "left") == 204
 
-        queue = app.extensions["jobs"]
-        job = queue.ensure(session, wait_for_release, {"folder": str(tmp_path)})
-        for _ in range(10):
-            queue.huey.storage.enqueue(job.key.encode())
-        wait_until(lambda: not queue.huey.storage.queue_size() and has(session, job, progress=0.5))
+        job = request_slow_job(session, tmp_path)
+        wait_until(lambda: has(session, job, progress=0.5))
         (tmp_path / "release").touch()
         wait_until(lambda: has(session, job, state="done"))
         assert runs_in(tmp_path) == [job.result["process"]]
@@ -57,7 +54,7 @@ def test_two_servers_hand_no_list_out_twice_and_run_a_job_once(app, session, set
 @on_sqlite
 def test_a_job_whose_worker_is_killed_is_taken_up_again(app, session, settings, tmp_path):
     with Server(settings, cwd=ROOT):
-        job = app.extensions["jobs"].ensure(session, wait_for_release, {"folder": str(tmp_path)})
+        job = request_slow_job(session, tmp_path)
         [victim] = wait_until(lambda: runs_in(tmp_path))
         os.kill(victim, signal.SIGKILL)
         (tmp_path / "release").touch()
@@ -72,3 +69,19 @@ def test_stopping_the_server_leaves_no_process_running(server):
     server.process.terminate()
     wait_until(lambda: not server.processes())
     assert "Traceback" not in server.log
+
+
+@on_sqlite
+def test_a_quick_job_does_not_wait_for_slow_ones(app, session, settings, tmp_path):
+    folders = [tmp_path / name for name in ("first", "second", "third", "quick")]
+    for folder in folders:
+        folder.mkdir()
+    (tmp_path / "quick/release").touch()
+    slow = [request_slow_job(session, folder, slow=True) for folder in folders[:3]]
+    with Server(settings, cwd=ROOT):
+        wait_until(
+            lambda: has(session, slow[0], progress=0.5) and has(session, slow[1], progress=0.5)
+        )
+        quick = request_slow_job(session, folders[3])
+        wait_until(lambda: has(session, quick, state="done"))
+    assert slow[2].state == "waiting"

@@ -2,36 +2,33 @@
 
 from flask import Blueprint, abort, g, redirect
 from flask.typing import ResponseReturnValue
+from sqlalchemy import select
 
-from wordlikeness.admin.replies import job_queue, next_url
+from wordlikeness.admin.replies import next_url
 from wordlikeness.db.stored_studies import studies_of
-from wordlikeness.db.tables import Job, Study
+from wordlikeness.db.tables import Calculation, JobRequest, Study
+from wordlikeness.jobs.queue import cancel_request, recover_jobs, renew_request
 from wordlikeness.web.database import db
 
-pages = Blueprint("jobs", __name__, url_prefix="/jobs/<string(length=64):key>")
+pages = Blueprint("jobs", __name__, url_prefix="/jobs/<int(max=999999999):request_id>")
 
 
 @pages.get("")
-def state(key: str) -> ResponseReturnValue:
-    job_queue().recover(db())  # in case no worker is left to notice a silent job
-    job = _job(key)
-    return {"state": job.state, "progress": job.progress, "message": job.message}
+def state(request_id: int) -> ResponseReturnValue:
+    recover_jobs(db())  # in case no worker is left to notice a silent job
+    found = _own_request(request_id) or abort(404)
+    return {"state": found.state, "progress": found.job.progress, "message": found.job.message}
 
 
-@pages.post("/cancel")
-def cancel(key: str) -> ResponseReturnValue:
-    job_queue().cancel(db(), _job(key))
+@pages.post("/<any(cancel, restart):action>")
+def change(request_id: int, action: str) -> ResponseReturnValue:
+    if found := _own_request(request_id):  # if not, the page was out of date, and is shown anew
+        (cancel_request if action == "cancel" else renew_request)(db(), found)
     return redirect(next_url(), 303)
 
 
-@pages.post("/restart")
-def restart(key: str) -> ResponseReturnValue:
-    job_queue().restart(db(), _job(key))
-    return redirect(next_url(), 303)
-
-
-def _job(key: str) -> Job:
-    job = (db().get(Job, key) if key.isalnum() else None) or abort(404)
-    if job.study_id and not db().scalar(studies_of(g.researcher).where(Study.id == job.study_id)):
-        abort(404)
-    return job
+def _own_request(request_id: int) -> JobRequest | None:
+    studies = studies_of(g.researcher).with_only_columns(Study.id)
+    calculations = select(Calculation.id).filter_by(owner_id=g.researcher.id)
+    own = JobRequest.study_id.in_(studies) | JobRequest.calculation_id.in_(calculations)
+    return db().scalar(select(JobRequest).where(JobRequest.id == request_id, own))

@@ -52,9 +52,8 @@ def test_given_constraints_are_weighted_and_shown(app, researcher, calculated):
 
 @on_sqlite
 def test_a_cancelled_learner_leaves_the_other_models(app, researcher, calculated):
-    for box in researcher.page.select(".job"):
-        if "learner" in box.text:
-            researcher.post(box.form["action"], researcher.form("Cancel")[1])
+    box = next(box for box in researcher.page.select(".job") if "learner" in box.text)
+    researcher.post(box.form["action"], researcher.form("Cancel")[1])
     run_jobs(app)
     page = researcher.get(f"{calculated}/predictions")
     assert page.text.count("Run again") == 2

@@ -8,10 +8,7 @@ from wordlikeness.db.tables import Base
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(session):
-    context = MigrationContext.configure(
-        session.connection(),
-        opts={"include_name": lambda name, kind, _: not (name or "").startswith("huey")},
-    )
+    context = MigrationContext.configure(session.connection())
     assert compare_metadata(context, Base.metadata) == []
 
 

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
 
 from wordlikeness import accounts
 from wordlikeness.admin.replies import problems_shown, redirect_with_message
@@ -33,5 +34,6 @@ def invite() -> ResponseReturnValue:
 
 @pages.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
+    accounts.end_sign_in(db(), current_user.key)
     session.clear()
     return redirect(url_for("sign_in.sign_in"), 303)

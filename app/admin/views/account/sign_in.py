@@ -19,16 +19,17 @@ pages = Blueprint("sign_in", __name__)
 @dataclass
 class SignedIn(UserMixin):  # type: ignore[misc]
     researcher: Researcher
+    key: str
 
     def get_id(self) -> str | None:
-        return self.researcher.sign_in_key
+        return self.key
 
 
 def init_app(app: Flask, csrf: CSRFProtect) -> None:
     @LoginManager(app, add_context_processor=False).user_loader  # type: ignore[untyped-decorator]
     def load(key: str) -> SignedIn | None:
-        researcher = db().scalar(select(Researcher).where(Researcher.sign_in_key == key))
-        return SignedIn(researcher) if researcher else None
+        researcher = accounts.signed_in_researcher(db(), key)
+        return SignedIn(researcher, key) if researcher else None
 
     app.register_blueprint(pages)
     app.before_request_funcs[pages.name].append(csrf.protect)
@@ -36,14 +37,14 @@ def init_app(app: Flask, csrf: CSRFProtect) -> None:
 
 def remember(researcher: Researcher) -> None:
     session.clear()
-    login_user(SignedIn(researcher))
+    login_user(SignedIn(researcher, accounts.start_sign_in(db(), researcher)))
 
 
 @pages.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
     if request.method == "POST":
         with problems_shown():
-            remember(accounts.signed_in(db(), request.form["name"], request.form["password"]))
+            remember(accounts.check_password(db(), request.form["name"], request.form["password"]))
             return redirect(next_url(), 303)
     anyone = db().scalar(select(Researcher.id).where(Researcher.name.is_not(None)).limit(1))
     return render_template("admin/account/sign_in.html", first_start=anyone is None)

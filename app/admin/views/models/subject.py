@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from flask import abort, g, request
 
-from wordlikeness.admin.replies import job_queue
 from wordlikeness.db.tables import Calculation
 from wordlikeness.web.database import db
 
@@ -29,4 +28,4 @@ def find() -> None:
 def modelling() -> Modelling:
     from wordlikeness.modelling.setup import Modelling
 
-    return Modelling(db(), job_queue(), g.subject)
+    return Modelling(db(), g.subject)

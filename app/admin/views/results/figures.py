@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import download, job_queue
+from wordlikeness.admin.replies import download
 from wordlikeness.admin.results import chosen_models, grouping, judgements_for, predictions_for
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
@@ -81,7 +81,7 @@ def _onset_fit(study: Study) -> Fit | None:
     for entry in specifications(db(), study, judgements):
         own, specification = entry
         if not own and specification.fixed == "attestedness" and specification.method != "split":
-            return fit_of(db(), job_queue(), study, entry)
+            return fit_of(db(), study, entry)
     return None
 
 

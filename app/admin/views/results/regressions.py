@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import job_queue, next_url, problems_shown, redirect_with_message
+from wordlikeness.admin.replies import next_url, problems_shown, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT, judgements_for, predictions_for, table_download
 from wordlikeness.db.tables import Study
 from wordlikeness.web.database import db
@@ -81,4 +81,4 @@ def _fits(study: Study, refit: bool = False) -> list[Fit]:
     entries = specifications(db(), study, judgements)
     needs_models = any(models_in(specification, judgements) for _, specification in entries)
     predictions = predictions_for(study).frame if needs_models else None
-    return [fit_of(db(), job_queue(), study, entry, predictions, refit) for entry in entries]
+    return [fit_of(db(), study, entry, predictions, refit) for entry in entries]
