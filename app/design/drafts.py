@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+from wordlikeness.design.attributes import attestedness_levels, find_attribute
 from wordlikeness.design.definition import Item, StudyDefinition, nfc
 from wordlikeness.design.study_file import checked_definition
 from wordlikeness.models.errors import UserError
@@ -11,7 +12,6 @@ from wordlikeness.models.errors import UserError
 COMFORTABLE_TRIALS, MOST_TRIALS = 100, 200
 JUDGEMENTS_OF_AN_ITEM = 20
 MOST_LEVELS = 12
-USUAL_LEVELS = {"attestedness": ("unattested", "marginal", "attested")}
 QUESTION_FOR_PAIRS = "Which of these would make the better word?"
 SCALE_ENDS = {1: "very bad", 6: "very good"}
 
@@ -36,12 +36,10 @@ def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) 
 
 
 def usual_levels(items: Sequence[Item]) -> dict[str, tuple[str, ...]]:
-    levels = {}
-    for name, order in USUAL_LEVELS.items():
-        present = {item.attributes.get(name, "") for item in items} - {""}
-        if present and {value.lower() for value in present} <= set(order):
-            levels[name] = tuple(sorted(present, key=lambda v: (order.index(v.lower()), v)))
-    return levels
+    """The paper's order of the classes of attestedness, if the items have those."""
+    name = find_attribute({name for item in items for name in item.attributes}, "attestedness")
+    levels = attestedness_levels(item.attributes.get(name or "", "") for item in items)
+    return {name: levels} if name and levels else {}
 
 
 def orderable_levels(definition: StudyDefinition) -> dict[str, list[str]]:

@@ -46,15 +46,23 @@ class Sheet:
     name: str
     rows: list[Row]
     separator: str = ""
+    title: str = ""  # in a workbook
+    titles: tuple[str, ...] = ()  # of all the workbook's sheets that have anything in them
+
+
+def read_sheets(data: bytes, name: str) -> list[Sheet]:
+    """Those that have anything in them. A text file is one sheet."""
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    sheets = _workbook(data, name) if is_workbook(data) else [_delimited(decoded(data, name), name)]
+    if not any(sheet.rows for sheet in sheets):
+        raise UserError(f"{name} is empty.")
+    return sheets
 
 
 def read_sheet(data: bytes, name: str) -> Sheet:
-    if len(data) > MAX_FILE_BYTES:
-        raise UserError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    sheet = _workbook(data, name) if is_workbook(data) else _delimited(decoded(data, name), name)
-    if not sheet.rows:
-        raise UserError(f"{name} is empty.")
-    return sheet
+    """The first that has anything in it."""
+    return read_sheets(data, name)[0]
 
 
 def is_workbook(data: bytes) -> bool:
@@ -76,7 +84,7 @@ def refuse(name: str, problems: list[str]) -> None:
     """Raise one error with all of a file's problems, if it has any."""
     if problems:
         more = len(problems) - MAX_PROBLEMS_SHOWN
-        lines = problems[:MAX_PROBLEMS_SHOWN] + [f"and {more:,} more."] * (more > 0)
+        lines = problems[:MAX_PROBLEMS_SHOWN] + ([f"and {more:,} more."] if more > 0 else [])
         raise UserError("\n".join([f"{name} cannot be used as it is:", *lines]))
 
 
@@ -152,8 +160,8 @@ def _records(
         ) from None
 
 
-def _workbook(data: bytes, name: str) -> Sheet:
-    """The first sheet that has anything in it."""
+def _workbook(data: bytes, name: str) -> list[Sheet]:
+    filled = {}
     try:
         if data.startswith(b"PK"):
             _check_unpacked_size(data, name)
@@ -162,12 +170,16 @@ def _workbook(data: bytes, name: str) -> Sheet:
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             cells = sheet.to_python(skip_empty_area=False)
             if rows := _tidy(name, enumerate(([_text(c) for c in row] for row in cells), 1)):
-                return Sheet(f"{name} (sheet “{title}”)" if book.sheet_names[1:] else name, rows)
+                filled[title] = rows
     except UserError:
         raise
     except Exception:  # zip, XML and the workbook library each have errors of their own
         raise UserError(f"{name} is damaged, has a password, or is not a workbook.") from None
-    return Sheet(name, [])
+    several = len(book.sheet_names) > 1
+    return [
+        Sheet(f"{name} (sheet “{title}”)" if several else name, rows, "", title, tuple(filled))
+        for title, rows in filled.items()
+    ]
 
 
 def _check_unpacked_size(data: bytes, name: str) -> None:
@@ -177,11 +189,13 @@ def _check_unpacked_size(data: bytes, name: str) -> None:
             raise UserError(
                 f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV."
             )
+        cells = 0
         for path in archive.namelist():
             if "worksheets/" in path or path == "content.xml":
                 extent = ods_extent if path == "content.xml" else xlsx_extent
                 rows, columns = extent(archive.read(path))
-                _check_size(name, rows, columns, rows * columns)
+                cells += rows * columns
+                _check_size(name, rows, columns, cells)
 
 
 def _text(cell: object) -> str:

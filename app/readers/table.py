@@ -3,23 +3,36 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from statistics import median_low
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.cells import Converted, Row, Sheet, read_sheet, refuse
+from wordlikeness.readers.cells import Converted, Row, Sheet, read_sheets, refuse
+from wordlikeness.readers.header import (
+    MAX_ROWS_ABOVE_HEADER,
+    Headings,
+    guess_header,
+    is_remark,
+    usual_width,
+)
+from wordlikeness.readers.header import folded as folded
+from wordlikeness.readers.header import named_header as named_header
+from wordlikeness.readers.notation import looks_transcribed
 from wordlikeness.readers.numbers import is_number, numbers_in
 
-# For each thing that a reader wants, the headings that it commonly has, the likeliest first.
-Headings = Mapping[str, Sequence[str]]
-MAX_ROWS_ABOVE_HEADER = 30
+NO_HEADER = 0
 
 
-def folded(heading: str) -> str:
-    """The form in which headings are compared."""
-    return re.sub(r"[\s_.-]+", "", nfc(heading)).casefold()
+@dataclass(frozen=True)
+class Layout:
+    """Where a table stands in its file. What is None is guessed."""
+
+    sheet: str | None = None  # its title, or its place from 1
+    header: int | None = None  # the row's number, or `NO_HEADER`
+
+
+GUESSED = Layout()
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,20 @@ class Table:
     columns: list[str]
     rows: list[Row]  # each as long as `columns`
     separator: str = ""
+    layout: Layout = GUESSED  # as it was read
+    sheets: tuple[str, ...] = ()  # the titles of its workbook's
+    above: list[Row] = field(default_factory=list)  # titles, which are not used
+
+    @property
+    def description(self) -> str:
+        """A sentence on where the table was found."""
+        header = self.layout.header
+        parts = [f"the header is row {header}" if header else "there is no header"]
+        if self.above:
+            parts.append(f"the title above it (“{_beginning(self.above[0])}”) is left out")
+        if others := [title for title in self.sheets if title != self.layout.sheet]:
+            parts.append(f"its other sheets are {', '.join(others)}")
+        return f"{self.name}: {'; '.join(parts)}."
 
     def find(self, *headings: str) -> str | None:
         """The first of these columns that the table has, in whatever letter case."""
@@ -83,16 +110,53 @@ def stimulus_fault(cell: str) -> str:
             f"the spreadsheet has turned this into a date or a truth value ({cell}). "
             "Format the column as text, and type it again"
         )
-    return "it has a line break or another control character" * bool(re.search("[\0-\x1f]", cell))
+    return (
+        "it has a line break or another control character" if re.search("[\0-\x1f]", cell) else ""
+    )
 
 
-def read_table(data: bytes, name: str, expected: Headings | None = None) -> Table:
-    return with_header(read_sheet(data, name), expected or {})
+def read_table(
+    data: bytes, name: str, expected: Headings | None = None, layout: Layout = GUESSED
+) -> Table:
+    """A table that has a header. The `expected` headings help to find its sheet and that row."""
+    sheet = choose_sheet(data, name, expected or {}, layout.sheet)
+    return with_header(sheet, expected or {}, layout.header)
 
 
-def with_header(sheet: Sheet, expected: Headings) -> Table:
-    at = named_header(sheet, expected)
-    at = first_full_row(sheet) if at is None else at
+def choose_sheet(data: bytes, name: str, expected: Headings, title: str | None = None) -> Sheet:
+    """The sheet with that `title` or number. By default the first that is a table, not notes."""
+    sheets = read_sheets(data, name)
+    if not title:
+        return max(sheets, key=lambda sheet: _promise(sheet, expected)) if sheets[1:] else sheets[0]
+    by_title = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
+    by_title |= {sheet.title.casefold(): sheet for sheet in sheets}
+    if found := by_title.get(title.casefold()):
+        return found
+    titles = ", ".join(sheets[0].titles) or "none, since it is a text file"
+    raise UserError(f"{name} has no sheet “{title}”. Its sheets are: {titles}.")
+
+
+def _promise(sheet: Sheet, expected: Headings) -> tuple[bool, int]:
+    """Whether it is more than notes, and how many of the expected things it has."""
+    top, at = sheet.rows[:MAX_ROWS_ABOVE_HEADER], named_header(sheet, expected)
+    headings = set() if at is None else set(map(folded, top[at].cells))
+    found = sum(not headings.isdisjoint(map(folded, names)) for names in expected.values())
+    notes = len(top) == 1 or (usual_width(sheet) < 3 and 2 * sum(map(is_remark, top)) >= len(top))
+    transcribed = any(map(looks_transcribed, top[-1].cells))
+    return found > 1 or not notes, max(found, transcribed)
+
+
+def with_header(
+    sheet: Sheet, expected: Headings, header_row: int | None = None, optional: bool = False
+) -> Table:
+    """The table below `header_row`, which is guessed if None: as no row at all, if `optional`."""
+    at = guess_header(sheet, expected, optional) if header_row is None else None
+    if header_row:
+        at = next((at for at, row in enumerate(sheet.rows) if row.number == header_row), None)
+        if at is None:
+            raise UserError(f"{sheet.name} has nothing in row {header_row} to be the header.")
+    if at is None:
+        return _without_header(sheet)
     header = sheet.rows[at].cells
     # Files that were joined end to end repeat their header.
     body = [row for row in sheet.rows[at + 1 :] if row.cells != header or len(header) == 1]
@@ -100,41 +164,33 @@ def with_header(sheet: Sheet, expected: Headings) -> Table:
         raise UserError(f"{sheet.name} has more than one column “{repeated[0]}”. Rename one.")
     advice = "it has more cells than the header. Is a separator or a decimal comma out of place?"
     refuse(sheet.name, [f"Row {r.number}: {advice}" for r in body if len(r.cells) > len(header)])
-    return _table(sheet, [" ".join(heading.split()) for heading in header], body)
+    table = _table(sheet, [" ".join(heading.split()) for heading in header], body)
+    return replace(table, layout=Layout(sheet.title, sheet.rows[at].number), above=sheet.rows[:at])
+
+
+def header_choices(sheet: Sheet) -> dict[int, str]:
+    """For a menu: each row that could be the header, and how it begins."""
+    top = sheet.rows[:MAX_ROWS_ABOVE_HEADER]
+    return {NO_HEADER: "There is none"} | {
+        r.number: f"Row {r.number}: {_beginning(r)}" for r in top
+    }
+
+
+def _beginning(row: Row) -> str:
+    text = ", ".join(filter(None, row.cells))
+    return text if len(text) <= 40 else f"{text[:40]}…"
+
+
+def _without_header(sheet: Sheet) -> Table:
+    width = usual_width(sheet)
+    start = next(at for at, r in enumerate(sheet.rows) if r.filled >= width or not is_remark(r))
+    body = sheet.rows[start:]
+    table = _table(sheet, [""] * max(len(row.cells) for row in body), body)
+    return replace(table, layout=Layout(sheet.title, NO_HEADER), above=sheet.rows[:start])
 
 
 def without_header(sheet: Sheet) -> Table:
-    return _table(sheet, [""] * max(len(row.cells) for row in sheet.rows), sheet.rows)
-
-
-def named_header(sheet: Sheet, expected: Headings) -> int | None:
-    """The place of the row with the most expected headings, if only titles stand above it."""
-    known = {folded(heading) for headings in expected.values() for heading in headings}
-    top = sheet.rows[:MAX_ROWS_ABOVE_HEADER]
-    matches = [
-        sum(folded(cell) in known for cell in row.cells)
-        if all(_could_be_title(above, row, known) for above in top[:at])
-        else 0
-        for at, row in enumerate(top)
-    ]
-    best = max(range(len(top)), key=lambda at: (matches[at], top[at].filled))
-    return best if matches[best] else None
-
-
-def _could_be_title(row: Row, header: Row, known: Collection[str]) -> bool:
-    plainly_header = sum(folded(cell) in known for cell in header.cells) > 1
-    prose = bool(re.search(r"\w{3} |^#|:$", row.cells[0]))
-    return plainly_header or row.filled < header.filled or prose
-
-
-def first_full_row(sheet: Sheet) -> int:
-    """A title has fewer cells than the rows below it. A header may lack only its first."""
-    usual = median_low(len(row.cells) for row in sheet.rows[:200][-100:])
-    return next(
-        at
-        for at, row in enumerate(sheet.rows)
-        if len(row.cells) >= usual or (usual > 3 and row.filled == usual - 1)
-    )
+    return _without_header(sheet)
 
 
 def _is_total(body: list[Row]) -> bool:
@@ -154,10 +210,15 @@ def _table(sheet: Sheet, header: list[str], body: list[Row]) -> Table:
         raise UserError(f"{sheet.name} has a header, and no rows below it.")
     if _is_total(body):
         raise UserError(f"{sheet.name}, row {body[-1].number}: this looks like a total. Delete it.")
-    for row in body:
-        row.cells.extend([""] * (len(header) - len(row.cells)))
+    width = len(header)
+    body = [
+        row
+        if len(row.cells) == width
+        else Row(row.number, row.cells + [""] * (width - len(row.cells)))
+        for row in body
+    ]
     kept = [i for i, name in enumerate(header) if name or any(row.cells[i] for row in body)]
     if len(kept) < len(header):
         body = [Row(row.number, [row.cells[i] for i in kept]) for row in body]
     columns = [header[i] or f"column {i + 1}" for i in kept]
-    return Table(sheet.name, columns, body, sheet.separator)
+    return Table(sheet.name, columns, body, sheet.separator, sheets=sheet.titles)
