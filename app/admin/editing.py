@@ -6,14 +6,45 @@ from typing import Any
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.admin.forms.settings import StudyForm
 from wordlikeness.admin.replies import problems_shown, redirect_with_message
-from wordlikeness.db.stored_studies import is_frozen
+from wordlikeness.db.stored_studies import definition_of, is_frozen
 from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.models.errors import UserError
-from wordlikeness.studies.manage import change_study
+from wordlikeness.studies.editing import StudyChanged, change_study
 from wordlikeness.web.database import db
 
 Changes = dict[str, Any]
+SAVE_ATTEMPTS = 5
+
+
+def edit_study(
+    study: Study,
+    make_form: Callable[[StudyDefinition], StudyForm],
+    template: str,
+    message: str = "Saved.",
+    back: str = ".index",
+    **context: Any,
+) -> ResponseReturnValue:
+    """Save the form and go `back`, or draw `template` with `form` and `frozen`."""
+    for _ in range(SAVE_ATTEMPTS):
+        form = make_form(definition_of(study))
+        if not form.validate_on_submit():
+            break
+        try:
+            form.save(study)
+        except StudyChanged:
+            db().rollback()  # to merge the form with what the other save has stored
+        except UserError as error:
+            form.refuse(str(error))
+            break
+        else:
+            return redirect_with_message(" ".join([message, *form.remarks]), url_for(back))
+    else:
+        form.refuse(str(StudyChanged()))
+    frozen = is_frozen(db(), study)
+    return render_template(f"admin/{template}.html", form=form, frozen=frozen, **context)
 
 
 def edit(
@@ -30,9 +61,3 @@ def edit(
             change_study(db(), study, **changes(frozen))
             return redirect_with_message("Saved.", url_for(".index"))
     return render_template(f"admin/{template}.html", frozen=frozen, **context)
-
-
-def stimuli_in(line: str, task: str) -> list[str]:
-    """A trial as typed: one stimulus, or two with a tab, slash, comma or semicolon between."""
-    separator = next((mark for mark in ("\t", " / ", ",", ";", "/") if mark in line), None)
-    return [line] if task == "likert" else [part.strip() for part in line.split(separator)]

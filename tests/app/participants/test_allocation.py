@@ -14,7 +14,7 @@ from wordlikeness.participants.entry import start_preview
 from wordlikeness.participants.progress import list_progress, places, status_counts
 from wordlikeness.participants.standing import is_to_be_paid, overrule, status_of, withdraw
 from wordlikeness.results.rows import response_rows
-from wordlikeness.studies.manage import revise_study
+from wordlikeness.studies.editing import revise_study
 
 
 def list_of(person, session):

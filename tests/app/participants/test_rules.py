@@ -4,7 +4,7 @@ from tests.actors import Person, open_study, small_definition
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.design.study_file import bundled_study
 from wordlikeness.participants.standing import exclusion_of, overrule, status_of
-from wordlikeness.studies.manage import revise_study
+from wordlikeness.studies.editing import revise_study
 
 
 @pytest.mark.parametrize(("ones", "reason"), [(76, ""), (77, "answered “1” on 77 of 96 trials")])

@@ -5,7 +5,7 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import start_preview
 from wordlikeness.results.rows import list_rows
-from wordlikeness.studies.manage import revise_study
+from wordlikeness.studies.editing import revise_study
 
 
 def test_lists_are_rebuilt_until_someone_takes_part(app, session):

@@ -9,7 +9,8 @@ from wordlikeness.design.study_file import bundled_study
 from wordlikeness.participants import entry
 from wordlikeness.participants.sound_check import beep_count
 from wordlikeness.results.rows import free_text_rows, participant_rows, response_rows
-from wordlikeness.studies.manage import revise_study, set_state
+from wordlikeness.studies.editing import revise_study
+from wordlikeness.studies.manage import set_state
 
 ENDINGS = ("completed", "declined", "screened_out", "sound_failed", "full")
 PANEL = {

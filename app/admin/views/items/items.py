@@ -12,7 +12,7 @@ from wordlikeness.db.tables import Study
 from wordlikeness.design.drafts import item_changes, orderable_levels
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import items_frame, read_items
-from wordlikeness.studies.manage import change_study
+from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
 
 pages = Blueprint("items", __name__, url_prefix="/studies/<slug>/items")

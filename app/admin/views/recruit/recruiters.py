@@ -14,7 +14,7 @@ from wordlikeness.participants.progress import everyone
 from wordlikeness.participants.standing import label_of, status_of
 from wordlikeness.readers.prolific import read_statuses
 from wordlikeness.recruiting import payment, presets
-from wordlikeness.studies.manage import change_study
+from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
 
 pages = Blueprint("recruiters", __name__, url_prefix="/studies/<slug>/recruiters")

@@ -1,0 +1,1 @@
+"""The forms of a study's Design pages."""

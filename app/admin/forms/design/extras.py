@@ -1,0 +1,92 @@
+"""Practice trials, fillers and attention checks."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from wtforms import StringField, TextAreaField
+
+from wordlikeness.admin.forms.base import tidy_text
+from wordlikeness.admin.forms.settings import StudyForm, Values, lines_of, row_numbers
+
+_TRIAL_LISTS = ("practice", "fillers")
+
+
+class ExtrasForm(StudyForm):
+    @property
+    def in_pairs(self) -> bool:
+        return self.definition.task == "pairs"
+
+    @property
+    def numbers(self) -> range:
+        return row_numbers("check", len(self.definition.checks))
+
+    def more_fields(self) -> dict[str, Any]:
+        one = "A pair a line, as in wug / tob." if self.in_pairs else "A word a line."
+        fields = {
+            "practice": TextAreaField(
+                "Practice trials", [], [tidy_text], f"{one} They come first, in this order."
+            ),
+            "fillers": TextAreaField(
+                "Fillers", [], [tidy_text], f"{one} They are mixed into every list."
+            ),
+        }
+        for n in self.numbers:
+            labels = {
+                "check": "Instruction",
+                "stimuli": "Pair" if self.in_pairs else "Word",
+                "accept": "Right answers",
+            }
+            for name, label in labels.items():
+                fields[f"{name}-{n}"] = StringField(f"{label} {n + 1}", filters=[tidy_text])
+        return fields
+
+    def stored_values(self) -> Values:
+        values = {name: trials_as_text(getattr(self.definition, name)) for name in _TRIAL_LISTS}
+        values |= {name: "" for first, rest in self.rows() for name in (first, *rest)}
+        for n, check in enumerate(self.definition.checks):
+            values[f"check-{n}"] = check.instruction
+            values[f"stimuli-{n}"] = trials_as_text([check.stimuli])
+            values[f"accept-{n}"] = ", ".join(check.accept)
+        return values
+
+    def rows(self) -> Iterable[tuple[str, list[str]]]:
+        return [(f"stimuli-{n}", [f"check-{n}", f"accept-{n}"]) for n in self.numbers]
+
+    def problems(self) -> Iterable[tuple[str, str]]:
+        for n in self.numbers:
+            instruction, *rest = (f"{name}-{n}" for name in ("check", "stimuli", "accept"))
+            if self[instruction].data:
+                yield from ((name, "A check needs this.") for name in rest if not self[name].data)
+            elif self.edited(*rest) and any(self[name].data for name in rest):
+                yield instruction, "A check needs an instruction."
+
+    def changes(self) -> Values:
+        changes: Values = {
+            name: [self._stimuli(line) for line in lines_of(self[name])]
+            for name in _TRIAL_LISTS
+            if self.edited(name)
+        }
+        changes["checks"] = [
+            {
+                "instruction": self[f"check-{n}"].data,
+                "stimuli": self._stimuli(self[f"stimuli-{n}"].data),
+                "accept": re.findall(r"\w+", self[f"accept-{n}"].data.lower()),
+            }
+            for n in self.numbers
+            if self[f"check-{n}"].data
+        ]
+        return changes
+
+    def _stimuli(self, line: str) -> list[str]:
+        return pair_in(line) if self.in_pairs else [line]
+
+
+def trials_as_text(trials: Iterable[Iterable[str]]) -> str:
+    return "\n".join(" / ".join(stimuli) for stimuli in trials)
+
+
+def pair_in(line: str) -> list[str]:
+    """Two stimuli as typed, with a tab, slash, comma, semicolon or space between."""
+    separator = next((mark for mark in ("\t", " / ", ",", ";", "/") if mark in line), None)
+    return [part.strip() for part in line.split(separator)]

@@ -1,0 +1,164 @@
+"""Forms that edit something stored. None overwrites a change that it has not shown.
+
+A page carries a digest of each value that it showed. When it comes back, a field that was left
+alone takes the value that is stored by then, and one that two people changed is refused.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from flask import request
+from werkzeug.datastructures import CombinedMultiDict, MultiDict
+from wtforms import Field, HiddenField, SelectChoice, SelectFieldBase
+
+from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.study_file import checked_definition
+from wordlikeness.studies.editing import revise_study
+from wordlikeness.web.database import db
+
+# A checkbox holds a bool, a set of checkboxes a list, and any other field text, a number or None.
+Values = dict[str, Any]
+
+
+class SettingsForm(Form):
+    """`stored` gives each field's stored value, by the field's name. The template draws `seen`.
+
+    `more_fields` adds fields whose names are not identifiers, or whose number varies.
+    Read `stored` and save under one lock, or two saves at the same moment can still cross.
+    """
+
+    seen = HiddenField()
+
+    def __init__(self, stored: Values, more_fields: Mapping[str, Any] | None = None) -> None:
+        self._unbound_fields: list[Any] = [*self._unbound_fields, *(more_fields or {}).items()]
+        self.stored = stored
+        self._edited: set[str] = set()
+        self._clashes: list[str] = []
+        now = {name: _digest(_as_posted(value)) for name, value in stored.items()}
+        merged = self._merge(now) if request.method == "POST" else None
+        super().__init__(formdata=merged, data=stored)
+        self.seen.data = urlencode(now)
+
+    def edited(self, *names: str) -> bool:
+        """Whether saving would change any of these fields."""
+        return not self._edited.isdisjoint(names)
+
+    def rows(self) -> Iterable[tuple[str, list[str]]]:
+        """For repeated groups of fields: the field that says which thing a row is, and the rest."""
+        return ()
+
+    def problems(self) -> Iterable[tuple[str, str]]:
+        """Mistakes that lie between fields: the name of the field to mark, and the message."""
+        return ()
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        valid = super().validate(extra_validators)
+        for name, message in self.problems():
+            self[name].errors = [*self[name].errors, message]
+            self.refuse("Nothing was saved. See the marked fields.")
+            valid = False
+        for name in self._clashes:
+            theirs = self._describe(name)
+            self.refuse(f"Someone else has meanwhile changed this to: {theirs}", self[name])
+        if self._clashes:
+            self.refuse(
+                "Nothing was saved: since you opened this page, someone else has changed what is "
+                "marked below. Your own entries are kept. Save again to put them in its place."
+            )
+        return valid and not self._clashes
+
+    def _merge(self, now: dict[str, str]) -> Any:
+        """What was posted, with the stored value in each field that this page left alone."""
+        posted = MultiDict(request.form)
+        seen = dict(parse_qsl(posted.get("seen", ""))) or now
+        blank = _digest([])
+        typed = {name: self._typed(name, posted) for name in self.stored}
+        mine = {
+            name
+            for name, values in typed.items()
+            if values is not None and _digest(values) != seen.get(name, blank)
+        }
+        theirs = {name for name in now if now[name] != seen.get(name, blank)}
+        for identity, others in self.rows():
+            # The row now stands for another thing, so a mixture of the two would be nonsense.
+            if identity in theirs and mine & {identity, *others}:
+                mine |= {name for name in (identity, *others) if typed[name] is not None}
+                theirs |= {identity, *others}
+        self._edited = {name for name in mine if _digest(typed[name] or []) != now[name]}
+        self._clashes = [name for name in now if name in self._edited & theirs]
+        for name in self.stored.keys() - self._edited:
+            posted.setlist(name, _as_posted(self.stored[name]))
+        return CombinedMultiDict([request.files, posted])
+
+    def _typed(self, name: str, posted: MultiDict[str, str]) -> list[str] | None:
+        """None for a field that was not sent, as a disabled one is not."""
+        if isinstance(self.stored[name], bool):
+            return _as_posted(bool(posted.get(name)))
+        if name in posted or isinstance(self.stored[name], list):
+            return posted.getlist(name)
+        return None
+
+    def _describe(self, name: str) -> str:
+        value = self.stored[name]
+        if isinstance(value, bool):
+            return "ticked" if value else "not ticked"
+        choices = self[name].iter_choices() if isinstance(self[name], SelectFieldBase) else ()
+        labels = {str(choice.value): choice.label for choice in choices}
+        texts = [f"“{labels.get(text, text)}”" for text in _as_posted(value) if text]
+        return ", ".join(texts) or "nothing"
+
+
+class StudyForm(SettingsForm):
+    """Edits a study's definition. `admin.editing.edit_study` shows and saves it."""
+
+    def __init__(self, definition: StudyDefinition) -> None:
+        self.definition = definition
+        self.remarks: list[str] = []  # for the message that follows a save
+        super().__init__(self.stored_values(), self.more_fields())
+
+    def stored_values(self) -> Values:
+        """Each field's value in `self.definition`."""
+        raise NotImplementedError
+
+    def more_fields(self) -> dict[str, Any]:
+        return {}
+
+    def changes(self) -> Values:
+        """The fields of the definition that the validated form replaces."""
+        raise NotImplementedError
+
+    def save(self, study: Study) -> None:
+        revised = checked_definition(self.definition.model_dump() | self.changes())
+        revise_study(db(), study, revised, based_on=self.definition)
+
+
+def choices_from(labels: Mapping[Any, str]) -> list[SelectChoice]:
+    return [SelectChoice(value, label) for value, label in labels.items()]
+
+
+def lines_of(field: Field) -> list[str]:
+    return [line.strip() for line in tidy_text(field.data).split("\n") if line.strip()]
+
+
+def row_numbers(prefix: str, stored: int) -> range:
+    """The rows of a repeated group, such as `check-0`: those stored or posted, and a new one."""
+    posted = next(number for number in count() if f"{prefix}-{number}" not in request.form)
+    return range(max(stored + 1, posted))
+
+
+def _as_posted(value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return ["y"] if value else []
+    if isinstance(value, list):
+        return [str(entry) for entry in value]
+    return ["" if value is None else str(value)]
+
+
+def _digest(values: list[str]) -> str:
+    texts = sorted(filter(None, map(tidy_text, values)))
+    return hashlib.sha256(repr(texts).encode()).hexdigest()[:12]

@@ -1,0 +1,117 @@
+"""Changing a stored study's definition."""
+
+import hashlib
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count
+from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.lists import build_lists
+from wordlikeness.design.study_file import checked_definition, write_study_file
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.standing import apply_rules_to_all
+from wordlikeness.studies.lists import discard_lists, resize_slots, store_lists
+from wordlikeness.studies.recordings import require_recordings
+
+
+class StudyChanged(UserError):
+    """Another save, or the first consent, came between reading the study and writing it."""
+
+    def __init__(self) -> None:
+        super().__init__("The study changed while this was being saved. Please save it again.")
+
+
+def change_study(session: Session, study: Study, **changes: Any) -> None:
+    """Replace some fields of the definition. They are checked as a study file's are."""
+    revise_study(session, study, checked_definition(definition_of(study).model_dump() | changes))
+
+
+def revise_study(
+    session: Session,
+    study: Study,
+    definition: StudyDefinition,
+    based_on: StudyDefinition | None = None,
+) -> None:
+    """Store a new definition. Lists are rebuilt only while nobody has taken part.
+
+    `based_on` is the definition that it was made from, if that was read in an earlier transaction.
+    """
+    before, frozen = study.fingerprint, is_frozen(session, study)
+    old = definition_of(study)
+    if based_on is not None and based_on != old:
+        raise StudyChanged
+    lists = None
+    if frozen:
+        _refuse_frozen_changes(old, definition)
+        if definition.design.kind in ("subsets", "sampled_pairs"):
+            # Their number would otherwise follow the participants wanted.
+            pinned = definition.design.model_copy(update={"lists": list_count(session, study)})
+            definition = definition.model_copy(update={"design": pinned})
+    elif study.imported is None and _list_sources(old) != _list_sources(definition):
+        lists = build_lists(definition)  # this can be slow, so it is done before the lock is taken
+    if study.state == "open":
+        require_recordings(session, study, definition)
+    columns = definition_columns(definition)
+    with writing(session):
+        lock(session, study)
+        if (study.fingerprint, is_frozen(session, study)) != (before, frozen):
+            raise StudyChanged
+        for name, value in columns.items():
+            setattr(study, name, value)
+        if lists is not None:
+            discard_lists(session, study)
+            store_lists(session, study, definition, lists)
+        elif frozen:
+            resize_slots(session, study, definition, list_count(session, study))
+            if (old.rules, old.background) != (definition.rules, definition.background):
+                apply_rules_to_all(session, study, definition)
+
+
+def definition_columns(definition: StudyDefinition) -> dict[str, str]:
+    """What a study's row holds of its definition."""
+    study_file = write_study_file(definition)
+    fingerprint = hashlib.sha256(study_file.encode()).hexdigest()
+    return {"title": definition.title, "study_file": study_file, "fingerprint": fingerprint}
+
+
+def _list_sources(definition: StudyDefinition) -> dict[str, Any]:
+    """All of a definition that may bear on its lists, or on the answers that they allow."""
+    unrelated = {"title", "description", "language", "direction", "texts", "levels"}
+    unrelated |= {"background", "rules", "recruiters", "open_link"}
+    return definition.model_dump(exclude=unrelated)
+
+
+def _refuse_frozen_changes(old: StudyDefinition, new: StudyDefinition) -> None:
+    before, after = _frozen_parts(old), _frozen_parts(new)
+    if changed := [name for name in before if before[name] != after[name]]:
+        raise UserError(
+            f"People have taken part, so the study's {' and '.join(changed)} cannot change. "
+            "Copy the study to run another version."
+        )
+
+
+def _frozen_parts(definition: StudyDefinition) -> dict[str, Any]:
+    design = definition.design
+    return {
+        "items": [(item.name, item.text, item.recording) for item in definition.items],
+        "lists": [
+            design.model_dump(exclude={"lists"}),
+            definition.seed,
+            [
+                (
+                    item.attributes.get(design.set_column),
+                    item.attributes.get(design.condition_column),
+                )
+                for item in definition.items
+            ],
+        ],
+        "scale": definition.scale,
+        "layout": (definition.layout, definition.audio),
+        "practice, fillers or checks": (definition.practice, definition.fillers, definition.checks),
+        "background questions": [
+            (question.name, list(question.options)) for question in definition.background
+        ],
+    }

@@ -1,0 +1,59 @@
+"""Storing a study's lists, and the slots in which they are handed out."""
+
+from sqlalchemy import delete, exists, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.lists import Trial, slot_lists
+from wordlikeness.models.errors import UserError
+
+
+def store_lists(
+    session: Session, study: Study, definition: StudyDefinition, lists: list[list[Trial]]
+) -> None:
+    if not lists:
+        return
+    practice = len(definition.practice)
+    rows = [
+        {
+            "study_id": study.id,
+            "list_number": list_number,
+            "number": number,
+            "position": number if number <= practice else number - practice,
+            "kind": trial.kind,
+            "first": trial.stimuli[0],
+            "second": trial.stimuli[1] if trial.stimuli[1:] else None,
+            "check_index": trial.check,
+        }
+        for list_number, trials in enumerate(lists, 1)
+        for number, trial in enumerate(trials, 1)
+    ]
+    session.connection().execute(insert(StoredTrial), rows)
+    resize_slots(session, study, definition, len(lists))
+
+
+def discard_lists(session: Session, study: Study) -> None:
+    """Remove the lists of a study that is not frozen. Its previews go back to the instructions."""
+    everyone = Participant.study_id == study.id
+    people = select(Participant.id).where(everyone)
+    session.execute(delete(Response).where(Response.participant_id.in_(people)))
+    unstarted = dict.fromkeys(("slot_id", "list_number", "started_at", "finished_at"))
+    session.execute(update(Participant).where(everyone).values(trials=0, answered=0, **unstarted))
+    for table in (Slot, StoredTrial):
+        session.execute(delete(table).where(table.study_id == study.id))
+
+
+def resize_slots(session: Session, study: Study, definition: StudyDefinition, lists: int) -> None:
+    """Give the study a slot for each participant that it wants."""
+    wanted = definition.participants or lists
+    spare = (Slot.study_id == study.id) & (Slot.number > wanted)
+    if session.scalar(select(exists().where(spare, Participant.slot_id == Slot.id))):
+        raise UserError("The number of participants cannot fall below the places handed out.")
+    session.execute(delete(Slot).where(spare))
+    present = session.execute(select(func.count()).where(Slot.study_id == study.id)).scalar_one()
+    session.add_all(
+        Slot(study_id=study.id, number=number, list_number=index + 1)
+        for number, index in enumerate(slot_lists(definition, lists, wanted), 1)
+        if number > present
+    )
