@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from typing import Any
 
@@ -15,15 +14,16 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import write_study_file
 from wordlikeness.export.codebook import TABLES, codebook
 from wordlikeness.export.methods import methods_paragraph
+from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import public_tables
 from wordlikeness.modelling.predictions import Predictions
-from wordlikeness.results.judgements import Judgements, judgements_of
+from wordlikeness.results.judgements import judgements_of
 from wordlikeness.results.regressions import specifications
 
 FILES = {
     "codebook.csv": "What each column holds.",
     "methods.md": "A draft of the methods paragraph.",
-    "study.toml": "The study file, without its recruiters and recordings.",
+    "study.toml": "The study file, without its recruiters, recordings, links and closing texts.",
     "models.json": "The lexicon, chart, settings and version behind the predictions.",
     "analysis.R": "Reruns the regressions: `Rscript analysis.R` in this folder.",
     "dataset_description.json": "Psych-DS metadata.",
@@ -33,25 +33,27 @@ FILES = {
 def archive(session: Session, study: Study, predictions: Predictions) -> bytes:
     judgements = judgements_of(session, study)
     tables = public_tables(session, study, judgements, predictions.frame)
-    prefix = "source-simulated_" * judgements.simulated
+    prefix = "source-simulated_" if judgements.simulated else ""
     paths = {name: f"data/{prefix}table-{name}_data.csv" for name in tables}
     columns = codebook(tables, judgements)
+    definition = redact_definition(judgements.definition)
+    title = f"{definition.title} (simulated data)" if judgements.simulated else definition.title
 
     files = {paths[name]: csv_text(*rows) for name, rows in tables.items()}
     files["codebook.csv"] = csv_text(*columns)
     files["methods.md"] = (
         methods_paragraph(session, study, judgements, predictions.provenance) + "\n"
     )
-    files["dataset_description.json"] = _json(_description(judgements, columns))
+    files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
     if study.imported is None:
-        files["study.toml"] = _public_study_file(judgements.definition)
+        files["study.toml"] = write_study_file(definition)
     if predictions.provenance:
         files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
     if regressions := [found for _, found in specifications(session, study, judgements)]:
         inputs = (paths.get("predictions"), paths.get("participants"))
         files["analysis.R"] = r_script(regressions, paths["responses"], paths["items"], *inputs)
     described = {paths[name]: TABLES[name] for name in tables} | FILES
-    files["README.md"] = f"# {_title(judgements)}\n\n" + "".join(
+    files["README.md"] = f"# {title}\n\n" + "".join(
         f"- `{path}`: {text}\n" for path, text in described.items() if path in files
     )
 
@@ -64,39 +66,18 @@ def archive(session: Session, study: Study, predictions: Predictions) -> bytes:
     return buffer.getvalue()
 
 
-def _title(judgements: Judgements) -> str:
-    return judgements.definition.title + " (simulated data)" * judgements.simulated
-
-
-def _description(judgements: Judgements, columns: Rows) -> dict[str, Any]:
+def _describe_data_set(title: str, definition: StudyDefinition, columns: Rows) -> dict[str, Any]:
     variables = {column: text for _, column, text in reversed(columns.rows)}
     return {
         "@context": "https://schema.org/",
         "@type": "Dataset",
-        "name": _title(judgements),
-        "description": judgements.definition.description
-        or "Acceptability judgements of non-words.",
+        "name": title,
+        "description": definition.description or "Acceptability judgements of non-words.",
         "variableMeasured": [
             {"@type": "PropertyValue", "name": name, "description": text}
             for name, text in sorted(variables.items())
         ],
     }
-
-
-def _public_study_file(definition: StudyDefinition) -> str:
-    """Exits hold completion codes and credit tokens, which a debriefing may repeat."""
-    exits = [target for recruiter in definition.recruiters for target in recruiter.exits.values()]
-    secrets = [*exits, *re.findall(r"(?:cc|token)=([^&\s]+)", " ".join(exits))]
-    texts = definition.texts.model_dump()
-    for secret in secrets:
-        pattern = re.compile(rf"(?<!\w){re.escape(secret)}(?!\w)")
-        texts = {name: pattern.sub("[removed]", text) for name, text in texts.items()}
-    public = {
-        "recruiters": (),
-        "open_link": True,
-        "texts": definition.texts.model_copy(update=texts),
-    }
-    return write_study_file(definition.model_copy(update=public))
 
 
 def _json(content: dict[str, Any]) -> str:

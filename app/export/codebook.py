@@ -1,14 +1,16 @@
 """What each published table and column holds."""
 
 from wordlikeness.csv_text import Rows
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.export.redaction import redact_definition
 from wordlikeness.models.registry import family_of, is_bundled
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import STANDING_COLUMNS
 
 TABLES = {
     "responses": "The main trials of the participants who are analysed.",
-    "allresponses": "Every trial, practice and fillers too, of everyone who did not withdraw.",
-    "participants": "Everyone who consented and did not withdraw, with why any were left out.",
+    "allresponses": "Every trial, practice and fillers too, of everyone who finished.",
+    "participants": "Everyone who finished and did not withdraw, with why any were left out.",
     "lists": "The main trials of each list.",
     "items": "The stimuli and their attributes.",
     "scores": "Each item's acceptability.",
@@ -30,7 +32,7 @@ COLUMNS = {
     "milliseconds": "The time from the stimulus (for sound, its first end) to the answer.",
     "plays": "How often the recording was played to its end.",
     "kind": "main, practice, filler or check.",
-    "status": "counted, surplus, excluded, screened out, failed sound check, in progress or idle.",
+    "status": "counted, surplus (the list was full) or excluded.",
     "reason": "Why the participant is left out of the analysis.",
     "answered": "How many trials were answered, practice included.",
     "seconds": "The time from the start of the practice to the end of the task.",
@@ -40,6 +42,7 @@ COLUMNS = {
     "first": "One item of the pair.",
     "second": "The other item.",
     "share": "The share of trials in which the first item was chosen.",
+    "mean": "The plain mean of the ratings, with the leniency of their raters left in.",
     "z": "The mean of the ratings, each z-scored within its participant.",
     "strength": "The Bradley-Terry strength, in log odds.",
     "proportion_won": "The proportion of its trials in which the item was chosen.",
@@ -48,16 +51,16 @@ COLUMNS = {
 
 
 def codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
+    definition = redact_definition(judgements.definition)
     rows = [
-        [name, column, _describe(name, column, judgements)]
+        [name, column, _describe(name, column, definition, judgements)]
         for name, table in tables.items()
         for column in table.columns
     ]
     return Rows(["table", "column", "description"], rows)
 
 
-def _describe(table: str, column: str, judgements: Judgements) -> str:
-    definition = judgements.definition
+def _describe(table: str, column: str, definition: StudyDefinition, judgements: Judgements) -> str:
     if table == "items" and column in definition.attribute_names:
         order = " < ".join(definition.levels.get(column, ()))
         return f"An attribute of the item{f', ordered {order}' if order else ''}."

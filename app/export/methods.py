@@ -1,20 +1,27 @@
-"""A draft of the methods paragraph, with the study's true counts."""
+"""A draft of the methods paragraph. It states only what the stored data show."""
 
 from collections import Counter
+from math import comb
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.stored_studies import list_count
-from wordlikeness.db.tables import Study
+from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.export.redaction import redact_definition
 from wordlikeness.models import __version__
-from wordlikeness.participants.progress import left_out_counts, status_counts
+from wordlikeness.participants.progress import everyone, left_out_counts
+from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
 
+# What holds once every list has been answered.
 DESIGNS = {
-    "every_item": "each of which had every item, in an order of its own",
+    "every_item": "each of which had every item, in a random order",
     "subsets": "each of which had a balanced subset of the items",
     "latin_square": "which formed a Latin square, so that nobody met two versions of one item",
     "every_pair": "which together had every pair of items once",
@@ -22,87 +29,77 @@ DESIGNS = {
     "given_pairs": "each of which had the same chosen pairs",
 }
 LEFT_OUT = {
-    "excluded": "excluded",
-    "surplus": "finished a list that someone else had already completed",
-    "screened out": "screened out",
+    "surplus": "finished after their list's places were filled",
     "failed sound check": "failed the sound check",
     "withdrawn": "withdrew",
-    "returned": "withdrew",
+    "returned": "returned their submission",
     "erased": "had their data erased",
-    "in progress": "did not finish",
-    "idle": "did not finish",
+    "in progress": "had not finished",
+    "idle": "had not finished",
 }
 
 
 def methods_paragraph(
     session: Session, study: Study, judgements: Judgements, provenance: dict[str, Any]
 ) -> str:
-    definition, responses = judgements.definition, judgements.responses
-    sentences = ["These data are simulated: no real person took part."] * judgements.simulated
-    if study.imported is None:
-        sentences += _procedure(definition, list_count(session, study))
-        sentences += _rules(definition)
-        left_out: Counter[str] = Counter()
-        for status, count in left_out_counts(session, study).items():
-            left_out[LEFT_OUT[status]] += count
-        reasons = "; ".join(f"{reason}: {count}" for reason, count in left_out.most_common())
-        sentences.append(
-            f"Of {counted(status_counts(session, study).total(), 'participant')} who consented, "
-            f"{left_out.total() or 'none'} stayed out of the analysis"
-            f"{f' ({reasons})' * bool(reasons)}."
-        )
+    definition, responses = redact_definition(judgements.definition), judgements.responses
+    sentences = []
+    if judgements.simulated:
+        sentences.append("These data are simulated: no real person took part.")
+    if not judgements.collected_here:
+        sentences.append("The judgements were collected elsewhere.")
     else:
-        sentences.append(
-            f"Judgements of {counted(len(definition.items), 'item')} were collected elsewhere."
+        if responses is not None and len(responses):
+            sentences += _describe_procedure(definition, responses)
+            sentences.append(_describe_lists(definition, responses, list_count(session, study)))
+        sentences += _describe_rules(definition)
+        sentences += _describe_participants(
+            everyone(session, study), left_out_counts(session, study)
         )
-    if responses is not None:
-        people = counted(responses["participant"].nunique(), "participant")
-        sentences.append(
-            f"The analysis rests on {counted(len(responses), 'response')} from {people}."
-        )
-        if judgements.shares is None:
-            label = judgements.score_label
-            label = label if label.startswith("Bradley") else label.lower()
-            sentences.append(f"An item's acceptability score is its {label}.")
+    sentences += _describe_evidence(judgements)
     if provenance:
-        sentences.append(
-            f"The phonotactic models were trained on the lexicon “{provenance['lexicon']['name']}”."
-        )
-    sentences.append(f"The software was Wordlikeness {__version__}.")
+        lexicon = provenance["lexicon"]["name"]
+        sentences.append(f"The bundled phonotactic models were trained on the lexicon “{lexicon}”.")
+    sentences.append(f"The data were analysed with Wordlikeness {__version__}.")
     return " ".join(sentences)
 
 
-def _procedure(definition: StudyDefinition, lists: int) -> list[str]:
-    items = counted(len(definition.items), "non-word")
+def _describe_procedure(definition: StudyDefinition, responses: pd.DataFrame) -> list[str]:
     if definition.task == "pairs":
-        task = f"chose between pairs drawn from {items}"
+        task = "chose between two items at a time"
     else:
-        task = f"rated {items} on a scale from 1 to {definition.scale.points}"
+        task = f"rated items on a scale from 1 to {definition.scale.points}"
     medium = "in writing"
-    if definition.audio:
-        plays = counted(definition.audio.plays, "time")
-        medium = f"as recordings, each of which could be played {plays} at most"
+    if audio := definition.audio:
+        medium = "as recordings with their text" if audio.show_text else "as recordings"
+        # The limit may have been higher for earlier participants.
+        if not (responses["plays"].astype(float) > audio.plays).any():
+            medium += f", each of which could be played {counted(audio.plays, 'time')} at most"
     layout = "all on one page" if definition.layout == "page" else "one at a time"
-    extras = [
-        counted(len(trials), name)
-        for name, trials in [
-            ("practice trial", definition.practice),
-            ("filler", definition.fillers),
-            ("attention check", definition.checks),
-        ]
-        if trials
-    ]
-    return [
+    sentences = [
         f"In a web browser, participants {task}, "
         f"in answer to the question “{definition.texts.question}”",
         f"Trials were presented {layout}, {medium}.",
-        f"Each participant was given one of {counted(lists, 'list')}, "
-        f"{DESIGNS[definition.design.kind]}.",
-        *[f"Every list also had {' and '.join(extras)}."] * bool(extras),
     ]
+    extras = {
+        "practice trial": definition.practice,
+        "filler": definition.fillers,
+        "attention check": definition.checks,
+    }
+    if present := [counted(len(trials), name) for name, trials in extras.items() if trials]:
+        sentences.append(f"Besides the main trials there were {' and '.join(present)}.")
+    return sentences
 
 
-def _rules(definition: StudyDefinition) -> list[str]:
+def _describe_lists(definition: StudyDefinition, responses: pd.DataFrame, lists: int) -> str:
+    answered = responses["list"].nunique()
+    given = f"Each participant was given one of {counted(lists, 'list')}"
+    if answered < lists:
+        return f"{given}; the analysis has answers to only {answered:,} of them."
+    return f"{given}, {DESIGNS[definition.design.kind]}."
+
+
+def _describe_rules(definition: StudyDefinition) -> list[str]:
     rules = definition.rules
     reasons = [
         f"their {question.name} was not {' or '.join(question.accept)}"
@@ -114,10 +111,64 @@ def _rules(definition: StudyDefinition) -> list[str]:
         reasons.append(
             f"they gave {answer} on more than {100 * rules.same_answer_share:g}% of trials"
         )
-    if rules.failed_checks:
+    if rules.failed_checks and definition.checks:
         reasons.append(f"they failed at least {counted(rules.failed_checks, 'attention check')}")
     if rules.seconds_per_trial:
         reasons.append(f"they took under {rules.seconds_per_trial:g} seconds a trial on average")
-    return [f"By the study's rules, people were left out if {', or if '.join(reasons)}."] * bool(
-        reasons
-    )
+    if not reasons:
+        return []
+    return [f"The study's rules were to leave people out if {', or if '.join(reasons)}."]
+
+
+def _describe_participants(people: list[Participant], left_out: Counter[str]) -> list[str]:
+    """Who stayed out and why, and who is in although a rule or a full list spoke against it."""
+    reasons: Counter[str] = Counter()
+    overruled = surplus = 0
+    for person in people:
+        status = status_of(person)
+        if status not in left_out:
+            overruled += bool(person.broken_rule)
+            surplus += not person.counted
+        elif status == "excluded":
+            by_hand = person.verdict == "exclude"
+            reasons["excluded by a researcher" if by_hand else "excluded by the rules"] += 1
+        else:
+            reasons[LEFT_OUT.get(status, status)] += 1
+    listed = "; ".join(f"{reason}: {count}" for reason, count in reasons.most_common())
+    stayed_out = f"{reasons.total() or 'none'} stayed out of the analysis"
+    if listed:
+        stayed_out += f" ({listed})"
+    sentences = [f"Of {counted(len(people), 'participant')} who consented, {stayed_out}."]
+    if overruled:
+        kept = counted(overruled, "participant")
+        sentences.append(f"A researcher included {kept} whom the rules would have left out.")
+    if surplus:
+        extra = counted(surplus, "surplus participant")
+        sentences.append(f"The analysis includes {extra}, who {LEFT_OUT['surplus']}.")
+    return sentences
+
+
+def _describe_evidence(judgements: Judgements) -> list[str]:
+    """How much was judged, how often, and what the score is."""
+    responses, items = judgements.responses, len(judgements.items)
+    if responses is None:
+        scored = judgements.score_table()["score"].count()
+        return [f"The scores of {counted(scored, 'item')} were computed elsewhere too."]
+    if responses.empty:
+        return ["There are no responses to analyse."]
+    people = counted(responses["participant"].nunique(), "participant")
+    sentences = [f"The analysis rests on {counted(len(responses), 'response')} from {people}."]
+    if "item" in responses:
+        times, possible = responses["item"].value_counts(), counted(items, "item")
+    else:
+        times = pd.DataFrame(np.sort(responses[["left", "right"]].to_numpy())).value_counts()
+        possible = f"{counted(comb(items, 2), 'possible pair')} of {counted(items, 'item')}"
+    often = counted(times.max(), "time")
+    if times.min() < times.max():
+        often = f"between {times.min():,} and {often}"
+    sentences.append(f"Of the {possible}, {len(times):,} were judged, each {often}.")
+    if judgements.shares is None:
+        label = MEASURE_LABELS[judgements.scores().measure]
+        label = label if label.startswith("Bradley") else label.lower()
+        sentences.append(f"An item's acceptability score is its {label}.")
+    return sentences

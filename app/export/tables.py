@@ -1,10 +1,15 @@
-"""The tables that may be published: no identifiers, clock times, free text or withdrawn people."""
+"""The tables that may be published: no identifiers, clock times or free text, and no answer
+of anyone who withdrew, was turned away or did not finish.
+"""
 
 import pandas as pd
 from sqlalchemy.orm import Session
 
 from wordlikeness.csv_text import Rows
 from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.standing import exclusion_of, label_of, unaccepted
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import list_rows, participant_rows, response_rows
 
@@ -15,8 +20,10 @@ def public_tables(
     tables = {}
     if study.imported is None:
         tables["responses"] = response_rows(session, study)
-        tables["allresponses"] = response_rows(session, study, everyone=True, every_trial=True)
-        tables["participants"] = participant_rows(session, study)
+        finishers = _find_finishers(session, study, judgements.definition)
+        every_response = response_rows(session, study, everyone=True, every_trial=True)
+        tables["allresponses"] = _keep_people(every_response, finishers)
+        tables["participants"] = _keep_people(participant_rows(session, study), finishers)
         tables["lists"] = list_rows(session, study)
     elif judgements.responses is not None:
         # An uploaded file's participants may be named by their recruiter's IDs.
@@ -31,3 +38,19 @@ def public_tables(
     if len(predictions.columns) > 1:
         tables["predictions"] = Rows(list(predictions), list(predictions.itertuples(index=False)))
     return tables
+
+
+def _find_finishers(session: Session, study: Study, definition: StudyDefinition) -> set[str]:
+    """The labels of those whose answers may be published."""
+    labels = set()
+    for person in everyone(session, study):
+        # Someone may have finished before the question that would screen them out was set to.
+        unmet = unaccepted(definition, person.background or {})
+        ineligible = exclusion_of(person) and any(q.otherwise == "screen_out" for q in unmet)
+        if person.finished_at and not person.turned_away and not ineligible:
+            labels.add(label_of(person))
+    return labels
+
+
+def _keep_people(table: Rows, labels: set[str]) -> Rows:
+    return Rows(table.columns, [row for row in table.rows if row[0] in labels])

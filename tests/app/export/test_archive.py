@@ -14,7 +14,10 @@ from sqlalchemy import select
 from tests.actors import PROFICIENCY, Person, open_study, rows_of, run_jobs, upload
 from tests.app.admin.test_results import toy_study, varied
 from tests.needs import needs_r, on_sqlite
+from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Participant, now
+from wordlikeness.design.study_file import read_study_file
+from wordlikeness.participants.standing import overrule
 
 STUDY = "/admin/studies/words"
 ODD = ["nan", "null", "NA", "TRUE", "-ossip", "pʰa", "ıslık", "<b>", "=1+1", "mars1", "e\u0301"]
@@ -95,6 +98,94 @@ def test_the_zip_has_no_secret_and_no_identifier(researcher, session, recruited)
     assert "Of 5 participants who consented, 3 stayed out" in everything
     assert "8 responses from 2 participants" in everything
     assert researcher.csv(f"{STUDY}/export/free-text.csv")[0]["answer"] == "'=Leeds()"
+
+
+def study_without_models(session, researcher, **changes):
+    study = open_study(session, layout="page", **changes)
+    lexicon = researcher.add_toy_lexicon()
+    researcher.get(f"{STUDY}/lexicon").press("Save", lexicon=lexicon)
+    return study
+
+
+def workbook_text(researcher):
+    content = researcher.get(f"{STUDY}/export/data.xlsx").response.data
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return str([sheet.to_python() for sheet in sheets])
+
+
+def test_those_who_were_turned_away_or_quit_are_only_counted(app, session, researcher):
+    question = PROFICIENCY | {"otherwise": "screen_out"}
+    study_without_models(session, researcher, participants=6, background=[question])
+    Person(app).start().finish()
+    Person(app).consent().press("Continue", proficiency="low")
+    quitter, excluded_quitter = Person(app).start(), Person(app).start()
+    assert quitter.send(1, "3") < 300 and excluded_quitter.send(1, "3") < 300
+    overrule(session, excluded_quitter.row(session), "exclude")
+    files = files_of(researcher)
+    for published in ("".join(files.values()), workbook_text(researcher)):
+        assert set(re.findall(r"P00\d", published)) == {"P001"}
+    assert (
+        "screened out: 1; had not finished: 1; excluded by a researcher: 1" in files["methods.md"]
+    )
+
+
+@on_sqlite
+def test_no_text_publishes_a_code_that_no_exit_lists(app, session, researcher):
+    texts = {
+        "debriefing": "Thanks! Type in purple otter.",
+        "screened_out": "Wpisz banan.",
+        "consent": "We study words. Your code is:\n\n**walrus**",
+        "instructions": "Go by ear. Then visit [us](https://lab.invalid/done/marmot).",
+        "question": "How good (C1A2B3C4)?",
+    }
+    study_without_models(
+        session,
+        researcher,
+        title="Words 7XK29QPL",
+        description="credit_token=9f2b7c1d0e",
+        texts=texts,
+        scale={"labels": {1: "bad 8675309"}},
+        background=[PROFICIENCY | {"label": "Fluent? Note down CXKQWZRT."}],
+    )
+    Person(app).start().finish()
+    files = files_of(researcher)
+    published = "".join(files.values()) + workbook_text(researcher)
+    codes = "otter banan walrus marmot C1A2B3C4 7XK29QPL 9f2b7c1d0e 8675309 CXKQWZRT"
+    assert [code for code in codes.split() if code in published] == []
+    again = read_study_file(files["study.toml"].encode(), "study.toml")
+    assert again.texts.consent == "We study words. [removed]"
+
+
+@on_sqlite
+def test_the_methods_claim_every_pair_only_once_every_list_is_in(app, session, researcher):
+    study_without_models(session, researcher, task="pairs")
+    assert "participants chose" not in files_of(researcher)["methods.md"]
+    Person(app).start().finish()
+    methods = files_of(researcher)["methods.md"]
+    assert "every pair" not in methods and "only 1 of them" in methods
+    assert "6 possible pairs of 4 items, 3 were judged, each 1 time." in methods
+    Person(app).start().finish()
+    methods = files_of(researcher)["methods.md"]
+    assert "every pair" in methods and "6 were judged" in methods
+
+
+@on_sqlite
+def test_the_methods_own_up_to_a_researchers_decisions(app, session, researcher):
+    study = study_without_models(
+        session, researcher, background=[PROFICIENCY], design={"kind": "every_item", "orders": 1}
+    )
+    dropped = Person(app).start().finish()
+    overrule(session, dropped.row(session), "exclude", "my cousin")
+    learner = Person(app).start("low").finish()
+    Person(app).start().finish()
+    overrule(session, learner.row(session), "include")
+    with writing(session):
+        study.include_surplus = True
+    methods = files_of(researcher)["methods.md"]
+    assert "1 stayed out of the analysis (excluded by a researcher: 1)" in methods
+    assert "included 1 participant whom the rules would have left out" in methods
+    assert "includes 1 surplus participant" in methods and "from 2 participants" in methods
 
 
 @on_sqlite
