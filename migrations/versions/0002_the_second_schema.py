@@ -10,6 +10,8 @@ down_revision = "0001"
 def upgrade() -> None:
     _request_jobs()
     _record_sign_ins()
+    _keep_recipes()
+    _forget_untouched_learner_settings()
 
 
 def _request_jobs() -> None:
@@ -55,3 +57,26 @@ def _record_sign_ins() -> None:
     with op.batch_alter_table("researcher") as researcher:
         researcher.drop_constraint("uq_researcher_sign_in_key", type_="unique")
         researcher.drop_column("sign_in_key")
+
+
+def _keep_recipes() -> None:
+    op.add_column("calculation", sa.Column("recipe", sa.JSON()))
+
+
+def _forget_untouched_learner_settings() -> None:
+    # Saving a lexicon also saved the learner's folded-away fields as they stood. Those follow the
+    # defaults from now on. Whoever changed one of them saw the rest, so then all of them stay.
+    untouched = {
+        "size": 400,
+        "longest": 3,
+        "accuracy": [0.001, 0.01, 0.1, 0.2, 0.3],
+        "complements": False,
+        "variance": 1.0,
+        "generality": "segments",
+    }
+    for name in ("study", "calculation"):
+        table = sa.table(name, sa.column("id"), sa.column("model_options", sa.JSON()))
+        for row_id, options in op.get_bind().execute(sa.select(table)).all():
+            if options.get("learner") == untouched:
+                changed = table.update().where(table.c.id == row_id)
+                op.execute(changed.values(model_options=options | {"learner": {}}))
