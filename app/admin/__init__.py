@@ -9,14 +9,12 @@ from flask import (
     abort,
     current_app,
     g,
-    redirect,
     render_template,
     request,
-    url_for,
 )
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
-from flask_wtf import CSRFProtect
+from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.views import jobs, models
@@ -61,6 +59,7 @@ def init_app(app: Flask) -> None:
     admin.before_request(_gate)
     admin.url_defaults(_this_study)
     admin.register_error_handler(UserError, _show_problem)
+    admin.register_error_handler(CSRFError, sign_in.offer_form_again)
     app.register_blueprint(admin)
     app.after_request(_mark_problem)
 
@@ -68,7 +67,7 @@ def init_app(app: Flask) -> None:
 def _gate() -> ResponseReturnValue | None:
     """A view whose route has <slug> is handed the `study`, if this researcher may see it."""
     if not current_user.is_authenticated:
-        return redirect(url_for("sign_in.sign_in", next=request.script_root + request.path), 303)
+        return sign_in.ask_to_sign_in()
     g.researcher = current_user.researcher
     request.max_content_length = MAX_REQUEST_BYTES
     request.max_form_memory_size = MAX_FORM_TEXT_BYTES

@@ -29,9 +29,11 @@ def redirect_with_message(message: str, url: str) -> ResponseReturnValue:
 def next_url() -> str:
     """The path that the form or link asks to return to. Never another site."""
     wanted = request.values.get("next", "")
-    if re.fullmatch(r"/(?![/\\])[^\x00-\x20\\]*", wanted):
-        return wanted
-    return url_for("admin.studies.index")
+    return wanted if is_local_path(wanted) else url_for("admin.studies.index")
+
+
+def is_local_path(url: str) -> bool:
+    return bool(re.fullmatch(r"/(?![/\\])[^\x00-\x20\\]*", url))
 
 
 def download(name: str, content: bytes | str, media_type: str | None = None) -> ResponseReturnValue:

@@ -151,3 +151,45 @@ def test_a_crash_logs_no_personal_link(app, session, caplog, monkeypatch):
         assert person.get(person.link).status == 500
     assert "Exception on /p/" in caplog.text
     assert person.link not in caplog.text
+
+
+def test_signing_out_ends_that_sign_in_and_no_other(app, researcher):
+    thief, other = Browser(app), sign_in(app)
+    thief.client.set_cookie("wordlikeness", researcher.client.get_cookie("wordlikeness").value)
+    assert thief.get("/admin/account").url.endswith("/admin/account")
+    researcher.get("/admin/account").press("Sign out")
+    assert "/join/" not in thief.press("Make an invitation link").text
+    assert "/sign-in" in thief.get("/admin/").url
+    assert "/sign-in" not in other.get("/admin/").url
+
+
+@on_sqlite
+@pytest.mark.parametrize("signed_in_again", [False, True])
+def test_a_form_from_a_signed_out_tab_is_kept(app, session, researcher, signed_in_again):
+    study = open_study(session)
+    page = researcher.get("/admin/studies/words/texts").url
+    url, fields = researcher.form("Save")
+    researcher.get("/admin/account").press("Sign out")
+    if signed_in_again:
+        researcher.press("Sign in", name="first", password=PASSWORD)
+    fields["title"] = "Typed <with> care"
+    researcher._arrive(researcher.client.post(url, data=fields, headers={"Referer": page}))
+    if not signed_in_again:
+        researcher.press("Sign in", name="first", password="a slip")
+        researcher.press("Sign in", password=PASSWORD)
+    researcher.press("Send it now")
+    session.rollback()
+    assert (researcher.url, study.title) == (page, "Typed <with> care")
+
+
+@on_sqlite
+@pytest.mark.parametrize("referrer", ["", "http://localhost.example/", "http://localhost//x/"])
+def test_a_form_from_another_site_is_not_offered_again(app, session, researcher, referrer):
+    open_study(session)
+    visitor = Browser(app)
+    url, headers = "/admin/studies/words/state/closed", {"Referer": referrer}
+    assert "Send it now" not in researcher.client.post(url, headers=headers).text
+    visitor._arrive(visitor.client.post(url, headers=headers, follow_redirects=True))
+    assert "nothing was saved" in visitor.text
+    visitor.press("Sign in", name="first", password=PASSWORD)
+    assert (visitor.status, visitor.url) == (200, "http://localhost/admin/")
