@@ -157,6 +157,25 @@ class Recording(Base):
     name: Mapped[str]  # the file's, in NFC
     media_type: Mapped[str]
     content: Mapped[bytes] = mapped_column(deferred=True)
+    version: Mapped[int] = mapped_column(default=1)  # rises when it is replaced in a running study
+    seconds: Mapped[float | None]
+    loudness: Mapped[float | None]  # None: silent
+    levelled: Mapped[bool] = mapped_column(default=False)
+    fingerprint: Mapped[str | None]  # of the sound as uploaded, before any levelling
+    problem: Mapped[str | None]  # why a file that was stored without being decoded is not served
+
+
+class ReplacedRecording(Base):
+    """A version of a recording that participants may have heard."""
+
+    __tablename__ = "replaced_recording"
+    recording_id: Mapped[int] = _part_of("recording", primary_key=True)
+    version: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    media_type: Mapped[str]
+    content: Mapped[bytes] = mapped_column(deferred=True)
+    replaced_at: Mapped[datetime] = mapped_column(default=now)
+    answers_count: Mapped[bool] = mapped_column(default=False)  # whether they enter the results
 
 
 class StoredTrial(Base):
@@ -262,8 +281,20 @@ class Response(Base):
     answer: Mapped[str]  # a point of the scale, or `left` or `right` as seen
     milliseconds: Mapped[int | None]
     plays: Mapped[int | None]
+    recordings: Mapped[str | None]  # the version heard of each stimulus, as in "1 2"
     sequence: Mapped[int] = mapped_column(BigInteger)  # the later of two answers has the higher
     visit: Mapped[str]  # empty if given through the personal link
+
+
+class Playback(Base):
+    """How often a participant played a trial's recordings, whether or not they have answered."""
+
+    __tablename__ = "playback"
+    participant_id: Mapped[int] = _part_of("participant", primary_key=True)
+    trial_number: Mapped[int] = mapped_column(primary_key=True)
+    started: Mapped[int]
+    heard: Mapped[int]  # to the end
+    failed: Mapped[int]
 
 
 class Regression(Base):

@@ -29,6 +29,10 @@ _WINDOW_SECONDS = 0.02
 _PAUSE_DECIBELS = 30
 
 
+class TooLong(UserError):
+    """The file may be sound and whole, but is past the limit."""
+
+
 @dataclass(frozen=True)
 class Sound:
     samples: NDArray[np.float32]  # a row for each instant, a column for each channel; -1 to 1
@@ -76,7 +80,7 @@ def read_sound(content: bytes) -> Sound:
     if not content:
         raise UserError("it is empty")
     if len(content) > MAX_FILE_BYTES:
-        raise UserError(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
+        raise TooLong(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
     return decode_sound(content)
 
 
@@ -124,10 +128,12 @@ def _decode_stream(container: av.container.InputContainer) -> tuple[NDArray[np.f
             parts.append(converted.to_ndarray())
             length += converted.samples
         if length > MAX_SECONDS * rate:
-            raise UserError(f"it is longer than {MAX_SECONDS // 60} minutes")
+            raise TooLong(f"it is longer than {MAX_SECONDS // 60} minutes")
     if not length:
         raise UserError("it is empty")
-    stated = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
+    stated = (
+        float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
+    )
     if _states_its_length(container) and length / rate < stated - _PADDING_SECONDS:
         raise UserError(_TRUNCATED)
     return np.concatenate(parts, axis=1).T.astype(np.float32), rate

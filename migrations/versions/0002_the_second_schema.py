@@ -1,5 +1,7 @@
 """The second schema."""
 
+import hashlib
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -12,6 +14,8 @@ def upgrade() -> None:
     _record_sign_ins()
     _keep_recipes()
     _forget_untouched_learner_settings()
+    _record_playback()
+    _decode_recordings()
 
 
 def _request_jobs() -> None:
@@ -80,3 +84,62 @@ def _forget_untouched_learner_settings() -> None:
             if options.get("learner") == untouched:
                 changed = table.update().where(table.c.id == row_id)
                 op.execute(changed.values(model_options=options | {"learner": {}}))
+
+
+def _record_playback() -> None:
+    for column in (
+        sa.Column("version", sa.Integer(), nullable=False, server_default="1"),
+        sa.Column("seconds", sa.Double()),
+        sa.Column("loudness", sa.Double()),
+        sa.Column("levelled", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("fingerprint", sa.Text()),
+        sa.Column("problem", sa.Text()),
+    ):
+        op.add_column("recording", column)
+    op.add_column("response", sa.Column("recordings", sa.Text()))
+    recording = sa.ForeignKey("recording.id", ondelete="CASCADE")
+    op.create_table(
+        "replaced_recording",
+        sa.Column("recording_id", sa.Integer(), recording, primary_key=True),
+        sa.Column("version", sa.Integer(), primary_key=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.Column("replaced_at", sa.DateTime(), nullable=False),
+        sa.Column("answers_count", sa.Boolean(), nullable=False),
+    )
+    participant = sa.ForeignKey("participant.id", ondelete="CASCADE")
+    op.create_table(
+        "playback",
+        sa.Column("participant_id", sa.Integer(), participant, primary_key=True),
+        sa.Column("trial_number", sa.Integer(), primary_key=True),
+        *(sa.Column(name, sa.Integer(), nullable=False) for name in ("started", "heard", "failed")),
+    )
+
+
+def _decode_recordings() -> None:
+    """Give each stored file the form that an upload now gets, or note why it has none."""
+    names = ("id", "media_type", "seconds", "loudness", "fingerprint", "problem")
+    table = sa.table("recording", sa.column("content", sa.LargeBinary()), *map(sa.column, names))
+    connection = op.get_bind()
+    for found in connection.scalars(sa.select(table.c.id)).all():
+        # Imported here: a server that has nothing to convert loads no av.
+        from wordlikeness.readers import sound
+
+        this = table.c.id == found
+        try:
+            decoded = sound.read_sound(connection.scalar(sa.select(table.c.content).where(this)))
+        except sound.TooLong:
+            continue  # it was allowed, and is served as it was
+        except sound.UserError as error:
+            connection.execute(table.update().where(this).values(problem=str(error)))
+            continue
+        content = sound.write_wav(decoded)
+        converted = {
+            "content": content,
+            "media_type": "audio/wav",
+            "seconds": decoded.seconds,
+            "loudness": decoded.loudness,
+            "fingerprint": hashlib.sha256(content).hexdigest(),
+        }
+        connection.execute(table.update().where(this).values(converted))
