@@ -119,6 +119,10 @@ class Study(Base):
     include_surplus: Mapped[bool] = mapped_column(default=False)
     # For the sources `responses` and `scores`: the tidy table, as CSV.
     imported: Mapped[str | None] = mapped_column(deferred=True)
+    # Their people and private columns: see `studies.uploaded.Details`.
+    import_details: Mapped[dict[str, Any] | None] = mapped_column(
+        JSON(none_as_null=True), deferred=True
+    )
     lexicon_id: Mapped[int | None] = mapped_column(ForeignKey("lexicon.id"))  # None: English
     model_options: Mapped[dict[str, Any]] = mapped_column(default=dict)
     outside_predictions: Mapped[str | None] = mapped_column(deferred=True)  # as CSV

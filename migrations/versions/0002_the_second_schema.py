@@ -16,6 +16,7 @@ def upgrade() -> None:
     _forget_untouched_learner_settings()
     _record_playback()
     _decode_recordings()
+    _describe_uploads()
 
 
 def _request_jobs() -> None:
@@ -143,3 +144,7 @@ def _decode_recordings() -> None:
             "fingerprint": hashlib.sha256(content).hexdigest(),
         }
         connection.execute(table.update().where(this).values(converted))
+
+
+def _describe_uploads() -> None:
+    op.add_column("study", sa.Column("import_details", sa.JSON()))
