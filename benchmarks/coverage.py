@@ -1,16 +1,18 @@
 """Do 95% intervals cover 95%, and does a 5% test reject 5%? A seeded simulation.
 
-    python -m benchmarks.coverage [--studies N]
+    python -m benchmarks.coverage [--studies N] [--only WORD]
 
 Studies have the paper's shape: each onset has two of six tails. All data here is simulated.
 """
 
 import argparse
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtr
+from scipy.special import expit, ndtr, ndtri
+from scipy.stats import zscore
 
 from wordlikeness.analysis.coding import Codes, Floats
 from wordlikeness.analysis.comparison import compare_models
@@ -20,7 +22,10 @@ from wordlikeness.analysis.scores import compute_scores
 
 Figures = dict[str, float]
 THRESHOLDS = np.array([-1.2, -0.3, 0.4, 1.1, 2.0])  # between the six points of the scale
-PEOPLE = 48
+PERSON_SD, TASTE_SD, NOISE_SD = 0.5, 0.3, 0.9
+CLASS_MEANS, WITHIN_SD = np.array([-0.9, 0.0, 0.9]), 0.65
+# Of the variance within a class: the shares of onsets, tails and single items.
+SHARES = {"clustered": np.array([0.75, 0.15, 0.1]), "independent": np.array([0.0, 0.0, 1.0])}
 
 
 def layout(onsets: int, tails: int = 6) -> tuple[pd.DataFrame, Codes, Codes]:
@@ -44,13 +49,22 @@ def covered(table: pd.DataFrame, truth: Floats, prefix: str = "") -> float:
     return float(((low <= truth) & (truth <= high))[low.notna()].mean())
 
 
-def by_onset(values: Floats) -> Floats:
-    return (values[::2] + values[1::2]) / 2
+def draw_goodness(rng: np.random.Generator, onset: Codes, tail: Codes, shares: Floats) -> Floats:
+    """Fresh onsets, tails and items about the means of three classes, which are the truth."""
+    goodness: Floats = CLASS_MEANS[onset % 3] + WITHIN_SD * effects(rng, onset, tail, shares)
+    return goodness
 
 
-def choice_study(rng: np.random.Generator, lists: int, design: str) -> Figures:
+def class_population() -> Floats:
+    """A row for each class: evenly spaced quantiles of the goodness of all its possible items."""
+    quantiles: Floats = CLASS_MEANS[:, None] + WITHIN_SD * ndtri((np.arange(100) + 0.5) / 100)
+    return quantiles
+
+
+def choice_study(rng: np.random.Generator, lists: int, design: str, shares: Floats) -> Figures:
     items, onset, tail = layout(48)
-    strength = 1.5 * effects(rng, onset, tail, np.array([0.85, 0.1, 0.05]))
+    items["class"] = (onset % 3).astype(str)
+    strength = 1.5 * draw_goodness(rng, onset, tail, shares)
     strength -= strength.mean()
     pairs = np.column_stack(np.triu_indices(96, 1))
     left, right = rng.permuted(rng.permutation(pairs)[: 95 * lists], axis=1).T
@@ -59,42 +73,64 @@ def choice_study(rng: np.random.Generator, lists: int, design: str) -> Figures:
     chosen = np.where(won, left, right)
     responses = pd.DataFrame({"participant": who, "left": left, "right": right, "chosen": chosen})
     responses = responses.astype(str)
+    population = 1.5 * class_population()
     truths = {
-        "strength": strength,
-        "proportion_won": (expit(strength[:, None] - strength).sum(axis=1) - 0.5) / 95,
+        ("item", "strength"): strength,
+        ("item", "proportion_won"): (expit(strength[:, None] - strength).sum(axis=1) - 0.5) / 95,
+        ("class", "strength"): population.mean(axis=1),
+        ("class", "proportion_won"): expit(population[..., None] - population.ravel()).mean((1, 2)),
     }
     figures = {}
-    items["class"] = (by_onset(strength).argsort().argsort() // 16)[onset].astype(str)
-    for name in ("item", "onset", "class"):
+    for name in ("item", "class"):
         scores = compute_scores(responses, items, design, by=None if name == "item" else name)
         for measure, prefix in ((scores.measure, ""), (scores.companion, f"{scores.companion}_")):
-            truth = pd.Series(truths[measure]).groupby(items[name].astype(int)).mean().to_numpy()
-            figures[f"{name} {measure}"] = covered(scores.table, truth, prefix)
+            figures[f"{name} {measure}"] = covered(scores.table, truths[name, measure], prefix)
     return figures
 
 
-def rating_study(rng: np.random.Generator, people: int, shift: float) -> Figures:
-    """People differ in their use of the scale and in their liking for each onset."""
+def rate(rng: np.random.Generator, goodness: Floats, onset: Codes, people: int) -> Codes:
+    """A row for each person. People differ in leniency and in their liking for each onset."""
+    felt = goodness + rng.normal(0, PERSON_SD, (people, 1))
+    felt += rng.normal(0, NOISE_SD, felt.shape) + rng.normal(0, TASTE_SD, felt.shape)[:, onset]
+    return 1 + np.searchsorted(THRESHOLDS, felt)
+
+
+def expected_rating(goodness: Floats) -> Floats:
+    spread = np.sqrt(PERSON_SD**2 + TASTE_SD**2 + NOISE_SD**2)
+    expected: Floats = 1 + ndtr((goodness[..., None] - THRESHOLDS) / spread).sum(axis=-1)
+    return expected
+
+
+@cache
+def expected_z(shift: float) -> Floats:
+    """Each class's mean z-score, from many people who rate its whole population."""
+    goodness = class_population().ravel() + shift
+    ratings = rate(np.random.default_rng(1), goodness, np.arange(len(goodness)), 2000)
+    means: Floats = zscore(ratings, axis=1).mean(axis=0).reshape(3, -1).mean(axis=1)
+    return means
+
+
+def rating_study(
+    rng: np.random.Generator, people: int, trials: int, shift: float, shares: Floats
+) -> Figures:
     items, onset, tail = layout(48)
-    goodness = effects(rng, onset, tail, np.array([0.85, 0.1, 0.05])) + shift
-    person_sd, taste_sd, noise_sd = 0.5, 0.3, 0.9
-    felt = goodness + rng.normal(0, person_sd, (people, 1)) + rng.normal(0, noise_sd, (people, 96))
-    felt += rng.normal(0, taste_sd, (people, 48))[:, onset]
-    spread = np.sqrt(person_sd**2 + taste_sd**2 + noise_sd**2)
-    truth = 1 + ndtr((goodness[:, None] - THRESHOLDS) / spread).sum(axis=1)
-    responses = pd.DataFrame(
-        {
-            "participant": np.repeat(np.arange(people), 96).astype(str),
-            "item": np.tile(items["item"], people),
-            "rating": 1 + np.searchsorted(THRESHOLDS, felt.ravel()),
-        }
-    )
-    table = compute_scores(responses, items).table
+    items["class"] = (onset % 3).astype(str)
+    goodness = draw_goodness(rng, onset, tail, shares) + shift
+    # Each run of raters shares out one shuffled pack of the items.
+    seen = np.concatenate([rng.permutation(96) for _ in range(people * trials // 96)])
+    who = np.arange(len(seen)) // trials
+    rating = rate(rng, goodness, onset, people)[who, seen]
+    responses = pd.DataFrame({"participant": who, "item": seen.astype(str), "rating": rating})
+    design, truth = "subsets" if trials < 96 else "every_item", expected_rating(goodness)
+    table = compute_scores(responses, items, design).table
+    classes = compute_scores(responses, items, design, by="class").table
     return {
         "item mean": covered(table, truth),
-        "onset mean": covered(compute_scores(responses, items, by="onset").table, by_onset(truth)),
-        "ceiling, estimated": reliability(responses, items)["ceiling"].iloc[0],
+        "class mean": covered(classes, expected_rating(class_population() + shift).mean(axis=1)),
+        "class z": covered(classes, expected_z(shift), "z_"),
+        "ceiling, estimated": reliability(responses, items, design)["ceiling"].iloc[0],
         "ceiling, true": np.corrcoef(table["score"], truth)[0, 1],
+        "r of plain means": np.corrcoef(table.get("mean", table["score"]), truth)[0, 1],
     }
 
 
@@ -124,29 +160,38 @@ def model_study(
     }
 
 
+def seeded(studies: int) -> Iterator[np.random.Generator]:
+    return map(np.random.default_rng, range(studies))
+
+
 def scenarios(studies: int) -> Iterator[tuple[str, Iterator[Figures]]]:
-    rng = np.random.default_rng(2011)
-    few = range(max(studies // 10, 1))  # a study has 96 score intervals, but only one test
-    for lists, design in ((48, "every_pair"), (16, "every_pair"), (8, "sampled_pairs")):
-        yield f"{design}, {lists} lists", (choice_study(rng, lists, design) for _ in few)
-    for people, shift in ((PEOPLE, 0.0), (PEOPLE // 3, 0.0), (PEOPLE, -1.5)):
-        name = f"ratings, {people} people{', near the floor' if shift else ''}"
-        yield name, (rating_study(rng, people, shift) for _ in few)
+    few = max(studies // 5, 1)  # a study has several score intervals, but only one test
+    for kind, shares in SHARES.items():
+        for lists, design in ((48, "every_pair"), (16, "every_pair"), (8, "sampled_pairs")):
+            runs = (choice_study(rng, lists, design, shares) for rng in seeded(few))
+            yield f"scores, {kind}: {design}, {lists} lists", runs
+        for people, trials, shift in ((48, 96, 0), (16, 96, 0), (48, 96, -1.5), (24, 24, 0)):
+            runs = (rating_study(rng, people, trials, shift, shares) for rng in seeded(few))
+            yield f"scores, {kind}: {people} people rate {trials}, shifted {shift}", runs
     for name, people_s, models_s in (
         ("no tail effects", [0.7, 0.0, 0.3], [0.9, 0.0, 0.1]),
         ("tail effects", [0.6, 0.15, 0.25], [0.6, 0.3, 0.1]),
         ("models mostly tail", [0.6, 0.15, 0.25], [0.2, 0.7, 0.1]),
     ):
         for onsets in (18, 48):
-            shares = np.array(people_s), np.array(models_s)
-            runs = (model_study(rng, onsets, *shares) for _ in range(studies))
-            yield f"{onsets} onsets, {name}", runs
+            both = np.array(people_s), np.array(models_s)
+            runs = (model_study(rng, onsets, *both) for rng in seeded(studies))
+            yield f"models, {onsets} onsets, {name}", runs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=1000)
-    for name, runs in scenarios(parser.parse_args().studies):
+    parser.add_argument("--only", default="", help="only the rows with this in their names")
+    arguments = parser.parse_args()
+    for name, runs in scenarios(arguments.studies):
+        if arguments.only not in name:
+            continue
         means = pd.DataFrame(list(runs)).mean()
         print(f"{name}: " + "; ".join(f"{k} {v:.3f}" for k, v in means.items()), flush=True)
 

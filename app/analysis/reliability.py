@@ -24,6 +24,7 @@ from wordlikeness.analysis.coding import (
     totals,
 )
 from wordlikeness.analysis.jackknife import Correlations
+from wordlikeness.analysis.leniency import has_subsets, remove_leniency
 
 # The splits of a large study agree closely, so fewer will do. One of choices costs two fits.
 MOST_RATING_SPLITS, FEWEST_RATING_SPLITS, ITEMS_IN_ALL_SPLITS = 200, 20, 400_000
@@ -60,6 +61,8 @@ def reliability(
     groups = subsets(items, by, levels)
     rng, centred = np.random.default_rng(seed), True
     if isinstance(answers, Ratings):
+        if has_subsets(answers, design):
+            answers = remove_leniency(answers)[0]
         judged = totals(answers.item, len(items)) > 0
         affordable = ITEMS_IN_ALL_SPLITS // (len(items) + 1)
         count = min(max(affordable, FEWEST_RATING_SPLITS), MOST_RATING_SPLITS)

@@ -23,25 +23,29 @@ from wordlikeness.analysis.coding import (
     ratio,
     totals,
 )
+from wordlikeness.analysis.item_sampling import ItemSample, Variance
+from wordlikeness.analysis.leniency import has_subsets, remove_leniency
 
-# The first three are kinds of a study's design; imported responses are "unknown".
-Measure = Literal["mean", "z", "proportion_won", "strength"]
+Measure = Literal["mean", "adjusted_mean", "z", "proportion_won", "strength"]
 Estimate = tuple[Floats, Floats, Floats]  # the value, and its interval's two ends
 
 MEASURE_LABELS: dict[Measure, str] = {
     "mean": "Mean rating",
+    "adjusted_mean": "Mean rating less rater leniency",
     "z": "Mean z-scored rating",
     "proportion_won": "Proportion won",
     "strength": "Bradley-Terry strength",
 }
 NORMAL_QUANTILE = float(ndtri(UPPER_QUANTILE))
+STRONGEST_SHRINKAGE = 0.2
 
 
 @dataclass(frozen=True)
 class Scores:
     """`table` is `item,n,score,low,high`, then `C,C_low,C_high`, where C is `companion`.
 
-    For an attribute its first column is `level`. `notes` explain every missing number.
+    An adjusted mean has the plain `mean` last. For an attribute the first column is `level`.
+    `notes` explain every missing number.
     """
 
     table: pd.DataFrame
@@ -64,10 +68,11 @@ def compute_scores(
 ) -> Scores:
     """A row for each item, in the order of `items`, or for each level of the attribute `by`.
 
-    `design` is a study's `design.kind`, or "unknown". Ratings ignore it.
+    `design` is a study's `design.kind`, or "unknown".
     `scale` is the lowest and highest possible rating, at which intervals are cut off.
     """
     answers = coded(responses, items)
+    sample = None
     if by is None:
         labels, group = pd.DataFrame({"item": items["item"].array}), np.arange(len(items))
     else:
@@ -75,9 +80,10 @@ def compute_scores(
         labels = pd.DataFrame({"level": pd.Series(names, dtype=str)})
         # Items with a blank cell form one more group, which is computed and left out.
         group = np.where(group < 0, len(names), group)
+        sample = ItemSample.of(items, group, len(names) + 1)
     if isinstance(answers, Ratings):
-        return _rating_scores(answers, labels, group, scale)
-    return _choice_scores(answers, labels, group, design)
+        return _rating_scores(answers, labels, group, sample, design, scale)
+    return _choice_scores(answers, labels, group, sample, design)
 
 
 def pair_shares(responses: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
@@ -136,29 +142,68 @@ def z_scored(ratings: Ratings) -> Floats:
     return ratio(deviation, np.where(sd > ROUNDING * np.abs(mean), sd, 0)[who])
 
 
-def _mean_over_participants(group: Codes, size: int, who: Codes, values: Floats) -> Estimate:
-    """With one answer from each participant, this is the ordinary t interval."""
+def _mean_rating(
+    ratings: Ratings,
+    group_of: Codes,
+    size: int,
+    sample: ItemSample | None,
+    *,
+    relative: bool = False,
+    common_variance: float = 0.0,
+) -> Estimate:
+    """Each group's mean, with a t interval over participants and, given their `sample`, items.
+
+    `common_variance` is that of an error which all the ratings share.
+    """
+    group, who, values = group_of[ratings.item], ratings.participant, ratings.rating
     n = totals(group, size)
     mean = ratio(totals(group, size, values), n)
-    variance, people = _clustered_variance(group, size, who, values - mean[group])
-    error = ratio(np.sqrt(variance), n)
+    summed, people = _clustered_variance(group, size, who, values - mean[group])
+    variance = Variance(ratio(summed, n**2), people - 1)
+    if sample:
+        counts = totals(ratings.item, len(group_of))
+        item_means = ratio(totals(ratings.item, len(group_of), values), counts)
+        noise = _noise_variance(ratings, group_of, size, item_means)
+        variance = variance.widened(sample.variance(item_means, counts, relative), noise)
     # People who all agree give no estimate of how much people differ, not an estimate of zero.
-    error[error <= ROUNDING * np.abs(values).max(initial=0)] = np.nan
-    margin = stdtrit(np.maximum(people - 1, 1), UPPER_QUANTILE) * error
+    varies = np.sqrt(variance.value) > ROUNDING * np.abs(values).max(initial=0)
+    error = np.sqrt(np.where(varies, variance.value + common_variance, np.nan))
+    margin = stdtrit(np.maximum(variance.freedom, 1), UPPER_QUANTILE) * error
     return mean, mean - margin, mean + margin
 
 
+def _noise_variance(ratings: Ratings, group_of: Codes, size: int, item_means: Floats) -> Floats:
+    """The part of a group mean's variance that is due neither to participants nor to items."""
+    group = group_of[ratings.item]
+    rest = ratings.rating - item_means[ratings.item]
+    cells, cell = np.unique(ratings.participant * size + group, return_inverse=True)
+    rest -= (totals(cell, len(cells), rest) / totals(cell, len(cells)))[cell]
+    n, rated = totals(group, size), totals(group_of[np.isfinite(item_means)], size)
+    freedom = n - rated - totals(cells % size, size) + 1
+    return np.nan_to_num(ratio(totals(group, size, rest**2), freedom * n))
+
+
 def _rating_scores(
-    ratings: Ratings, labels: pd.DataFrame, group_of: Codes, scale: tuple[float, float] | None
+    ratings: Ratings,
+    labels: pd.DataFrame,
+    group_of: Codes,
+    sample: ItemSample | None,
+    design: str,
+    scale: tuple[float, float] | None,
 ) -> Scores:
     size, group, who = len(labels) + 1, group_of[ratings.item], ratings.participant
-    mean, low, high = _mean_over_participants(group, size, who, ratings.rating)
+    n, adjust = totals(group, size), has_subsets(ratings, design)
+    fair, leniency_variance = remove_leniency(ratings) if adjust else (ratings, 0.0)
+    # What the raters' leniency has in common cannot be taken out.
+    common = leniency_variance / max(ratings.people, 1)
+    mean, low, high = _mean_rating(fair, group_of, size, sample, common_variance=common)
     if scale:
-        low, high = low.clip(*scale), high.clip(*scale)
+        mean, low, high = mean.clip(*scale), low.clip(*scale), high.clip(*scale)
     z = z_scored(ratings)
     varied = np.isfinite(z)
-    mean_z = _mean_over_participants(group[varied], size, who[varied], z[varied])
-    table = _table(labels, totals(group, size), (mean, low, high), "z", mean_z)
+    z_scores = Ratings(ratings.people, who[varied], ratings.item[varied], z[varied])
+    mean_z = _mean_rating(z_scores, group_of, size, sample, relative=True)
+    table = _table(labels, n, (mean, low, high), "z", mean_z)
     notes = _unanswered(table)
     unsure = (table["score"].notna() & table["low"].isna()) | (
         table["z"].notna() & table["z_low"].isna()
@@ -172,7 +217,13 @@ def _rating_scores(
         notes.append(
             f"The z-scores leave out {counted(unvaried, 'participant')} whose ratings never vary."
         )
-    return Scores(table, "mean", "z", ratings.people, notes)
+    if adjust:
+        table["mean"] = ratio(totals(group, size, ratings.rating), n)[: len(table)]
+        notes.append(
+            "Participants rated different subsets of the items, so each one's leniency is taken "
+            "out of the score. The CSV also has the plain mean."
+        )
+    return Scores(table, "adjusted_mean" if adjust else "mean", "z", ratings.people, notes)
 
 
 # Choices
@@ -185,7 +236,9 @@ def _wilson(share: Floats, trials: Floats) -> Estimate:
     return share, np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)
 
 
-def _choice_scores(choices: Choices, labels: pd.DataFrame, group_of: Codes, design: str) -> Scores:
+def _choice_scores(
+    choices: Choices, labels: pd.DataFrame, group_of: Codes, sample: ItemSample | None, design: str
+) -> Scores:
     contests = Contests.tally(choices.left, choices.right, choices.left_won, len(group_of))
     size = len(labels) + 1
     n = totals(group_of, size, contests.by_item(contests.trials, contests.trials))
@@ -207,10 +260,10 @@ def _choice_scores(choices: Choices, labels: pd.DataFrame, group_of: Codes, desi
         return Scores(table, measure, companion, choices.people, notes, connected=islands == 1)
 
     fit = fit_strengths(contests)
-    disagreement = _disagreement(choices, fit, group_of, size, pooled="item" in labels)
+    disagreement = _disagreement(choices, fit, group_of, size, pooled=sample is None)
     estimates = {
-        "proportion_won": _proportion_won(contests, fit, group_of, n, disagreement),
-        "strength": _mean_strength(contests, fit, group_of, disagreement),
+        "proportion_won": _proportion_won(contests, fit, group_of, n, disagreement, sample),
+        "strength": _mean_strength(contests, fit, group_of, disagreement, sample),
     }
     table = _table(labels, n, estimates[measure], companion, estimates[companion])
     notes = _unanswered(table)
@@ -259,7 +312,12 @@ def _disagreement(
 
 
 def _proportion_won(
-    contests: Contests, fit: Strengths, group_of: Codes, n: Floats, disagreement: Floats
+    contests: Contests,
+    fit: Strengths,
+    group_of: Codes,
+    n: Floats,
+    disagreement: Floats,
+    sample: ItemSample | None,
 ) -> Estimate:
     """Wilson's interval, on the number of coin tosses that would be as informative.
 
@@ -282,14 +340,39 @@ def _proportion_won(
     unmet = 1 - ratio(totals(group_of, size, contests.opponents), possible)
     draw = unmet * (coin_tosses - summed(noise, noise))
     variance = summed(between, between) * disagreement + draw
+    if sample:
+        played = contests.by_item(trials, trials)
+        wins = contests.by_item(contests.first_wins, trials - contests.first_wins)
+        of_items = sample.variance(ratio(wins, played), played, relative=True)
+        variance = n**2 * _widen(ratio(variance, n**2), disagreement, of_items)
+        coin_tosses = np.where(won * (1 - won) > 0, n * won * (1 - won), coin_tosses)
     # A level that holds every item wins exactly half of its trials.
     return _wilson(won, n * ratio(coin_tosses, np.maximum(variance, 1e-12)))
 
 
 def _mean_strength(
-    contests: Contests, fit: Strengths, group_of: Codes, disagreement: Floats
+    contests: Contests,
+    fit: Strengths,
+    group_of: Codes,
+    disagreement: Floats,
+    sample: ItemSample | None,
 ) -> Estimate:
     """Wald's interval."""
     strength, variance = fit.level_means(group_of, len(disagreement), contests.opponents > 0)
-    margin = NORMAL_QUANTILE * np.sqrt(np.maximum(variance, 0) * disagreement)
+    variance = np.maximum(variance, 0) * disagreement
+    if sample:
+        # The prior has drawn the items together, and by this factor hides how much they differ.
+        shrinkage = np.maximum(1 - fit.variance / fit.prior_sd**2, STRONGEST_SHRINKAGE)
+        judged = (contests.opponents > 0).astype(float)
+        of_items = sample.variance(fit.strength / shrinkage, judged, relative=True)
+        variance = _widen(variance, disagreement, of_items)
+    margin = NORMAL_QUANTILE * np.sqrt(variance)
     return strength, strength - margin, strength + margin
+
+
+def _widen(of_trials: Floats, disagreement: Floats, of_items: Variance) -> Floats:
+    """Add the items' variance, and scale so that a normal interval is as wide as the t interval."""
+    known = Variance(of_trials, np.full(len(of_trials), np.inf))
+    both = known.widened(of_items, of_trials / disagreement)
+    widened: Floats = both.value * (stdtrit(both.freedom, UPPER_QUANTILE) / NORMAL_QUANTILE) ** 2
+    return widened

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.regression.mixed_linear_model import MixedLM
 
 from tests.needs import ROOT
 from wordlikeness.analysis import bradley_terry
@@ -134,8 +135,8 @@ def test_ratings_have_the_t_interval_and_z_scores():
         assert tuple(table.loc["blezzig", names]) == pytest.approx(expected)
 
 
-def test_a_level_s_interval_is_over_participants_and_stays_on_the_scale():
-    given_ratings = {"a": (1, 3), "b": (2, 4), "c": (6, 5)}
+def test_a_level_of_like_items_has_the_interval_over_participants_and_stays_on_the_scale():
+    given_ratings = {"a": (1, 3), "b": (4, 2), "c": (6, 5)}
     responses = ratings(
         *[(who, "nan", pair[0]) for who, pair in given_ratings.items()],
         *[(who, "NA", pair[1]) for who, pair in given_ratings.items()],
@@ -146,6 +147,94 @@ def test_a_level_s_interval_is_over_participants_and_stays_on_the_scale():
     assert tuple(table.loc[0, ["low", "high"]]) == pytest.approx(tuple(expected))
     cut = compute_scores(responses, ITEMS, by="onset", scale=(1, 6)).table
     assert tuple(cut.loc[0, ["low", "high"]]) == (1, 6)
+
+
+def crossed(table):
+    """Responses from an array of participants by items."""
+    who, item = np.nonzero(np.isfinite(table))
+    return pd.DataFrame({"participant": who, "item": item.astype(str), "rating": table[who, item]})
+
+
+def numbered_items(count, **attributes):
+    return pd.DataFrame({"item": np.arange(count), **attributes}).astype(str)
+
+
+def test_a_level_s_interval_is_that_of_the_two_way_analysis_of_variance():
+    rng = np.random.default_rng(1)
+    table = rng.normal(size=(10, 1)) + rng.normal(size=8) + rng.normal(size=(10, 8))
+    people, items = table.mean(axis=1).var(ddof=1) / 10, table.mean(axis=0).var(ddof=1) / 8
+    rest = table - table.mean(axis=0) - table.mean(axis=1, keepdims=True) + table.mean()
+    variance = people + items - (rest**2).sum() / (9 * 7) / 80
+    freedom = variance**2 / (people**2 / 9 + items**2 / 7)
+    row = compute_scores(crossed(table), numbered_items(8, kind="a"), by="kind").table.loc[0]
+    expected = stats.t.interval(0.95, freedom, table.mean(), np.sqrt(variance))
+    assert (row["low"], row["high"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("cluster", ["Onset", "stem"])
+@pytest.mark.parametrize("task", ["ratings", "choices"])
+def test_classes_that_differ_only_by_the_luck_of_their_clusters_are_covered(task, cluster):
+    rng, onset = np.random.default_rng(2), np.arange(48) // 4
+    items = numbered_items(48, kind=onset % 2, **{cluster: onset})
+    left, right = np.triu_indices(48, 1)
+    covered = []
+    for _ in range(40):
+        goodness = rng.normal(size=12)[onset]
+        if task == "ratings":
+            responses, truth = crossed(goodness + rng.normal(size=(12, 48))), 0
+        else:
+            won = rng.logistic(size=len(left)) < goodness[left] - goodness[right]
+            trials = zip(left % 12, left, right, np.where(won, left, right), strict=True)
+            responses, truth = choices(*trials).astype(str), 0.5
+        row = compute_scores(responses, items, by="kind").table.loc[0]
+        covered.append([row["low"] < truth < row["high"], row.iloc[6] < 0 < row.iloc[7]])
+    assert np.mean(covered, axis=0).min() >= 0.85
+
+
+def subset_ratings(rng, people, trials=12, items=48):
+    truth, table = rng.normal(size=items), np.full((people, items), np.nan)
+    seen = np.concatenate([rng.permutation(items) for _ in range(people * trials // items)])
+    who = np.arange(len(seen)) // trials
+    leniency = rng.normal(size=people)
+    table[who, seen] = truth[seen] + leniency[who] + rng.normal(0, 0.7, len(seen))
+    return truth, table
+
+
+def test_subsets_lose_the_leniency_that_a_mixed_model_finds():
+    _, table = subset_ratings(np.random.default_rng(3), 16)
+    responses = crossed(table).assign(everyone=1)
+    effects = {"rater": "0 + C(participant)", "word": "0 + C(item)"}
+    fit = MixedLM.from_formula("rating ~ 1", responses, groups="everyone", vc_formula=effects)
+    leniency = fit.fit(method="powell").random_effects[1].filter(like="rater").to_numpy()
+    scores = compute_scores(responses, numbered_items(48), "subsets")
+    expected = np.nanmean(table - leniency[:, None], axis=0)
+    assert scores.table["score"].to_numpy() == pytest.approx(expected, abs=0.01)
+    assert scores.table["mean"].to_numpy() == pytest.approx(np.nanmean(table, axis=0))
+
+
+@pytest.mark.parametrize("people", [4, 12])
+def test_subsets_score_nearer_the_truth_than_plain_means_even_if_nobody_shares_an_item(people):
+    rng, gains = np.random.default_rng(4), []
+    for _ in range(10):
+        truth, table = subset_ratings(rng, people)
+        scored = compute_scores(crossed(table), numbered_items(48), "subsets").table
+        gains.append(scored["score"].corr(pd.Series(truth)) - scored["mean"].corr(pd.Series(truth)))
+    assert np.mean(gains) > 0.05
+
+
+def test_only_subsets_are_adjusted_and_an_upload_must_show_that_it_has_them():
+    rng, items = np.random.default_rng(5), numbered_items(48)
+    subsets, whole = subset_ratings(rng, 12)[1], rng.normal(size=(12, 48))
+    in_list = np.arange(48) % 3 == np.arange(12)[:, None] % 3
+    assert compute_scores(crossed(subsets), items).measure == "adjusted_mean"
+    for table, design in [
+        (subsets, "latin_square"),
+        (np.where(rng.random((12, 48)) < 0.05, np.nan, whole), "unknown"),
+        (np.where(in_list, whole, np.nan), "unknown"),
+        (np.where(in_list | (np.arange(48) < 6), whole, np.nan), "unknown"),
+    ]:
+        scores = compute_scores(crossed(table), items, design)
+        assert scores.table["score"].to_numpy() == pytest.approx(np.nanmean(table, axis=0))
 
 
 def test_levels_come_as_stated_or_by_size():
@@ -172,7 +261,7 @@ any_choices = st.lists(
 
 @given(
     any_ratings.map(lambda rows: ratings(*rows)) | any_choices.map(lambda rows: choices(*rows)),
-    st.sampled_from(["every_pair", "sampled_pairs", "unknown"]),
+    st.sampled_from(["every_pair", "sampled_pairs", "subsets", "unknown"]),
     st.sampled_from([None, "onset"]),
 )
 def test_a_score_lies_in_its_interval_and_a_gap_has_a_reason(responses, design, by):
