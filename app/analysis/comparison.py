@@ -23,6 +23,7 @@ from wordlikeness.analysis.coding import (
     subsets,
 )
 from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns, fisher_z
+from wordlikeness.analysis.ranking import find_common_items
 from wordlikeness.models.errors import UserError
 
 MIN_FOR_R = 3
@@ -37,13 +38,20 @@ class Comparison:
 
     `standing` is "best", "tied" (cannot be told from the best), "worse" or "" (not tested), by
     `p_vs_best`, which has Hochberg's correction within the subset.
-    `reason` explains a missing number.
+    `reason` explains a missing number. `partial` marks the rows of `table` whose model lacks some
+    of the items on which the others are ranked; such a model is neither ranked nor tested.
     """
 
     table: pd.DataFrame
     generalises: dict[str, str]  # for each subset, what its intervals generalise over
     notes: list[str]
+    partial: Mask
     unit: str = "item"  # what `n` counts
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """For each subset, the most that any model predicts."""
+        return dict(self.table.groupby("subset", sort=False)["n"].max().items())
 
 
 def aligned(frame: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
@@ -92,7 +100,7 @@ def compare_models(
         notes.append(f"The comparison leaves out {counted(unscored, 'item')} without a score.")
     if by and (blank := int((attribute_codes(items, by)[1] < 0).sum())):
         notes.append(f"Only “overall” includes the {counted(blank, 'item')} with no “{by}”.")
-    return Comparison(_by_model(parts), generalises, notes + _gaps(adjusted[np.isfinite(human)]))
+    return _assemble(parts, generalises, notes + _gaps(adjusted[np.isfinite(human)]), "item")
 
 
 def compare_pairs(
@@ -124,7 +132,7 @@ def compare_pairs(
         parts.append(_compare(lead[rows], differences[rows], within, "pair").assign(subset=name))
         generalises[name] = within.sentence
     note = "Each pair's difference in predictions is compared with its share of choices."
-    return Comparison(_by_model(parts), generalises, [note], "pair")
+    return _assemble(parts, generalises, [note], "pair")
 
 
 def pair_differences(
@@ -171,9 +179,13 @@ def worst_items(
 
 
 def table_v(comparison: Comparison, value: str = "r") -> pd.DataFrame:
-    """The paper's layout: `model`, then a column for each subset."""
-    wide = comparison.table.pivot(index="model", columns="subset", values=value)
-    wide = wide.reindex(index=comparison.table["model"].unique(), columns=[*comparison.generalises])
+    """The paper's layout: `model`, then a column for each subset.
+
+    It has no room for `n`, so a figure that rests on other items than its column's is left out.
+    """
+    table = comparison.table.assign(shown=comparison.table[value].mask(comparison.partial))
+    wide = table.pivot(index="model", columns="subset", values="shown")
+    wide = wide.reindex(index=table["model"].unique(), columns=[*comparison.generalises])
     return wide.rename_axis(index="model", columns=None).reset_index(allow_duplicates=True)
 
 
@@ -210,8 +222,11 @@ def _gaps(predicted: pd.DataFrame) -> list[str]:
     ]
 
 
-def _by_model(parts: list[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)[COLUMNS]
+def _assemble(
+    parts: list[pd.DataFrame], generalises: dict[str, str], notes: list[str], unit: str
+) -> Comparison:
+    table = pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)
+    return Comparison(table[COLUMNS], generalises, notes, table["partial"].to_numpy(), unit)
 
 
 def _compare(
@@ -229,11 +244,24 @@ def _compare(
     margin, p = np.full(len(r), np.nan), np.full(len(r), np.nan)
     standing = np.full(len(r), "", dtype=object)
     enough = np.isfinite(r) & (fit.n >= MIN_FOR_INTERVAL)
+    # A model without an r is not in the race, so it does not choose the items.
+    common = find_common_items(fit.known[:, enough] if enough.any() else fit.known)
+    partial = ~fit.known[common].all(axis=0)
+    unranked = np.full(len(r), "", dtype=object)
     if enough.any():
         error, freedom = clusters.error(fit.z_without_each)
         margin = np.where(enough, stdtrit(freedom, UPPER_QUANTILE) * error, np.nan)
-        best = int(np.argmax(np.where(enough, r, -np.inf)))
-        p = np.where(enough, _p_against(best, x, y, clusters, centred), np.nan)
+        ranked = enough & ~partial
+        best = int(np.argmax(np.where(ranked, r, -np.inf)))
+        p = np.where(ranked, _p_against(best, x, y, clusters, centred), np.nan)
+        best_there = Correlations(np.where(fit.known, x[:, [best]], np.nan), y, centred)
+        for model in np.flatnonzero(partial):
+            unranked[model] = (
+                f"Not ranked: {predicted.columns[model]} predicts only "
+                f"{fit.known[common, model].sum():,} of the {counted(common.sum(), unit)} here."
+            )
+            if np.isfinite(rival := best_there.r[model]):
+                unranked[model] += f" On those, {predicted.columns[best]} has r = {rival:z.2f}."
         p[best] = np.nan
         if (tested := np.isfinite(p)).any():
             p[tested] = multipletests(p[tested], method="simes-hochberg")[1]
@@ -243,10 +271,14 @@ def _compare(
     constant = f"The model predicts the same for every {unit} here"
     constant += f", apart from “{without}”" if without else ""
     reasons = [
-        (fit.n < MIN_FOR_R, f"A correlation needs at least {MIN_FOR_R} {unit}s with judgements."),
+        (
+            fit.n < MIN_FOR_R,
+            f"A correlation needs {MIN_FOR_R} {unit}s with judgements and predictions.",
+        ),
         (~fit.y_varies, f"People judged every {unit} here alike, so there is no r."),
         (np.isnan(r), f"{constant if centred else 'The model ties every pair'}, so it has no r."),
         (~enough, f"An interval needs at least {MIN_FOR_INTERVAL} {unit}s."),
+        (partial, unranked),
         (np.isnan(margin), f"No interval or test: r rests on a single {unit} or cluster of them."),
         (standing == "", "No test: the best model's r rests on too little to compare with."),
     ]
@@ -260,7 +292,10 @@ def _compare(
             "rho": np.where(np.isfinite(r), rho, np.nan),
             "p_vs_best": p,
             "standing": standing.astype(str),
-            "reason": np.select([when for when, _ in reasons], [why for _, why in reasons], ""),
+            "partial": partial,
+            "reason": np.select(
+                [when for when, _ in reasons], [why for _, why in reasons], ""
+            ).astype(str),
         }
     )
 

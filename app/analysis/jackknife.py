@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from wordlikeness.analysis.coding import ROUNDING, Codes, Floats, Mask, attribute_codes, ratio
+from wordlikeness.design.attributes import find_attribute
 from wordlikeness.models.errors import UserError
 
 # With fewer levels than this, a column is held fixed instead of generalised over.
@@ -67,7 +68,7 @@ class Clusters:
 def cluster_columns(items: pd.DataFrame, names: Sequence[str] | None) -> dict[str, Codes]:
     """By default "onset" and "tail", where the items have them. A blank is a cluster of its own."""
     if names is None:
-        names = [name for role in ("onset", "tail") if (name := column_called(items, role))]
+        names = [name for role in ("onset", "tail") if (name := find_attribute(items, role))]
     if len(names) > 2:
         raise UserError("Items can be clustered by one column or by two, not by more.")
     columns = {}
@@ -75,10 +76,6 @@ def cluster_columns(items: pd.DataFrame, names: Sequence[str] | None) -> dict[st
         levels, codes = attribute_codes(items, name)
         columns[name] = np.where(codes < 0, len(levels) + np.arange(len(items)), codes)
     return columns
-
-
-def column_called(items: pd.DataFrame, name: str) -> str | None:
-    return next((column for column in items.columns if column.casefold() == name), None)
 
 
 class Correlations:

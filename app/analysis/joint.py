@@ -7,20 +7,25 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 from statsmodels.regression.linear_model import OLS
+from statsmodels.stats.multitest import multipletests
 
 from wordlikeness.analysis.coding import (
     CONFIDENCE,
     UPPER_QUANTILE,
     Codes,
     Floats,
+    Mask,
+    counted,
     is_constant,
     ratio,
 )
 from wordlikeness.analysis.comparison import aligned, human_scores
 from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns
+from wordlikeness.analysis.ranking import find_common_items
 
 COLUMNS = ["model", "beta", "se", "low", "high", "p", "added_r2", "vif", "reason"]
 COLLINEAR_VIF = 10
+LEAST_SHARE_OF_ITEMS = 0.9
 SPARE_ITEMS = 3  # beyond one for each model
 
 
@@ -48,19 +53,22 @@ def regress_on_models(
 ) -> JointFit:
     """Least squares on every model in `predictions`, over those of `items` that all predict.
 
+    A model that would cost the others more than a tenth of the items is left out.
     Standard errors come from the same jackknife over clusters as the correlations' intervals.
     """
     human, predicted = human_scores(scores, items), aligned(predictions, items)
-    rows = np.isfinite(human) & predicted.notna().all(axis=1).to_numpy()
+    known = predicted.notna().to_numpy() & np.isfinite(human)[:, None]
+    common = find_common_items(known)
+    rows, admitted = _admit_models(known, common)
     n = int(rows.sum())
     table = pd.DataFrame({"model": predicted.columns}).reindex(columns=COLUMNS).assign(reason="")
 
     def refused(why: str) -> JointFit:
         return JointFit(table.assign(reason=why), n, np.nan, np.nan, [why])
 
-    if n < len(table) + SPARE_ITEMS:
+    if n < len(admitted) + SPARE_ITEMS:
         return refused(
-            f"This regression needs at least {len(table) + SPARE_ITEMS} items with scores, "
+            f"This regression needs at least {len(admitted) + SPARE_ITEMS} items with scores, "
             f"and there are {n}."
         )
     if is_constant(human[rows]):
@@ -68,7 +76,12 @@ def regress_on_models(
     unit = Correlations(predicted.to_numpy()[rows], human[rows, None])
     kept: list[int] = []
     for model in range(len(table)):
-        if not unit.x_varies[model]:
+        if model not in admitted:
+            table.loc[model, "reason"] = (
+                f"Left out: it predicts only {known[common, model].sum():,} of the "
+                f"{common.sum():,} items, and the others would lose the rest."
+            )
+        elif not unit.x_varies[model]:
             table.loc[model, "reason"] = "Left out: it predicts the same for every item here."
         elif np.linalg.svd(unit.x[:, [*kept, model]], compute_uv=False).min() < 1e-6:
             table.loc[model, "reason"] = "Left out: it only repeats the models above it."
@@ -93,7 +106,19 @@ def regress_on_models(
         "No interval: the fit is exact, or this weight rests on a single item or cluster of them."
     )
     notes = [*_in_words(table, fit.rsquared), within.sentence]
+    if lost := common.sum() - n:
+        notes.append(f"The fit leaves out {counted(lost, 'item')} that not every model predicts.")
     return JointFit(table, n, float(fit.rsquared), float(fit.rsquared_adj), notes)
+
+
+def _admit_models(known: Mask, common: Mask) -> tuple[Mask, list[int]]:
+    """The items to fit and the models that predict them all, the most complete admitted first."""
+    rows, admitted = common, []
+    for model in np.argsort(-known[common].sum(axis=0), kind="stable"):
+        if (rows & known[:, model]).sum() >= LEAST_SHARE_OF_ITEMS * common.sum():
+            rows = rows & known[:, model]
+            admitted.append(int(model))
+    return rows, admitted
 
 
 def _shifts(design: Floats, residual: Floats, cluster: Codes) -> Floats:
@@ -113,11 +138,12 @@ def _shifts(design: Floats, residual: Floats, cluster: Codes) -> Floats:
 
 
 def _in_words(table: pd.DataFrame, r2: float) -> list[str]:
-    adding = ", ".join(table.loc[table["p"] < 1 - CONFIDENCE, "model"])
     notes = [f"Together the models explain {r2:.0%} of the variance in the scores."]
-    if table["p"].count() > 1:
+    tested = table.dropna(subset="p")
+    if len(tested) > 1:
+        adding = ", ".join(tested["model"][multipletests(tested["p"], 1 - CONFIDENCE, "holm")[0]])
         notes.append(
-            f"Adding something that the others lack (p < 0.05, uncorrected): {adding}."
+            f"Adding something that the others lack (p < 0.05 after Holm's correction): {adding}."
             if adding
             else "No one model clearly adds to the others."
         )

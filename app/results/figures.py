@@ -7,6 +7,7 @@ import pandas as pd
 from wordlikeness.analysis.plots import figures
 from wordlikeness.analysis.plots.charts import Figure
 from wordlikeness.analysis.regression.specification import Result
+from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.results.judgements import Judgements
 
 
@@ -35,10 +36,12 @@ def one_model(judgements: Judgements, predictions: pd.DataFrame, by: str | None)
 
 def onset_effects(judgements: Judgements, result: Result) -> Figure:
     """Figure 1."""
-    effects = next((term.effects for term in result.random if term.group == "onset"), {})
-    items = judgements.items.query("attestedness == 'unattested'")
-    sonority = pd.to_numeric(items["sonority"], errors="coerce").groupby(items["onset"]).mean()
-    table = sonority.reset_index().assign(effect=lambda rows: rows["onset"].map(effects))
+    onset, items = judgements.column("onset"), judgements.items
+    effects = next((term.effects for term in result.random if term.group == onset), {})
+    items = items[items[judgements.column("attestedness")].map(attestedness_class) == "unattested"]
+    sonority = pd.to_numeric(items[judgements.column("sonority")], errors="coerce")
+    table = sonority.rename("sonority").groupby(items[onset].rename("onset")).mean().reset_index()
+    table["effect"] = table["onset"].map(effects)
     return figures.figure_1(table.dropna(), simulated=judgements.simulated)
 
 
@@ -50,7 +53,7 @@ def two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> F
         y.score_table(),
         y.items,
         (f"{x.score_label} ({x_name})", f"{y.score_label} ({y_name})"),
-        onset="onset" if "onset" in y.items else None,
+        onset=y.column("onset"),
         **_look(y, y.main_grouping),
     )
 
@@ -64,7 +67,10 @@ def by_item(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -
 def by_onset(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
     """Figure 4."""
     table = judgements.score_table()
-    return figures.figure_4(table, predictions, judgements.items, **_look(judgements, by))
+    columns: dict[str, Any] = {role: judgements.column(role) or role for role in ("onset", "tail")}
+    return figures.figure_4(
+        table, predictions, judgements.items, **columns, **_look(judgements, by)
+    )
 
 
 def _look(judgements: Judgements, by: str | None) -> dict[str, Any]:

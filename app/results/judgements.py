@@ -17,6 +17,7 @@ from wordlikeness.analysis.scores import MEASURE_LABELS, Scores, compute_scores,
 from wordlikeness.csv_text import Rows
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
+from wordlikeness.design.attributes import find_attribute
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.readers.items import items_frame
 from wordlikeness.results.rows import (
@@ -67,8 +68,19 @@ class Judgements:
 
     @property
     def main_grouping(self) -> str | None:
-        preferred = [*self.definition.levels, "attestedness", "condition"]
+        preferred = [*self.definition.levels, self.column("attestedness"), self.column("condition")]
         return next((name for name in preferred if name in self.groupings), None)
+
+    def column(self, role: str) -> str | None:
+        """The items' column for `role`, such as "onset", however it is spelled."""
+        return find_attribute(self.definition.attribute_names, role)
+
+    @property
+    def clusters(self) -> list[str]:
+        """The one or two columns whose items are not independent of one another."""
+        sets = self.definition.design.set_column if self.design == "latin_square" else None
+        names = dict.fromkeys([self.column("onset"), self.column("tail"), sets])
+        return [name for name in names if name][:2]
 
     def scores(self, by: str | None = None) -> Scores:
         assert self.responses is not None

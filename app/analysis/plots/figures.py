@@ -172,7 +172,8 @@ def figure_3(
     points, marks = _points(items, by, levels)
     points = points.assign(x=human_scores(scores, items))
     panels = {model: points.assign(y=y) for model, y in aligned(predictions, items).items()}
-    return _panels(panels, "Prediction (z)", marks, simulated, labelled=4)
+    gaps = _describe_gaps(scores, predictions, items)
+    return _panels(panels, gaps, "Prediction (z)", marks, simulated, labelled=4)
 
 
 def figure_4(
@@ -191,7 +192,20 @@ def figure_4(
     points = points.assign(x=human_scores(scores, items))
     rest = aligned(without_means(predictions, items, tail), items)
     panels = {model: _means(points.assign(y=y), items, onset) for model, y in rest.items()}
-    return _panels(panels, "Prediction less tail (z)", marks, simulated, labelled=10)
+    gaps = _describe_gaps(scores, predictions, items)
+    return _panels(panels, gaps, "Prediction less tail (z)", marks, simulated, labelled=10)
+
+
+def _describe_gaps(
+    scores: pd.DataFrame, predictions: pd.DataFrame, items: pd.DataFrame
+) -> dict[str, str]:
+    """What a panel must say if its r rests on fewer items than were scored."""
+    predicted = aligned(predictions, items)[np.isfinite(human_scores(scores, items))]
+    return {
+        model: f", on only {n:,} of {len(predicted):,} items"
+        for model, n in predicted.count().items()
+        if n < len(predicted)
+    }
 
 
 def _points(
@@ -252,6 +266,7 @@ def _z(values: Floats) -> Floats:
 
 def _panels(
     by_model: dict[str, pd.DataFrame],
+    gaps: dict[str, str],
     y_title: str,
     marks: dict[str, Any],
     simulated: bool,
@@ -273,7 +288,7 @@ def _panels(
             PANEL,
             marks,
             title=model,
-            subtitle=_r(drawn[model]),
+            subtitle=_r(drawn[model]) + gaps.get(model, ""),
             labelled=labelled,
             ends=ends,
         )

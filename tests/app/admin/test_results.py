@@ -7,7 +7,9 @@ import pytest
 from tests.actors import Person, open_study, run_jobs
 from tests.needs import on_sqlite
 from tests.samples import ITEMS
+from wordlikeness.modelling.predictions import add_outside_predictions
 from wordlikeness.readers.items import items_table, read_items
+from wordlikeness.readers.table import read_table
 
 pytestmark = on_sqlite
 
@@ -16,15 +18,17 @@ PAGES = ["scores", "scores?by=onset", "regressions", "figures", "comparison", "t
 PAGES += ["comparison?tails=removed&statistic=rho", "comparison/model?model=bigram:syl"]
 
 
-def toy_study(session, researcher, task, **changes):
-    items = [
-        item.model_copy(update={"attributes": item.attributes | {"sonority": str(n // 3 % 4)}})
-        for n, item in enumerate(read_items(items_table(ITEMS.encode(), "")))
-    ]
-    levels = {"attestedness": ["unattested", "marginal", "attested"]}
-    open_study(session, task=task, items=items, levels=levels, layout="page", **changes)
+def toy_study(session, researcher, task, spell=str, **changes):
+    items = []
+    for n, item in enumerate(read_items(items_table(ITEMS.encode(), ""))):
+        attributes = item.attributes | {"sonority": str(n // 3 % 4)}
+        spelled = {spell(name): spell(value) for name, value in attributes.items()}
+        items.append(item.model_copy(update={"attributes": spelled}))
+    levels = {spell("attestedness"): [*map(spell, ["unattested", "marginal", "attested"])]}
+    study = open_study(session, task=task, items=items, levels=levels, layout="page", **changes)
     lexicon = researcher.add_toy_lexicon()
     researcher.get(f"{STUDY}/lexicon").press("Save", lexicon=lexicon, size=5)
+    return study
 
 
 def varied(person):
@@ -54,6 +58,36 @@ def test_results_make_sense_with_any_data(app, session, researcher, task, people
         assert [url for url in parts if researcher.get(url).status != 200] == []
     if alike and task == "likert":
         assert "head-to-head" in researcher.get(f"{STUDY}/scores").text
+
+
+def test_a_model_of_five_items_is_never_the_best(app, session, researcher):
+    study = toy_study(session, researcher, "likert", participants=4)
+    for person in range(4):
+        Person(app).start().finish(varied(person))
+    scores = researcher.csv(f"{STUDY}/scores.csv")[:5]
+    outside = "item,five\n" + "".join(f"{row['item']},{row['score']}\n" for row in scores)
+    add_outside_predictions(session, study, read_table(outside.encode(), "five.csv"))
+    researcher.get(f"{STUDY}/comparison")
+    run_jobs(app)
+    page = researcher.get(f"{STUDY}/comparison?by=")
+    assert "overall (24)" in page.text and "five predicts only 5 of the 24 items" in page.text
+    assert page.page.select_one("td.best").parent.th.text != "five"
+    assert r"five & -- \\" in researcher.get(f"{STUDY}/comparison.tex?by=").response.text
+    for path in ("together", "figures"):
+        ticked = researcher.get(f"{STUDY}/{path}").page.select("[name=model][checked]")
+        assert ticked and "five" not in [box["value"] for box in ticked]
+    assert "only 5 of 24" in researcher.get(f"{STUDY}/figures/items.svg?model=five").response.text
+
+
+def test_capitals_in_columns_and_classes_hide_no_figure(app, session, researcher):
+    toy_study(session, researcher, "likert", spell=str.capitalize, participants=4)
+    for person in range(4):
+        Person(app).start().finish(varied(person))
+    researcher.get(f"{STUDY}/figures")
+    run_jobs(app)
+    images = [image["src"] for image in researcher.get(f"{STUDY}/figures").page.select("main img")]
+    assert [re.search(r"(\w+)\.svg", url)[1] for url in images][-2:] == ["items", "clusters"]
+    assert all("r = " in researcher.get(url).response.text for url in images[-2:])
 
 
 def test_new_answers_outdate_a_fit_and_a_withdrawal_removes_it(app, session, researcher):

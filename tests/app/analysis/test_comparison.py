@@ -87,7 +87,35 @@ def test_an_infinite_prediction_costs_only_that_model_that_item():
     table = compared(gap=np.where(np.arange(N) == 0, -np.inf, GOOD), good=GOOD)
     assert table["n"].tolist() == [35, 36]
     assert table.loc[0, "r"] == pytest.approx(np.tanh(z(GOOD, slice(1, None))))
-    assert table["p_vs_best"].max() == 1
+    assert table["standing"].tolist() == ["", "best"]
+
+
+@given(st.sets(st.integers(0, N - 1), max_size=N - 1))
+def test_a_model_with_gaps_changes_nothing_for_the_others(covered):
+    perfect = np.where(np.isin(np.arange(N), list(covered)), HUMAN, np.nan)
+    alone = compared(good=GOOD, fair=FAIR, poor=POOR)
+    beside = compared(good=GOOD, fair=FAIR, poor=POOR, perfect=perfect)
+    pd.testing.assert_frame_equal(beside[:3], alone)
+    assert beside.loc[3, "standing"] == "" and beside.loc[3, "reason"]
+
+
+def test_a_model_is_ranked_in_the_subsets_that_it_covers():
+    models = frame(half=np.where(ONSET < 6, HUMAN, np.nan), good=GOOD)
+    result = compare_models(frame(score=HUMAN), models, ITEMS, by="class")
+    half = result.table.set_index(["model", "subset"]).loc["half"]
+    assert half["standing"].to_dict() == {"b": "best", "a": "", "overall": ""}
+    rival = np.tanh(z(GOOD, ONSET < 6))
+    assert (
+        f"18 of the 36 items here. On those, good has r = {rival:.2f}" in half["reason"]["overall"]
+    )
+    assert table_v(result).loc[0].isna().tolist() == [False, False, True, True]
+
+
+@pytest.mark.parametrize(("covered", "fitted"), [(5, 36), (35, 35)])
+def test_a_model_of_few_items_is_left_out_of_the_joint_regression(covered, fitted):
+    models = frame(gaps=np.where(np.arange(N) < covered, FAIR, np.nan), good=GOOD, poor=POOR)
+    fit = regress_on_models(frame(score=HUMAN), models, ITEMS)
+    assert fit.n == fitted and fit.table["beta"].notna().tolist() == [covered > 5, True, True]
 
 
 def test_taking_out_tails_leaves_nothing_of_a_model_that_knows_only_tails_in_a_subset():

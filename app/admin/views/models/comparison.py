@@ -24,7 +24,7 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
 
     judgements, predictions = judgements_for(study), predictions_for(study)
     by = grouping(judgements, judgements.main_grouping)
-    without_tails = request.args.get("tails") == "removed" and "tail" in judgements.items
+    without_tails = request.args.get("tails") == "removed" and bool(judgements.column("tail"))
     statistic = "rho" if request.args.get("statistic") == "rho" else "r"
     comparison = None
     if predictions.models and not judgements.is_empty:
@@ -45,6 +45,8 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
         f"{'Spearman' if statistic == 'rho' else 'Pearson'} correlations of models with scores"
     )
     caption += ", with each tail's mean taken out of the predictions" if without_tails else ""
+    if comparison.partial.any():
+        caption += f". A model has no figure where it lacks some of the {comparison.unit}s"
     name = "comparison-without-tails" if without_tails else "comparison"
     return table_download(judgements, name, table, table_format, caption)
 

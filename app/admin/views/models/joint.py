@@ -24,7 +24,9 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
     chosen, fit = chosen_models(judgements, predictions), None
     if chosen and not judgements.is_empty and judgements.shares is None:
         columns = predictions.frame[["item", *chosen]]
-        fit = regress_on_models(judgements.score_table(), columns, judgements.items)
+        fit = regress_on_models(
+            judgements.score_table(), columns, judgements.items, clusters=judgements.clusters
+        )
     if table_format is None:
         return render_template(
             "admin/models/joint.html",

@@ -76,11 +76,12 @@ def _onset_fit(study: Study) -> Fit | None:
     from wordlikeness.results.regressions import fit_of, specifications
 
     judgements = judgements_for(study)
-    if judgements.is_empty or "sonority" not in judgements.items:
+    if judgements.is_empty or not (judgements.column("sonority") and judgements.column("onset")):
         return None
     for entry in specifications(db(), study, judgements):
         own, specification = entry
-        if not own and specification.fixed == "attestedness" and specification.method != "split":
+        of_classes = specification.fixed.strip("`") == judgements.column("attestedness")
+        if not own and of_classes and specification.method != "split":
             return fit_of(db(), study, entry)
     return None
 
