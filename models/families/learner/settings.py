@@ -16,7 +16,8 @@ class Settings:
     accuracy: tuple[float, ...] = (0.001, 0.01, 0.1, 0.2, 0.3)  # thresholds for O/E, in turn
     complements: bool = False
     variance: float = 1.0  # σ² of the Gaussian prior on each weight
-    generality: str = "segments"  # what a class's size is: see `learning.class_sizes`
+    # What a class's size is: see `learning.class_sizes`. benchmarks/learner_defaults.py chose it.
+    generality: str = "boundary"
 
     def __post_init__(self) -> None:
         one = isinstance(self.accuracy, int | float | str)

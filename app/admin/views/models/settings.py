@@ -14,7 +14,7 @@ from wordlikeness.admin.forms.fields import (
 )
 from wordlikeness.admin.replies import problems_shown, redirect_with_message
 from wordlikeness.admin.views.models.subject import modelling
-from wordlikeness.models.families.learner.settings import accuracy_in
+from wordlikeness.models.families.learner.settings import Settings, accuracy_in
 from wordlikeness.web.database import db
 
 
@@ -46,7 +46,8 @@ def settings() -> ResponseReturnValue:
 
 
 def _learner() -> dict[str, Any]:
-    return {
+    """Only what differs from the defaults is a choice, and is stored."""
+    entered = {
         "size": typed_number("size", "The number of constraints", int, 0),
         "longest": typed_number("longest", "The longest constraint", int, 0),
         "accuracy": accuracy_in(typed("accuracy")),
@@ -54,6 +55,7 @@ def _learner() -> dict[str, Any]:
         "variance": typed_number("variance", "The prior's variance", float, 0.0),
         "generality": typed("generality"),
     }
+    return {name: value for name, value in entered.items() if value != getattr(Settings, name)}
 
 
 def _constraints() -> list[str]:
