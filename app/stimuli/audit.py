@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from wordlikeness.design.attributes import attestedness_class, attribute_value
 from wordlikeness.design.definition import Item
 from wordlikeness.models.families.neighbours import NeighbourIndex
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Entry, Word
 from wordlikeness.models.phonology.syllabifier import Syllabifier
+from wordlikeness.stimuli.real_words import real_words_of
 from wordlikeness.stimuli.sonority import sonority_of, sonority_rise
 
 MARGINAL_BELOW = 0.0005  # of the lexicon's words: fewer than 9 in 18,000
@@ -56,8 +58,11 @@ class Finding:
     @property
     def levels(self) -> list[tuple[str, str]]:
         """The groups over which tails should be spread. A class that the item states is kept."""
-        stated = self.item.attributes.get("attestedness")
-        groups = [("overall", ""), ("class", stated or self.suggested_class)]
+        stated = attribute_value(self.item, "attestedness")
+        groups = [
+            ("overall", ""),
+            ("class", attestedness_class(stated) or stated or self.suggested_class),
+        ]
         groups += [] if self.sonority is None else [("sonority", str(self.sonority))]
         return groups + [("onset segment", segment) for segment in dict.fromkeys(self.onset)]
 
@@ -72,23 +77,22 @@ class Finding:
         ]
 
 
-def audit(
+def audit_items(
     items: Sequence[Item], words: Sequence[Word], language: Language, scale: str = "paper"
 ) -> list[Finding]:
     index, sonority = NeighbourIndex(language.lexicon), sonority_of(language, scale)
     initial_onset = Syllabifier((), language.vowels).initial_onset
-    spellings = {entry.word.casefold(): entry for entry in language.lexicon.entries if entry.word}
+    real_words = real_words_of(language)
     rare = MARGINAL_BELOW * language.onset_counts.total()
     findings = []
     for item, word in zip(items, words, strict=True):
         onset, neighbours = initial_onset(word), index.neighbours(word)
         count = language.onset_counts[onset]
-        spelled_alike = spellings.get((item.text or item.name).casefold())
         consonants = Counter(segment for segment in word if segment not in language.vowels)
         findings.append(
             Finding(
                 item,
-                _labels([*index.homophones(word), *filter(None, [spelled_alike])]),
+                real_words.matching(item.text or item.name, word),
                 sum(entry.count for entry in neighbours),
                 _labels(neighbours),
                 _labels(entry for part in _parts(word) for entry in index.homophones(part)),

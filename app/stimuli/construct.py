@@ -1,27 +1,31 @@
 """Giving each onset some tails, as an integer program.
 
-x[o,t] is 1 if onset o gets tail t. Each onset gets the same number of tails, and the tails are used
-equally often. The cost is the audit's flags plus its unevenness, so the solver minimises just what
-the audit then reports.
+x[o,t] is 1 if onset o gets tail t. It is held at 0 for a real word or a dropped item. Each onset
+gets the same number of tails, or all that it has left. The cost is the audit's flags plus its
+unevenness, so the solver minimises just what the audit then reports.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
+from numpy.typing import NDArray
+from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
 from scipy.sparse import csr_array, eye_array, hstack, kron
 
+from wordlikeness.design.attributes import find_attribute
 from wordlikeness.design.definition import MAX_STIMULUS_LENGTH, Item, nfc
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.encoding import Floats, Ints
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
-from wordlikeness.stimuli.audit import Finding, audit, even_share, shortcomings
+from wordlikeness.stimuli.audit import Finding, audit_items, even_share, shortcomings
 
 MAX_CANDIDATES = 20_000
 # Against 1 for a use of a tail beyond its even share. The paper ranks its demands in this order.
-FLAG_COSTS = {"real word": 1000, "neighbours": 4, "repeated consonant": 3, "embedded word": 1}
+FLAG_COSTS = {"neighbours": 4, "repeated consonant": 3, "embedded word": 1}
+UNEQUAL_USE_COST = 1000  # for the same over all the items, which comes before any flag
 # A limit on work gives the same set on any machine. The one on time is only a last resort.
 MAX_NODES, MAX_SECONDS = 200, 30
 
@@ -32,9 +36,15 @@ Part = tuple[Item, Word]  # an onset or a tail, and its segments
 class Construction:
     findings: list[Finding]
     proven_best: bool
+    short_onsets: list[str]  # those left with fewer tails than were asked for
 
     @property
     def verdict(self) -> str:
+        if self.short_onsets:
+            return (
+                "These onsets have fewer tails than you asked for, because the others make real "
+                f"words or were dropped: {', '.join(self.short_onsets[:20])}. Add tails to mend it."
+            )
         if not shortcomings(self.findings):
             return "Every demand is met."
         if self.proven_best:
@@ -60,39 +70,88 @@ def candidates(
     if twice := [name for name, n in Counter(nfc(item.name) for item in items).items() if n > 1]:
         raise UserError(f"“{twice[0]}” can be made in two ways. Spell its parts differently.")
     return [
-        replace(found, item=_described(found)) for found in audit(items, words, language, scale)
+        replace(found, item=_described(found))
+        for found in audit_items(items, words, language, scale)
     ]
 
 
-def construct(offered: Sequence[Finding], tails: int, each: int) -> Construction:
-    """`offered` is what `candidates` gives for this many tails."""
+def construct(
+    offered: Sequence[Finding],
+    each: int,
+    dropped: Collection[str] = (),
+    earlier: Collection[str] | None = None,
+) -> Construction:
+    """Choose `each` tails for every onset among `candidates`, leaving out the names in `dropped`.
+
+    Of equally good sets it takes the nearest to `earlier`, which the researcher has already read
+    through: by default, the set that is made when nothing is dropped.
+    """
+    tails = len({found.tail for found in offered})
     if not 1 <= each <= tails:
         raise UserError(f"Each onset can have 1 to {tails} tails.")
+    names = [nfc(found.item.name) for found in offered]
+    unwanted = set(map(nfc, dropped))
+    if unknown := sorted(unwanted - set(names)):
+        raise UserError(f"“{unknown[0][:40]}” cannot be dropped: no onset and tail spell it.")
+    usable = np.array(
+        [not (f.real_words or name in unwanted) for f, name in zip(offered, names, strict=True)]
+    )
+    if not usable.any():
+        raise UserError("Every onset with every tail is a real word, or was dropped.")
+    tails_given = np.minimum(usable.reshape(-1, tails).sum(axis=1), each)
+    cost, bounds, constraints = _program(offered, usable, tails_given)
+    best = _solve(cost, bounds, constraints)
+    if best.x is None:
+        raise UserError("No set was found in time. Try fewer onsets or fewer tails.")
+    solution = best.x
+    if unwanted:
+        if earlier is None:
+            earlier = [found.item.name for found in construct(offered, each).findings]
+        is_new = np.zeros(len(cost))
+        is_new[: len(names)] = ~np.isin(names, [nfc(name) for name in earlier])
+        as_good = LinearConstraint(cost, ub=round(best.fun))
+        nearest = _solve(is_new, bounds, [*constraints, as_good])
+        solution = solution if nearest.x is None else nearest.x
+    chosen = [found for found, x in zip(offered, solution, strict=False) if x > 0.5]
+    onsets = [" ".join(found.onset) for found in offered[::tails]]
+    short = [onset for onset, given in zip(onsets, tails_given, strict=True) if given < each]
+    return Construction(chosen, bool(best.success), short)
+
+
+def _program(
+    offered: Sequence[Finding], usable: NDArray[np.bool_], tails_given: Ints
+) -> tuple[Floats, Bounds, list[LinearConstraint]]:
+    """After x come two slack variables for each level and tail: the uses too few, and too many."""
+    tails = len(offered) // len(tails_given)
     onsets = offered[::tails]
     levels = list(dict.fromkeys(level for onset in onsets for level in onset.levels))
-    inside = np.array([[level in onset.levels for onset in onsets] for level in levels], float)
-    shares = np.array([even_share(each * int(n), tails) for n in inside.sum(axis=1)])
-    low, high = np.repeat(shares, tails, axis=0).T
-
-    # After x come two slack variables for each level and tail: the uses too few, and too many.
-    uses, cells = kron(csr_array(inside), eye_array(tails)), len(levels) * tails
+    has_onset = np.array([[level in onset.levels for onset in onsets] for level in levels], float)
+    shares = np.array([even_share(int(uses), tails) for uses in has_onset @ tails_given])
+    fewest, most = np.repeat(shares, tails, axis=0).T
+    uses, cells = kron(csr_array(has_onset), eye_array(tails)), len(levels) * tails
     per_onset = kron(eye_array(len(onsets)), np.ones((1, tails)))
-    most_slack = np.repeat([0 if factor == "overall" else np.inf for factor, _ in levels], tails)
-    cost = [sum(FLAG_COSTS[flag] for flag in found.flags) for found in offered]
-    result = milp(
-        np.concatenate([cost, np.ones(2 * cells)]),
-        integrality=np.ones(len(offered) + 2 * cells),
-        bounds=Bounds(0, np.concatenate([np.ones(len(offered)), most_slack, most_slack])),
-        constraints=[
-            LinearConstraint(hstack([per_onset, csr_array((len(onsets), 2 * cells))]), each, each),
-            LinearConstraint(hstack([uses, eye_array(cells), -eye_array(cells)]), low, high),
+    flag_costs = [sum(FLAG_COSTS.get(flag, 0) for flag in found.flags) for found in offered]
+    slack_costs = np.repeat([UNEQUAL_USE_COST if f == "overall" else 1 for f, _ in levels], tails)
+    return (
+        np.concatenate([flag_costs, slack_costs, slack_costs]).astype(float),
+        Bounds(0, np.concatenate([usable, np.full(2 * cells, np.inf)])),
+        [
+            LinearConstraint(
+                hstack([per_onset, csr_array((len(onsets), 2 * cells))]), tails_given, tails_given
+            ),
+            LinearConstraint(hstack([uses, eye_array(cells), -eye_array(cells)]), fewest, most),
         ],
+    )
+
+
+def _solve(cost: Floats, bounds: Bounds, constraints: list[LinearConstraint]) -> OptimizeResult:
+    return milp(
+        cost,
+        integrality=np.ones(len(cost)),
+        bounds=bounds,
+        constraints=constraints,
         options={"node_limit": MAX_NODES, "time_limit": MAX_SECONDS, "mip_rel_gap": 0},
     )
-    if result.x is None:
-        raise UserError("No set was found in time. Try fewer onsets or fewer tails.")
-    chosen = [found for found, x in zip(offered, result.x, strict=False) if x > 0.5]
-    return Construction(chosen, bool(result.success))
 
 
 def _check_parts(onsets: Sequence[Part], tails: Sequence[Part], language: Language) -> None:
@@ -114,6 +173,8 @@ def _check_parts(onsets: Sequence[Part], tails: Sequence[Part], language: Langua
 def _described(found: Finding) -> Item:
     """With the attributes that the paper's analyses use."""
     attributes = dict(found.item.attributes)
-    attributes["attestedness"] = attributes.get("attestedness") or found.suggested_class
-    attributes.setdefault("sonority", "" if found.sonority is None else str(found.sonority))
+    stated_class = find_attribute(attributes, "attestedness") or "attestedness"
+    attributes[stated_class] = attributes.get(stated_class) or found.suggested_class
+    if not find_attribute(attributes, "sonority"):
+        attributes["sonority"] = "" if found.sonority is None else str(found.sonority)
     return found.item.model_copy(update={"attributes": attributes})

@@ -10,7 +10,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.english import english
 from wordlikeness.readers.items import read_words
 from wordlikeness.readers.segments import words_of
-from wordlikeness.stimuli.audit import audit, shortcomings, unevenness
+from wordlikeness.stimuli.audit import audit_items, shortcomings, unevenness
 from wordlikeness.stimuli.construct import FLAG_COSTS, candidates, construct
 from wordlikeness.stimuli.paper import paper_parts
 from wordlikeness.stimuli.sonority import sonority_of, sonority_rise
@@ -24,7 +24,11 @@ def parts(*words):
 
 
 def audited(*words):
-    return audit(*zip(*parts(*words), strict=True), TOY)
+    return audit_items(*zip(*parts(*words), strict=True), TOY)
+
+
+def names(findings):
+    return {found.item.name for found in findings}
 
 
 def cost(findings):
@@ -48,7 +52,7 @@ def test_unevenness_by_hand():
 
 
 def test_the_papers_scale_gives_its_sonority_rises():
-    findings = audit(PAPER, words_of(PAPER, english(), {}), english())
+    findings = audit_items(PAPER, words_of(PAPER, english(), {}), english())
     assert [str(found.sonority) for found in findings] == [i.attributes["sonority"] for i in PAPER]
 
 
@@ -62,18 +66,40 @@ def test_the_solver_finds_the_best_set_that_brute_force_does():
     choices = [list(combinations(offered[n : n + 3], 2)) for n in range(0, 12, 3)]
     sets = [[found for pair in choice for found in pair] for choice in product(*choices)]
     allowed = [s for s in sets if not unevenness(s)["overall"] and not any(f.real_words for f in s)]
-    made = construct(offered, 3, 2)
+    made = construct(offered, 2)
     assert made.findings in allowed and cost(made.findings) == min(map(cost, allowed)) > 0
     assert "no other set" in made.verdict and shortcomings(made.findings)
 
 
-def test_the_papers_parts_make_a_set_at_least_as_good_as_its_own():
+def test_a_real_word_is_not_chosen_even_to_use_tails_equally():
+    offered = candidates(parts("pl", "l"), parts("at", "im"), TOY, "paper")
+    assert names(construct(offered, 1).findings) == {"plim", "lim"}
+    assert construct(offered, 2).short_onsets == ["p l", "l"]
+    with pytest.raises(UserError, match="real word, or was dropped"):
+        construct(offered, 1, ["plim", "lim"])
+    with pytest.raises(UserError, match="“plum” cannot be dropped"):
+        construct(offered, 1, ["plum"])
+
+
+@pytest.fixture(scope="module")
+def offered_by_the_paper():
     onsets, tails = (
         list(zip(found, words_of(found, english(), {}), strict=True))
         for found in map(read_words, map(str.encode, paper_parts()), "ot", ("onset", "tail"))
     )
-    ours = construct(candidates(onsets, tails, english(), "paper"), 6, 2).findings
-    theirs = audit(PAPER, words_of(PAPER, english(), {}), english())
+    return candidates(onsets, tails, english(), "paper")
+
+
+def test_dropping_an_item_restores_the_balance_and_keeps_most_others(offered_by_the_paper):
+    first = names(construct(offered_by_the_paper, 2).findings)
+    second = construct(offered_by_the_paper, 2, [min(first)], first).findings
+    assert min(first) not in names(second) and len(first & names(second)) >= 80
+    assert set(Counter(found.tail for found in second).values()) == {16}
+
+
+def test_the_papers_parts_make_a_set_at_least_as_good_as_its_own(offered_by_the_paper):
+    ours = construct(offered_by_the_paper, 2).findings
+    theirs = audit_items(PAPER, words_of(PAPER, english(), {}), english())
     assert set(Counter(found.onset for found in ours).values()) == {2} and len(ours) == 96
     assert set(Counter(found.tail for found in ours).values()) == {16}
     flags = [Counter(flag for found in s for flag in found.flags) for s in (ours, theirs)]
@@ -86,3 +112,9 @@ def test_the_papers_parts_make_a_set_at_least_as_good_as_its_own():
 def test_parts_that_are_not_onsets_and_tails(onsets, tails, cause):
     with pytest.raises(UserError, match=cause):
         candidates(parts(*onsets), parts(*tails), TOY, "paper")
+
+
+def test_a_stated_class_is_kept_however_it_is_spelled():
+    onset = Item(name="pl", attributes={"Attestedness": "Marginal"})
+    (found,) = candidates([(onset, ("p", "l"))], parts("im"), TOY, "paper")
+    assert ("class", "marginal") in found.levels and "attestedness" not in found.item.attributes

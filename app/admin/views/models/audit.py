@@ -3,10 +3,14 @@
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.admin.forms.stimuli import SCALE_LABELS, DropItemsForm
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.views.models.subject import modelling
 from wordlikeness.modelling.calculations import study_from
+from wordlikeness.modelling.constructions import drop_items
 from wordlikeness.models.errors import UserError
+from wordlikeness.stimuli.audit import COLUMNS, audit_items, shares_tails, shortcomings, tail_uses
+from wordlikeness.stimuli.real_words import real_words_of
 from wordlikeness.web.database import db
 
 
@@ -15,34 +19,40 @@ def add_pages(pages: Blueprint) -> None:
     pages.get("/audit.csv")(audit_table)
     if pages.name == "calculation":
         pages.post("/study/<any(likert, pairs):task>")(make_study)
+        pages.post("/drop")(drop)
 
 
 def audit() -> ResponseReturnValue:
-    from wordlikeness.stimuli import audit, sonority
-
     found, findings, problem = modelling(), [], ""
     try:
-        findings = audit.audit(found.items, found.words, found.language, _scale())
+        findings = audit_items(found.items, found.words, found.language, _scale())
     except UserError as error:
         problem = str(error)
     return render_template(
         "admin/models/audit.html",
         lexicon=found.language.lexicon.name,
+        sources=real_words_of(found.language).sources,
         findings=findings,
         problem=problem,
-        shortcomings=audit.shortcomings(findings),
-        uses=audit.tail_uses(findings) if audit.shares_tails(findings) else {},
-        scales={name: label for name, (_, label) in sonority.SCALES.items()},
+        shortcomings=shortcomings(findings),
+        uses=tail_uses(findings) if shares_tails(findings) else {},
+        scales=SCALE_LABELS,
         scale=_scale(),
     )
 
 
 def audit_table() -> ResponseReturnValue:
-    from wordlikeness.stimuli import audit
-
     found = modelling()
-    findings = audit.audit(found.items, found.words, found.language, _scale())
-    return csv_download("audit", audit.COLUMNS, (finding.row for finding in findings))
+    findings = audit_items(found.items, found.words, found.language, _scale())
+    return csv_download("audit", COLUMNS, (finding.row for finding in findings))
+
+
+def drop() -> ResponseReturnValue:
+    form = DropItemsForm()
+    with form.errors_shown():
+        message = drop_items(db(), g.calculation, form.drop.data or [])
+        return redirect_with_message(message, url_for(".audit", scale=_scale()))
+    return audit()
 
 
 def make_study(task: str) -> ResponseReturnValue:

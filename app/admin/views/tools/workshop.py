@@ -3,11 +3,11 @@
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.fields import chosen_lexicon, lexicon_options, typed, typed_number
-from wordlikeness.admin.replies import problems_shown, redirect_with_message
-from wordlikeness.admin.uploads import posted_file
-from wordlikeness.modelling.calculations import add_calculation
-from wordlikeness.readers.items import read_words
+from wordlikeness.admin.forms.fields import chosen_lexicon
+from wordlikeness.admin.forms.stimuli import WorkshopForm
+from wordlikeness.admin.replies import redirect_with_message
+from wordlikeness.modelling.constructions import Recipe, add_construction, add_every_candidate
+from wordlikeness.stimuli.paper import paper_parts
 from wordlikeness.web.database import db
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
@@ -15,39 +15,21 @@ pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 
 @pages.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    from wordlikeness.stimuli.paper import paper_parts
-    from wordlikeness.stimuli.sonority import SCALES
-
-    if request.method == "POST":
-        with problems_shown():
-            return _construct()
-    return render_template(
-        "admin/tools/workshop.html",
-        lexicons=lexicon_options(),
-        scales={name: label for name, (_, label) in SCALES.items()},
-        parts=paper_parts() if "paper" in request.args else ("", ""),
-    )
+    onsets, tails = paper_parts() if "paper" in request.args else ("", "")
+    form = WorkshopForm(onsets_text=onsets, tails_text=tails)
+    if form.validate_on_submit() and (recipe := form.read_recipe()):
+        with form.errors_shown():
+            return _show_every_candidate(recipe) if form.all.data else _construct(recipe)
+    return render_template("admin/tools/workshop.html", form=form)
 
 
-def _construct() -> ResponseReturnValue:
-    from wordlikeness.modelling.lexicons import language_of
-    from wordlikeness.readers.segments import words_of
-    from wordlikeness.stimuli.construct import candidates, construct
+def _construct(recipe: Recipe) -> ResponseReturnValue:
+    added, verdict = add_construction(db(), g.researcher, chosen_lexicon(), recipe)
+    url = url_for("admin.modelling.calculation.audit", calculation_id=added.id, scale=recipe.scale)
+    return redirect_with_message(verdict, url)
 
-    lexicon, scale = chosen_lexicon(), typed("scale")
-    language = language_of(lexicon)
-    onsets, tails = (
-        list(zip(parts, words_of(parts, language, {}), strict=True))
-        for parts in (read_words(*posted_file(f"{kind}s"), kind) for kind in ("onset", "tail"))
-    )
-    findings = candidates(onsets, tails, language, scale)
-    if "all" in request.form:
-        name, page = "Every candidate", "predictions"
-        message = "These are all the onsets with all the tails."
-    else:
-        made = construct(findings, len(tails), typed_number("each", "Tails for each onset", int, 0))
-        name, page, message, findings = "Constructed items", "audit", made.verdict, made.findings
-    items = [finding.item for finding in findings]
-    added = add_calculation(db(), g.researcher, f"{name} ({len(items):,})", items, lexicon)
-    url = url_for(f"admin.modelling.calculation.{page}", calculation_id=added.id, scale=scale)
-    return redirect_with_message(message, url)
+
+def _show_every_candidate(recipe: Recipe) -> ResponseReturnValue:
+    added = add_every_candidate(db(), g.researcher, chosen_lexicon(), recipe)
+    url = url_for("admin.modelling.calculation.predictions", calculation_id=added.id)
+    return redirect_with_message("These are all the onsets with all the tails.", url)

@@ -1,0 +1,51 @@
+"""The workshop's form, and dropping items after an audit."""
+
+from wtforms import (
+    FileField,
+    IntegerField,
+    SelectField,
+    SelectMultipleField,
+    SubmitField,
+    TextAreaField,
+)
+from wtforms.validators import InputRequired, NumberRange
+
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import lexicon_options
+from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.uploads import posted_file
+from wordlikeness.design.definition import Item
+from wordlikeness.modelling.constructions import Recipe
+from wordlikeness.readers.items import read_words
+from wordlikeness.stimuli.sonority import SCALES
+
+SCALE_LABELS = {name: label for name, (_, label) in SCALES.items()}
+
+
+class WorkshopForm(Form):
+    onsets = FileField(
+        "Onsets", description="Spelling and transcription, and perhaps attestedness."
+    )
+    onsets_text = TextAreaField("Or paste the onsets")
+    tails = FileField("Tails", description="Spelling and transcription, from the first vowel on.")
+    tails_text = TextAreaField("Or paste the tails")
+    each = IntegerField("Tails for each onset", [InputRequired(), NumberRange(min=1)], default=2)
+    lexicon = SelectField("Lexicon", choices=lambda: choices_from(lexicon_options()), default="")
+    scale = SelectField("Sonority scale", choices=choices_from(SCALE_LABELS), default="paper")
+    all = SubmitField("See where the models disagree")
+
+    def read_recipe(self) -> Recipe | None:
+        """None if a table cannot be read; its error is then beside it."""
+        onsets, tails = self._read_parts("onset"), self._read_parts("tail")
+        if not (onsets and tails):
+            return None
+        return Recipe(onsets=onsets, tails=tails, each=self.each.data, scale=self.scale.data)
+
+    def _read_parts(self, kind: str) -> list[Item]:
+        with self.errors_shown(self[f"{kind}s"]):
+            return list(read_words(*posted_file(f"{kind}s"), kind))
+        return []
+
+
+class DropItemsForm(Form):
+    drop = SelectMultipleField("Drop", validate_choice=False)

@@ -1,0 +1,105 @@
+"""The workshop's items, stored in the calculator with the recipe that can make them again."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Calculation, Researcher, StoredLexicon
+from wordlikeness.design.definition import Item
+from wordlikeness.modelling.calculations import add_calculation, items_in
+from wordlikeness.modelling.lexicons import language_of
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.segments import SegmentMap, words_of
+from wordlikeness.stimuli.audit import Finding
+from wordlikeness.stimuli.construct import candidates, construct
+
+
+class Recipe(BaseModel):
+    """What `Calculation.recipe` holds."""
+
+    onsets: list[Item]
+    tails: list[Item]
+    each: int
+    scale: str
+    dropped: list[str] = []
+
+    def candidates(self, lexicon: StoredLexicon | None) -> list[Finding]:
+        language, mapping = language_of(lexicon), _saved_mapping(lexicon)
+        onsets, tails = (
+            list(zip(parts, words_of(parts, language, mapping), strict=True))
+            for parts in (self.onsets, self.tails)
+        )
+        return candidates(onsets, tails, language, self.scale)
+
+
+def add_every_candidate(
+    session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
+) -> Calculation:
+    return _add(session, owner, lexicon, "Every candidate", recipe.candidates(lexicon), None)
+
+
+def add_construction(
+    session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
+) -> tuple[Calculation, str]:
+    """The balanced items, and a sentence on how well they meet the demands."""
+    made = construct(recipe.candidates(lexicon), recipe.each)
+    added = _add(session, owner, lexicon, "Constructed items", made.findings, recipe.model_dump())
+    return added, made.verdict
+
+
+def drop_items(session: Session, calculation: Calculation, names: Collection[str]) -> str:
+    """Take these out. Constructed items are then balanced again. A sentence says what changed."""
+    if not names:
+        raise UserError("Tick the items to drop.")
+    before = items_in(calculation)
+    names_before = {item.name for item in before}
+    items, changes = [item for item in before if item.name not in names], ""
+    recipe = Recipe.model_validate(calculation.recipe) if calculation.recipe else None
+    if recipe:
+        recipe.dropped = list(dict.fromkeys([*recipe.dropped, *names]))
+        offered = recipe.candidates(calculation.lexicon)
+        made = construct(offered, recipe.each, recipe.dropped, names_before)
+        kept = {item.name for item in items}
+        items = [finding.item for finding in made.findings]
+        chosen = {item.name for item in items}
+        for label, changed in [("Also out", kept - chosen), ("New", chosen - kept)]:
+            changes += f" {label}: {_listed(changed)}." if changed else ""
+        changes += f" {made.verdict}"
+    if not items:
+        raise UserError("At least one item must stay.")
+    with writing(session):
+        calculation.items = [item.model_dump() for item in items]
+        calculation.recipe = recipe.model_dump() if recipe else None
+        calculation.name = calculation.name.replace(f"({len(before):,})", f"({len(items):,})")
+    return f"Dropped: {_listed(names)}.{changes}"
+
+
+def _add(
+    session: Session,
+    owner: Researcher,
+    lexicon: StoredLexicon | None,
+    name: str,
+    findings: Sequence[Finding],
+    recipe: dict[str, Any] | None,
+) -> Calculation:
+    items = [finding.item for finding in findings]
+    added = add_calculation(session, owner, f"{name} ({len(items):,})", items, lexicon)
+    # The items are in the language's own segments now, which must not be mapped a second time.
+    used = {segment for finding in findings for segment in finding.onset + finding.tail}
+    unchanged = {segment: segment for segment in _saved_mapping(lexicon) if segment in used}
+    with writing(session):
+        added.recipe, added.model_options = recipe, {"mapping": unchanged}
+    return added
+
+
+def _saved_mapping(lexicon: StoredLexicon | None) -> SegmentMap:
+    mapping: SegmentMap = lexicon.options["mapping"] if lexicon else {}
+    return mapping
+
+
+def _listed(names: Collection[str]) -> str:
+    listed = ", ".join(sorted(names))
+    return listed if len(listed) <= 300 else f"{len(names):,} items"
