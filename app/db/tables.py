@@ -250,6 +250,7 @@ class Participant(Base):
     code: Mapped[str]
     recruiter: Mapped[str | None]
     recruiter_id: Mapped[str | None]
+    id_digest: Mapped[str | None] = mapped_column(index=True)  # of an ID that was erased
     recruiter_status: Mapped[str | None]  # from the recruiter's export
     consent_id: Mapped[int | None] = mapped_column(ForeignKey("consent.id"), index=True)
     background: Mapped[dict[str, str] | None] = mapped_column(JSON(none_as_null=True))
@@ -265,7 +266,9 @@ class Participant(Base):
     arrived_at: Mapped[datetime] = mapped_column(default=now)
     started_at: Mapped[datetime | None]  # when the list was handed out
     active_at: Mapped[datetime] = mapped_column(default=now)
-    finished_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]  # when the last answer was stored
+    revising_visit: Mapped[str | None]  # on one page, the visit that may change answers till Finish
+    cut_off: Mapped[bool | None]  # at work when the study was closed
     withdrawal: Mapped[Literal["withdrew", "returned", "erased"] | None] = mapped_column(Text)
 
     broken_rule: Mapped[str | None]  # why the study's rules exclude this person

@@ -34,6 +34,7 @@ COLUMNS = {
     "kind": "main, practice, filler or check.",
     "status": "counted, surplus (the list was full) or excluded.",
     "reason": "Why the participant is left out of the analysis.",
+    "failed_checks": "How many attention checks were failed. Empty if none was answered.",
     "answered": "How many trials were answered, practice included.",
     "seconds": "The time from the start of the practice to the end of the task.",
     "n": "How many responses the figure rests on.",

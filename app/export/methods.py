@@ -111,8 +111,8 @@ def _describe_rules(definition: StudyDefinition) -> list[str]:
         reasons.append(
             f"they gave {answer} on more than {100 * rules.same_answer_share:g}% of trials"
         )
-    if rules.failed_checks and definition.checks:
-        reasons.append(f"they failed at least {counted(rules.failed_checks, 'attention check')}")
+    if limit := definition.failed_checks_limit:
+        reasons.append(f"they failed at least {counted(limit, 'attention check')}")
     if rules.seconds_per_trial:
         reasons.append(f"they took under {rules.seconds_per_trial:g} seconds a trial on average")
     if not reasons:

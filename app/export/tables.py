@@ -9,7 +9,8 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.participants.progress import everyone
-from wordlikeness.participants.standing import exclusion_of, label_of, unaccepted
+from wordlikeness.participants.rules import find_unaccepted
+from wordlikeness.participants.standing import exclusion_of, label_of
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import list_rows, participant_rows, response_rows
 
@@ -45,7 +46,7 @@ def _find_finishers(session: Session, study: Study, definition: StudyDefinition)
     labels = set()
     for person in everyone(session, study):
         # Someone may have finished before the question that would screen them out was set to.
-        unmet = unaccepted(definition, person.background or {})
+        unmet = find_unaccepted(definition, person.background or {})
         ineligible = exclusion_of(person) and any(q.otherwise == "screen_out" for q in unmet)
         if person.finished_at and not person.turned_away and not ineligible:
             labels.add(label_of(person))

@@ -45,14 +45,12 @@ def unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
 
 
 def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
-    """The id and list of the slot that a newcomer would get, or why there is none.
+    """The id and list of the slot that goes out next, or why there is none.
 
     Free slots go first: those that nobody is left in, in the study's own order, then those whose
     holders have gone idle. When all are held, the one that has been idle longest goes out again,
     since a recruiter replaces a drop-out long before we would notice.
     """
-    if study.state != "open":
-        return "closed"
     if empty := session.execute(_FIRST_EMPTY_SLOT, {"study": study.id}).first():
         return empty.id, empty.list_number
     slots = unfilled_slots(study)
@@ -70,6 +68,14 @@ def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
     return best.id, best.list_number
 
 
+def find_refusal(session: Session, study: Study) -> Refusal | None:
+    """Why a newcomer cannot begin, if they cannot. It reserves nothing, so it needs no lock."""
+    if study.state != "open":
+        return "closed"
+    slot = next_slot(session, study)
+    return slot if isinstance(slot, str) else None
+
+
 def hand_out_list(session: Session, participant: Participant) -> Refusal | None:
     """Give the participant a list, in one transaction. Asking twice changes nothing."""
     with writing(session):
@@ -80,6 +86,8 @@ def hand_out_list(session: Session, participant: Participant) -> Refusal | None:
             return None
         if participant.number is None:  # a preview takes no slot
             participant.list_number = 1 + secrets.randbelow(list_count(session, study))
+        elif study.state == "closed":
+            return "closed"
         else:
             slot = next_slot(session, study)
             if isinstance(slot, str):

@@ -11,9 +11,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import is_sqlite, lock, writing
-from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, now
-from wordlikeness.participants.standing import apply_rules, recount
+from wordlikeness.design.definition import UNHEARD, StudyDefinition
+from wordlikeness.participants.lifecycle import finish
 from wordlikeness.participants.visit import Visit
 
 
@@ -57,23 +57,25 @@ def _measure(text: str | None) -> int | None:
     return number if number is not None and number < 2**31 else None
 
 
-def save_answers(session: Session, visit: Visit, answers: list[Answer], sequence: int) -> bool:
-    """Store all of the answers or none, and say whether the list is now fully answered.
+def save_answers(
+    session: Session, visit: Visit, answers: list[Answer], sequence: int, queued: bool = False
+) -> bool:
+    """Store the answers, and say whether every one of them now stands.
 
     One trial at a time, the first answer stands. On one page, the one with the highest sequence
-    number does, so that a late retry cannot undo a change.
+    number does, so that a late retry cannot undo a change. The last answer finishes the
+    participant in the same transaction. A closed study still takes answers that a browser had
+    `queued`, and those that complete the list.
     """
     participant, definition = visit.participant, visit.definition
     participant_id, trials = participant.id, participant.trials
-    if len({answer.trial_number for answer in answers}) < len(answers) or any(
-        not 1 <= answer.trial_number <= trials
-        or answer.answer not in definition.answers
-        or (definition.audio and not answer.plays)
-        for answer in answers
-    ):
-        raise Refused
+    if not trials:
+        return False
+    _check_answers(definition, answers, trials)
     if not answers:
-        return participant.answered == trials
+        return True
+    if not _takes_answers(session, visit, answers, queued):
+        return _are_stored(session, participant_id, answers)
     rows = [
         {
             "participant_id": participant_id,
@@ -83,27 +85,52 @@ def save_answers(session: Session, visit: Visit, answers: list[Answer], sequence
         }
         for answer in answers
     ]
-    store = _store(is_sqlite(session), changeable=definition.layout == "page")
+    changeable = definition.layout == "page"
+    store = _store(is_sqlite(session), changeable)
+    activity = {"who": participant_id, "when": now()}
     with writing(session):
         connection = session.connection()
-        if connection.scalar(_UNFINISHED, {"who": participant_id}) is None:
-            return True
-        connection.execute(store, rows)
-        answered = connection.scalar(_NOTE_ACTIVITY, {"who": participant_id, "when": now()})
-    return bool(answered == trials)
-
-
-def finish(session: Session, visit: Visit) -> None:
-    """Mark the participant finished if, and only if, every answer is stored."""
-    participant = visit.participant
+        if connection.scalar(_UNFINISHED, {"who": participant_id}) is not None:
+            written = connection.execute(store, rows).rowcount
+            if connection.scalar(_NOTE_ACTIVITY, activity) < trials:
+                return written == len(rows) or _are_stored(session, participant_id, answers)
+        session.rollback()  # finishing must lock the study before the participant
     with writing(session):
         lock(session, participant.study)
         lock(session, participant)
-        if participant.finished_at or not 0 < participant.trials == participant.answered:
-            return
-        participant.finished_at = now()
-        apply_rules(session, participant, definition_of(participant.study))
-        recount(session, participant.slot_id)
+        revising = participant.revising_visit == visit.name
+        if not participant.withdrawal and (revising or not participant.finished_at):
+            session.connection().execute(store, rows)
+            if session.connection().scalar(_NOTE_ACTIVITY, activity) == trials:
+                finish(session, participant, visit.name if changeable else None)
+        return _are_stored(session, participant_id, answers)
+
+
+def _check_answers(definition: StudyDefinition, answers: list[Answer], trials: int) -> None:
+    if len({answer.trial_number for answer in answers}) < len(answers):
+        raise Refused
+    for answer in answers:
+        if definition.audio and answer.answer == UNHEARD:
+            possible = True
+        else:
+            heard = not definition.audio or bool(answer.plays)
+            possible = heard and answer.answer in definition.answers
+        if not (possible and 1 <= answer.trial_number <= trials):
+            raise Refused
+
+
+def _takes_answers(session: Session, visit: Visit, answers: list[Answer], queued: bool) -> bool:
+    if visit.step != "closed":
+        return visit.step == "task"
+    given = {answer.trial_number for answer in answers}
+    stored = responses_of(session, visit.participant)
+    return queued or len(given | stored.keys()) == visit.participant.trials
+
+
+def _are_stored(session: Session, participant_id: int, answers: list[Answer]) -> bool:
+    given = select(Response.trial_number, Response.answer).filter_by(participant_id=participant_id)
+    stored = dict(session.execute(given).all())
+    return all(stored.get(answer.trial_number) == answer.answer for answer in answers)
 
 
 def responses_of(session: Session, participant: Participant) -> dict[int, Response]:
@@ -140,9 +167,10 @@ def _store(on_sqlite: bool, changeable: bool) -> Executable:
             index_elements=[Response.participant_id, Response.trial_number],
             set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")},
             where=(new.sequence >= Response.sequence)
-            & or_(new.visit == "", new.visit == Response.visit),
+            & or_(new.visit == "", new.visit == Response.visit)
+            & (new.answer != UNHEARD),
         )
     else:
         statement = statement.on_conflict_do_nothing()
-    built: Executable = statement
+    built: Executable = statement.execution_options(preserve_rowcount=True)
     return built

@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Consent, Participant, Study, now
 from wordlikeness.design.definition import Recruiter, StudyDefinition
-from wordlikeness.participants.allocation import Refusal, next_slot
-from wordlikeness.participants.standing import background_reason, unaccepted
+from wordlikeness.participants.allocation import Refusal, find_refusal
+from wordlikeness.participants.rules import background_reason, find_unaccepted
 
 MAX_FREE_TEXT = 1000
 # Starts that gave no answer. Past this many, those abandoned for an hour make room.
@@ -59,8 +59,32 @@ def returning(session: Session, study: Study, recruit: Recruit | None) -> Partic
     )
 
 
+def digest_id(study_id: int, recruiter: str | None, recruiter_id: str) -> str:
+    """What stays of an erased ID: enough to know it when it is shown again, and no more."""
+    return hashlib.sha256(f"{study_id} {recruiter} {recruiter_id}".encode()).hexdigest()
+
+
+def find_erased(session: Session, study: Study, recruit: Recruit | None) -> Participant | None:
+    """The erased participant who had this ID, if they had earned an exit."""
+    if recruit is None:
+        return None
+    digest = digest_id(study.id, recruit.recruiter.name, recruit.id)
+    return session.scalar(
+        select(Participant).where(
+            Participant.id_digest == digest,
+            Participant.finished_at.is_not(None) | Participant.turned_away.is_not(None),
+        )
+    )
+
+
 def new_link() -> str:
     return secrets.token_urlsafe(24)
+
+
+def find_by_link(session: Session, study: Study, link: str) -> Participant | None:
+    if not LINK.fullmatch(link):
+        return None
+    return session.scalar(select(Participant).filter_by(study_id=study.id, link=link))
 
 
 def new_participant(study: Study, preview: bool = False) -> Participant:
@@ -83,7 +107,7 @@ def admit(
     `wording` is the fingerprint of the text that the form showed; if that has been edited since,
     the participant is asked again.
     """
-    outlook = next_slot(session, study)  # it reserves nothing, so it needs no lock
+    refusal = find_refusal(session, study)
     with writing(session):
         lock(session, study)
         if known := returning(session, study, recruit):
@@ -92,8 +116,8 @@ def admit(
             return same_form
         if study.state != "open":
             return "closed"
-        if isinstance(outlook, str):
-            return outlook
+        if refusal:
+            return refusal
         if not _make_room(session, study):
             return "busy"
         participant = new_participant(study)
@@ -133,11 +157,24 @@ def _consent_to(session: Session, study: Study, wording: str) -> Consent | None:
     )
 
 
-def count_decline(session: Session, study: Study) -> None:
+def decline(session: Session, study: Study, participant: Participant | None = None) -> bool:
+    """Count a refusal of consent, and say whether nothing is kept of the person.
+
+    Someone who had agreed is forgotten, unless they have a list or were turned away: they may
+    have answers, or be owed.
+    """
     with writing(session):
-        session.execute(
-            update(Study).where(Study.id == study.id).values(declined=Study.declined + 1)
-        )
+        lock(session, study)
+        if participant:
+            lock(session, participant)
+            if participant.list_number is not None or participant.turned_away:
+                return False
+            session.delete(participant)
+        if participant or study.state == "open":
+            study.declined += 1
+    if participant:
+        flush_log(session)
+    return True
 
 
 def background_in(definition: StudyDefinition, form: Mapping[str, str]) -> dict[str, str]:
@@ -169,7 +206,7 @@ def record_background(
         if participant.background is not None:
             return
         participant.background, participant.active_at = background, now()
-        for question in unaccepted(definition_of(participant.study), background):
+        for question in find_unaccepted(definition_of(participant.study), background):
             if question.otherwise == "screen_out":
                 participant.turned_away = "screened_out"
                 participant.broken_rule = background_reason(question, background)
@@ -179,6 +216,9 @@ def _make_room(session: Session, study: Study) -> bool:
     if study.participants_numbered < MAX_EMPTY_STARTS:
         return True
     empty = (Participant.study_id == study.id) & (Participant.answered == 0)
+    # Those who may be owed stay: the screened out with an ID, and erased finishers.
+    empty &= Participant.turned_away.is_(None) | Participant.recruiter.is_(None)
+    empty &= Participant.finished_at.is_(None)
     count = select(func.count()).where(empty)
     if session.execute(count).scalar_one() >= MAX_EMPTY_STARTS:
         abandoned = Participant.active_at < now() - ABANDONED_AFTER

@@ -1,9 +1,9 @@
 """Who is behind a link, and which step of the survey they have reached."""
 
+import hashlib
 import re
 import secrets
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload
@@ -12,21 +12,11 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.participants.entry import LINK
+from wordlikeness.participants.lifecycle import Step, find_step
+from wordlikeness.participants.standing import has_ended
 
-Step = Literal[
-    "consent",
-    "background",
-    "sound",
-    "instructions",
-    "task",
-    "completed",
-    "screened_out",
-    "sound_failed",
-    "withdrawn",
-    "closed",
-]
-
-_TOKEN = re.compile(rf"({LINK.pattern})(?:\.([0-9a-f]{{16}}))?")
+_NAME = re.compile(r"[0-9a-f]{16}")
+_TOKEN = re.compile(rf"({LINK.pattern})(?:\.({_NAME.pattern}))?")
 _PARTICIPANT = select(Participant).options(joinedload(Participant.study, innerjoin=True))
 _BY_LINK = _PARTICIPANT.where(Participant.link == bindparam("link"))
 _BY_RESUME_LINK = _PARTICIPANT.where(Participant.resume_link == bindparam("link"))
@@ -46,24 +36,23 @@ class Visit:
 
     @property
     def step(self) -> Step:
-        participant = self.participant
-        if participant.withdrawal:
-            return "withdrawn"
-        if participant.turned_away:
-            return participant.turned_away
-        if participant.finished_at:
-            return "completed"
-        if participant.study.state == "closed" and participant.number is not None:
-            return "closed"
-        if participant.list_number is not None:
-            return "task"
-        if participant.consent_id is None:
-            return "consent"
-        if self.definition.background and participant.background is None:
-            return "background"
-        if self.definition.audio and not participant.sound_passed:
-            return "sound"
-        return "instructions"
+        return find_step(self.participant, self.definition, self.name)
+
+    @property
+    def key(self) -> str:
+        """Signs the answers that a browser queues, so that a later visit can send them."""
+        return self.name or _personal_key(self.participant)
+
+    @property
+    def memory_key(self) -> str:
+        """Names the participant in a browser's storage, whichever link they come by."""
+        return _digest(self.participant.resume_link)
+
+    def signed_by(self, key: str) -> "Visit":
+        """The visit in which an answer was given, if it carries that visit's key."""
+        if key == self.key or not _NAME.fullmatch(key):
+            return self
+        return replace(self, name="" if key == _personal_key(self.participant) else key)
 
 
 def visit_with(session: Session, token: str) -> Visit | None:
@@ -74,8 +63,28 @@ def visit_with(session: Session, token: str) -> Visit | None:
     return Visit(participant, definition_of(participant.study), name) if participant else None
 
 
-def token_for(participant: Participant, link_shown: str | None) -> str:
-    """The personal link for someone who has shown it, and a limited one for anyone else."""
-    if participant.link == link_shown:
-        return participant.link
+def make_limited_token(participant: Participant) -> str:
     return f"{participant.resume_link}.{secrets.token_hex(8)}"
+
+
+def make_browser_token(participant: Participant) -> str:
+    """What the browser that consented keeps. Alone it is a limited link: browsers are shared."""
+    return f"{participant.resume_link}.{_digest('browser ' + participant.link)}"
+
+
+def choose_token(participant: Participant, browser_token: str | None) -> str:
+    """For someone who gives their recruiter's ID: the personal link only in the browser that
+    consented, and only until the end.
+    """
+    own_browser = browser_token == make_browser_token(participant)
+    if own_browser and not has_ended(participant):
+        return participant.link
+    return make_limited_token(participant)
+
+
+def _personal_key(participant: Participant) -> str:
+    return _digest(participant.link)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()[:16]

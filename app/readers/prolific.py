@@ -1,13 +1,36 @@
 """Prolific's export of a study's submissions."""
 
+import re
+from typing import NamedTuple
+
 from wordlikeness.readers.table import read_table
 
+CLAIMS_COMPLETION = ("AWAITING REVIEW", "APPROVED")
 
-def read_statuses(data: bytes, name: str) -> dict[str, str]:
-    """Each participant's status. Someone who returned and then took part again has the latter."""
+
+class Submission(NamedTuple):
+    status: str
+    code: str
+
+
+def read_submissions(data: bytes, name: str) -> dict[str, Submission]:
+    """By participant's ID. Someone who gave up a place and then took part again has the latter."""
     table = read_table(data, name, {"id": ("Participant id",), "status": ("Status",)})
-    statuses: dict[str, str] = {}
-    for person, status in zip(table.cells("Participant id"), table.cells("Status"), strict=True):
-        if person and statuses.get(person, "RETURNED") == "RETURNED":
-            statuses[person] = status.upper().replace("_", " ")[:40]
-    return statuses
+    people = table.cells("Participant id")
+    code_column = next((c for c in table.columns if _spaced(c) == "COMPLETION CODE"), None)
+    codes = table.cells(code_column) if code_column else [""] * len(people)
+    submissions: dict[str, Submission] = {}
+    for person, status, code in zip(people, table.cells("Status"), codes, strict=True):
+        earlier = submissions.get(person)
+        spelled = _spaced(status).replace("TIMED OUT", "TIMED-OUT")[:40] or "UNKNOWN"
+        if person and (earlier is None or _rank(spelled) > _rank(earlier.status)):
+            submissions[person] = Submission(spelled, code)
+    return submissions
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"[\s_-]+", " ", text.strip().upper())
+
+
+def _rank(status: str) -> int:
+    return {"RETURNED": 0, "TIMED-OUT": 1}.get(status, 2)

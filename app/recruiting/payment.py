@@ -1,30 +1,92 @@
-"""Whom to pay, and squaring that with Prolific's own record."""
+"""Whom to pay."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
 from wordlikeness.csv_text import Rows, spreadsheet_safe
-from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
-from wordlikeness.models.errors import UserError
+from wordlikeness.design.definition import Recruiter
 from wordlikeness.participants.progress import everyone
-from wordlikeness.participants.standing import is_to_be_paid, label_of, status_of, withdraw
+from wordlikeness.participants.standing import label_of, status_of
+from wordlikeness.readers.prolific import CLAIMS_COMPLETION
 
-CLAIMS_COMPLETION = ("AWAITING REVIEW", "APPROVED")
+PAY = "yes"
+PAY_FOR_SCREENING = "yes: screen-out payment"
+NOT_OWED = "no"
+
+_PAID = ("APPROVED", "PARTIALLY APPROVED", "SCREENED OUT")
 
 
-def payment_advice(person: Participant) -> str:
-    if not is_to_be_paid(person):
-        claimed = person.recruiter_status in CLAIMS_COMPLETION
-        return "check: submitted without finishing" if claimed else "no"
-    if person.recruiter_status in ("APPROVED", "PARTIALLY APPROVED"):
+@dataclass(frozen=True)
+class Payment:
+    person: Participant
+    recruiter_id: str
+    at_prolific: bool
+    advice: str
+
+    @property
+    def code(self) -> str:
+        """Our own code, if the person has been shown it or may have been."""
+        shown = self.person.finished_at or self.advice == PAY_FOR_SCREENING
+        return self.person.code if shown else ""
+
+
+def list_payments(
+    session: Session, study: Study, erased_ids: Mapping[int, str] | None = None
+) -> list[Payment]:
+    """Advice for everyone. `erased_ids` are those that an export has just shown, by participant."""
+    definition, people = definition_of(study), everyone(session, study)
+    export_loaded = any(person.recruiter_status for person in people)
+    payments = []
+    for person in people:
+        recruiter = definition.recruiter_named(person.recruiter)
+        at_prolific = bool(recruiter and recruiter.is_prolific)
+        advice = NOT_OWED
+        if study.source == "survey":
+            advice = _advise(person, recruiter, at_prolific and export_loaded)
+        recruiter_id = person.recruiter_id or (erased_ids or {}).get(person.id, "")
+        payments.append(Payment(person, recruiter_id, at_prolific, advice))
+    return payments
+
+
+def _advise(person: Participant, recruiter: Recruiter | None, should_be_listed: bool) -> str:
+    there = person.recruiter_status
+    earned = _find_earned(person, recruiter)
+    if there == "RETURNED":
+        return NOT_OWED
+    if earned == NOT_OWED:
+        return "check: submitted without finishing" if there in CLAIMS_COMPLETION else NOT_OWED
+    if there in _PAID:
         return "paid already"
-    return "check: finished but rejected" if person.recruiter_status == "REJECTED" else "yes"
+    if there == "AWAITING REVIEW" or not should_be_listed or earned.startswith("check"):
+        return earned
+    if there is None:
+        return "check: not in Prolific's export"
+    # Prolific approves only what awaits review.
+    done = "finished" if person.finished_at else "screened out"
+    what = {"ACTIVE": "not yet submitted", "TIMED-OUT": "timed out"}.get(there, there.lower())
+    return f"check: {done} but {what}"
+
+
+def _find_earned(person: Participant, recruiter: Recruiter | None) -> str:
+    """By our own record. Exclusion, withdrawal and erasure cancel no debt."""
+    if person.finished_at:
+        return PAY
+    if person.cut_off and not person.withdrawal:
+        return "check: cut off by closing"
+    if person.turned_away == "screened_out" and recruiter:
+        paid = recruiter.is_prolific or "screened_out" in recruiter.exits
+        return PAY_FOR_SCREENING if paid else NOT_OWED
+    if person.turned_away and recruiter and recruiter.is_prolific:
+        return "check: failed the sound check"
+    return NOT_OWED
 
 
 def payment_rows(session: Session, study: Study) -> Rows:
-    """Private. It keeps those who withdrew after finishing, since they are still to be paid."""
+    """Private. It keeps the withdrawn, and the erased who were owed."""
     columns = [
         "participant",
         "recruiter",
@@ -36,34 +98,15 @@ def payment_rows(session: Session, study: Study) -> Rows:
     ]
     rows = [
         [
-            label_of(person),
-            person.recruiter,
-            spreadsheet_safe(person.recruiter_id or ""),
-            person.code if person.finished_at else "",
-            status_of(person),
-            spreadsheet_safe(person.recruiter_status or ""),
-            payment_advice(person),
+            label_of(payment.person),
+            payment.person.recruiter,
+            spreadsheet_safe(payment.recruiter_id),
+            payment.code,
+            status_of(payment.person),
+            spreadsheet_safe(payment.person.recruiter_status or ""),
+            payment.advice,
         ]
-        for person in everyone(session, study)
-        if person.withdrawal != "erased"
+        for payment in list_payments(session, study)
+        if payment.person.withdrawal != "erased" or payment.advice != NOT_OWED
     ]
     return Rows(columns, rows)
-
-
-def apply_statuses(session: Session, study: Study, statuses: Mapping[str, str]) -> list[str]:
-    """Note Prolific's status for each ID. A return counts as a withdrawal and reopens the list.
-
-    Gives the IDs that claim completion at Prolific and are unknown here.
-    """
-    with writing(session):
-        lock(session, study)
-        known = {p.recruiter_id: p for p in everyone(session, study) if p.recruiter == "Prolific"}
-        if not known.keys() & statuses.keys():
-            raise UserError("Nobody in this file took part here. Is it another study's export?")
-        for recruiter_id, status in statuses.items():
-            if person := known.get(recruiter_id):
-                person.recruiter_status = status
-                wanted = status == "RETURNED"
-                if person.withdrawal == (None if wanted else "returned"):
-                    withdraw(session, person, "returned" if wanted else None)
-    return [i for i, status in statuses.items() if i not in known and status in CLAIMS_COMPLETION]

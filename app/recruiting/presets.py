@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
-from wordlikeness.design.definition import Recruiter
-from wordlikeness.models.errors import UserError
+from wordlikeness.design.definition import Ending, Recruiter
+from wordlikeness.participants.exits import PROLIFIC_EXIT, endings_that_share_completion
 
-PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete?cc="
 # Each service's ID parameter, and what the service replaces with the ID in a study's link.
 PRESETS = {
     "Prolific": ("PROLIFIC_PID", "{{%PROLIFIC_PID%}}"),
@@ -15,22 +13,37 @@ PRESETS = {
 }
 
 
-def recruiter_fields(name: str, parameter: str, typed_exits: Mapping[str, str]) -> dict[str, Any]:
-    """A recruiter as a definition holds it, from the codes or URLs that a researcher pasted."""
-    exits = {ending: target.strip() for ending, target in typed_exits.items() if target.strip()}
-    if name == "Prolific":
-        if "completed" not in exits:
-            raise UserError("Paste the completion code that Prolific gives you.")
-        exits = {e: PROLIFIC_EXIT + t if t.isalnum() else t for e, t in exits.items()}
-    if name == "SONA" and not re.match(r"https?://.*[?&]survey_code=", exits.get("completed", "")):
-        raise UserError(
-            "Paste SONA's client-side completion URL whole: it begins with https:// and has "
-            "survey_code= in it."
-        )
-    if list(exits.values()).count(exits.get("completed", "")) > 1:
-        raise UserError("Only those who finish may get the completion code or URL.")
-    parameter = PRESETS[name][0] if name in PRESETS else parameter.strip()
-    return {"name": name.strip(), "parameter": parameter, "exits": exits}
+def make_recruiter(
+    name: str, parameter: str, typed_exits: Mapping[Ending, str], stored: Recruiter | None
+) -> Recruiter:
+    """A recruiter, not yet checked, from the codes or URLs that a researcher pasted."""
+    exits = {ending: target for ending, target in typed_exits.items() if target}
+    if name in PRESETS:
+        parameter = stored.parameter if stored else PRESETS[name][0]
+    recruiter = Recruiter.model_construct(name=name, parameter=parameter, exits=exits)
+    if not recruiter.is_prolific:
+        return recruiter
+    links = {e: PROLIFIC_EXIT + t if t.isalnum() else t for e, t in exits.items()}
+    return recruiter.model_copy(update={"exits": links})
+
+
+def find_problems(recruiter: Recruiter) -> list[tuple[str, str]]:
+    """What is wrong with a recruiter as typed: the field, and the message."""
+    problems: list[tuple[str, str]] = [
+        (ending, "Only those who finish may get the completion code or URL.")
+        for ending in endings_that_share_completion(recruiter)
+    ]
+    completed = recruiter.exits.get("completed", "")
+    if not recruiter.name:
+        problems.append(("name", "Give the service a name."))
+    if not recruiter.parameter:
+        problems.append(("parameter", "Name the parameter."))
+    if recruiter.is_prolific and not completed:
+        problems.append(("completed", "Paste the completion code that Prolific gives you."))
+    if recruiter.name == "SONA" and not re.match(r"https?://.*[?&]survey_code=", completed):
+        advice = "Paste SONA's client-side completion URL whole: it has survey_code= in it."
+        problems.append(("completed", advice))
+    return problems
 
 
 def link_for(recruiter: Recruiter, study_link: str) -> str:

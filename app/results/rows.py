@@ -12,6 +12,7 @@ from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.models.errors import UserError
+from wordlikeness.participants.rules import count_failed_checks
 from wordlikeness.participants.standing import (
     BY_A_RESEARCHER,
     USABLE,
@@ -21,7 +22,7 @@ from wordlikeness.participants.standing import (
     status_of,
 )
 
-STANDING_COLUMNS = ["status", "reason", "list", "answered", "seconds"]
+STANDING_COLUMNS = ["status", "reason", "list", "answered", "seconds", "failed_checks"]
 
 
 def took_part(study: Study) -> ColumnElement[bool]:
@@ -105,6 +106,7 @@ def response_rows(
 def participant_rows(session: Session, study: Study) -> Rows:
     """Everyone's standing and chosen background answers: no identifier, clock time or free text."""
     fixed = ["participant", *STANDING_COLUMNS]
+    failed_checks = count_failed_checks(session, study)
     questions = [question.name for question in definition_of(study).background if question.options]
     rows = [
         [
@@ -114,6 +116,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
             person.list_number,
             person.answered,
             seconds_taken(person),
+            failed_checks.get(person.id),
             *((person.background or {}).get(name, "") for name in questions),
         ]
         for person in _people(session, study)

@@ -6,20 +6,29 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.tables import Participant, Response, Study
 from wordlikeness.models.errors import UserError
-from wordlikeness.participants.entry import new_link
-from wordlikeness.participants.standing import withdraw
+from wordlikeness.participants.entry import digest_id, new_link
+from wordlikeness.participants.lifecycle import withdraw
 
 
 def erase_participant(session: Session, participant: Participant) -> None:
-    """Only the number remains, so that the counts of who came and went stay true."""
+    """The number remains, so that the counts of who came and went stay true, and so does a debt:
+    how they ended, their code, and a digest by which their ID is known if it is shown again.
+    """
     with writing(session):
         withdraw(session, participant, "erased")
         session.execute(delete(Response).where(Response.participant_id == participant.id))
-        participant.link, participant.resume_link, participant.code = new_link(), new_link(), ""
-        participant.recruiter = participant.recruiter_id = participant.recruiter_status = None
+        participant.link, participant.resume_link = new_link(), new_link()
+        if participant.recruiter_id:
+            participant.id_digest = digest_id(
+                participant.study_id, participant.recruiter, participant.recruiter_id
+            )
+        participant.recruiter_id = participant.slot_id = participant.started_at = None
         participant.background = participant.broken_rule = participant.verdict_reason = None
-        participant.started_at = participant.finished_at = None
         participant.arrived_at = participant.active_at = participant.study.created_at
+        if participant.finished_at:
+            participant.finished_at = participant.study.created_at
+        elif not participant.turned_away:
+            participant.code = ""
         participant.answered = 0
     flush_log(session)
 
@@ -31,5 +40,5 @@ def erase_recruiter_ids(session: Session, study: Study) -> None:
         if study.state != "closed":
             raise UserError("Close the study first: without their IDs, people could enter twice.")
         everyone = update(Participant).where(Participant.study_id == study.id)
-        session.execute(everyone.values(recruiter_id=None, code=""))
+        session.execute(everyone.values(recruiter_id=None, id_digest=None, code=""))
     flush_log(session)

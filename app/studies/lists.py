@@ -7,6 +7,7 @@ from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Stu
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import Trial, slot_lists
 from wordlikeness.models.errors import UserError
+from wordlikeness.participants.counting import recount_study
 
 
 def store_lists(
@@ -35,11 +36,11 @@ def store_lists(
 
 def discard_lists(session: Session, study: Study) -> None:
     """Remove the lists of a study that is not frozen. Its previews go back to the instructions."""
-    everyone = Participant.study_id == study.id
-    people = select(Participant.id).where(everyone)
+    previews = (Participant.study_id == study.id) & Participant.number.is_(None)
+    people = select(Participant.id).where(previews)
     session.execute(delete(Response).where(Response.participant_id.in_(people)))
     unstarted = dict.fromkeys(("slot_id", "list_number", "started_at", "finished_at"))
-    session.execute(update(Participant).where(everyone).values(trials=0, answered=0, **unstarted))
+    session.execute(update(Participant).where(previews).values(trials=0, answered=0, **unstarted))
     for table in (Slot, StoredTrial):
         session.execute(delete(table).where(table.study_id == study.id))
 
@@ -57,3 +58,5 @@ def resize_slots(session: Session, study: Study, definition: StudyDefinition, li
         for number, index in enumerate(slot_lists(definition, lists, wanted), 1)
         if number > present
     )
+    if wanted > present:
+        recount_study(session, study)  # the surplus take the new places

@@ -10,18 +10,24 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.participants import entry
-from wordlikeness.participants.allocation import next_slot
-from wordlikeness.participants.visit import token_for, visit_with
+from wordlikeness.participants.allocation import find_refusal
+from wordlikeness.participants.exits import find_own_exit
+from wordlikeness.participants.standing import has_ended
+from wordlikeness.participants.visit import choose_token, make_browser_token, visit_with
 from wordlikeness.studies.manage import SLUG
-from wordlikeness.survey.rendering import ending_page, keep_forms_when_unavailable, render
+from wordlikeness.survey.rendering import (
+    COOKIE,
+    ENDED,
+    ending_page,
+    keep_forms_when_unavailable,
+    refusal_page,
+    render,
+    set_browser_cookie,
+)
 from wordlikeness.web.database import db
 
 pages = Blueprint("entry", __name__, url_prefix="/s/<slug>")
 keep_forms_when_unavailable(pages)
-
-# Only a convenience: it leads someone who reopens the study's link back to their own.
-COOKIE = "personal-link"
-COOKIE_SECONDS = 7 * 24 * 3600
 
 
 @pages.get("", strict_slashes=False)
@@ -29,21 +35,21 @@ def welcome(slug: str) -> ResponseReturnValue:
     study, definition = _study(slug)
     recruit = entry.recruit_in(definition, request.args)
     if known := entry.returning(db(), study, recruit):
-        return redirect(_personal_url(known))
+        return redirect(_url_for_recruit(known))
+    if recruit and (erased := entry.find_erased(db(), study, recruit)):
+        return ending_page(definition, "withdrawn", find_own_exit(erased, definition, recruit.id))
     if entry.lacks_id(definition, request.args):
-        return ending_page(definition, "id_missing", None), 400
-    if not recruit and "afresh" not in request.args:
-        visit = visit_with(db(), request.cookies.get(COOKIE, ""))
-        if visit and visit.participant.study_id == study.id:
-            return render("resume", definition, link=_personal_url(visit.participant))
-    if isinstance(refusal := next_slot(db(), study), str):
-        return ending_page(definition, refusal, recruit)
+        return ending_page(definition, "id_missing"), 400
+    if not recruit and "afresh" not in request.args and (page := _resume_page(study, definition)):
+        return page
+    if refusal := find_refusal(db(), study):
+        return refusal_page(definition, refusal, recruit)
     # Back must bring up this very form, with its link, rather than a new one. So it may be
     # cached, and it posts to another address: a browser forgets a page that it has posted to.
     page = render(
         "consent",
         definition,
-        action=f"?{_query(recruit)}&_",
+        action=f"?{_query(recruit)}&{'afresh' if 'afresh' in request.args else '_'}",
         link=entry.new_link(),
         wording=entry.consent_fingerprint(definition),
     )
@@ -55,37 +61,67 @@ def consent(slug: str) -> ResponseReturnValue:
     study, definition = _study(slug)
     recruit = entry.recruit_in(definition, request.args)
     if entry.lacks_id(definition, request.args):
-        return ending_page(definition, "id_missing", None), 400
-    if request.form.get("consent") == "no":
-        if study.state == "open":
-            entry.count_decline(db(), study)
-        return redirect(f"{url_for('.declined', slug=slug)}?{_query(recruit)}", 303)
-    if request.form.get("consent") != "yes":
-        return ending_page(definition, "refused", None), 400
+        return ending_page(definition, "id_missing"), 400
     link = request.form.get("link", "")
+    if request.form.get("consent") == "no":
+        return _decline(study, definition, recruit, link)
+    if request.form.get("consent") != "yes":
+        return ending_page(definition, "refused"), 400
+    welcome_url = f"{url_for('.welcome', slug=slug)}?{_query(recruit)}"
+    if entry.find_erased(db(), study, recruit):
+        return redirect(welcome_url, 303)
     link = link if entry.LINK.fullmatch(link) else entry.new_link()
     admitted = entry.admit(db(), study, link, recruit, request.form.get("wording", ""))
     if isinstance(admitted, str):
-        return ending_page(definition, admitted, recruit)
-    if admitted.link != link:  # this recruiter's ID has been here before
-        return redirect(_personal_url(admitted), 303)
+        return refusal_page(definition, admitted, recruit)
+    if admitted.link != link or admitted.answered or has_ended(admitted):
+        # The ID has been here before, or the form is an old one that anyone may reach by Back.
+        return redirect(welcome_url, 303)
     response = make_response(redirect(url_for("survey.show", token=link), 303))
-    response.set_cookie(
-        COOKIE,
-        link,
-        max_age=COOKIE_SECONDS,
-        path=url_for(".welcome", slug=slug).rstrip("/"),
-        secure=request.is_secure,
-        httponly=True,
-        samesite="Lax",
-    )
-    return response
+    return set_browser_cookie(response, slug, make_browser_token(admitted))
 
 
 @pages.get("/declined")
 def declined(slug: str) -> ResponseReturnValue:
-    _, definition = _study(slug)
-    return ending_page(definition, "declined", entry.recruit_in(definition, request.args))
+    study, definition = _study(slug)
+    recruit = entry.recruit_in(definition, request.args)
+    if known := entry.returning(db(), study, recruit):
+        return ending_page(definition, "agreed_before", link=_url_for_recruit(known))
+    return refusal_page(definition, "declined", recruit)
+
+
+def _decline(
+    study: Study, definition: StudyDefinition, recruit: entry.Recruit | None, link: str
+) -> ResponseReturnValue:
+    """They may have agreed in another tab. An ID alone erases nothing, since it can be guessed."""
+    cookie = request.cookies.get(COOKIE)
+    known = entry.returning(db(), study, recruit) or entry.find_by_link(db(), study, link)
+    proven = known is None or known.link == link or cookie == make_browser_token(known)
+    if proven and entry.decline(db(), study, known):
+        if recruit is None and "afresh" not in request.args and _last_in_this_browser(study):
+            return ending_page(
+                definition, "agreed_before", link=url_for(".welcome", slug=study.slug)
+            )
+    elif recruit is None:
+        return ending_page(definition, "agreed_before")
+    return redirect(f"{url_for('.declined', slug=study.slug)}?{_query(recruit)}", 303)
+
+
+def _resume_page(study: Study, definition: StudyDefinition) -> str | None:
+    """The next person at this browser may go on with a survey, but gets no code or withdrawal."""
+    last = _last_in_this_browser(study)
+    if last and not has_ended(last):
+        return render(
+            "resume", definition, link=url_for("survey.show", token=make_browser_token(last))
+        )
+    if last or request.cookies.get(COOKIE) == ENDED:
+        return render("resume", definition, link=None)
+    return None
+
+
+def _last_in_this_browser(study: Study) -> Participant | None:
+    visit = visit_with(db(), request.cookies.get(COOKIE, ""))
+    return visit.participant if visit and visit.participant.study_id == study.id else None
 
 
 def _study(slug: str) -> tuple[Study, StudyDefinition]:
@@ -97,8 +133,8 @@ def _study(slug: str) -> tuple[Study, StudyDefinition]:
     return study, g.definition
 
 
-def _personal_url(participant: Participant) -> str:
-    return url_for("survey.show", token=token_for(participant, request.cookies.get(COOKIE)))
+def _url_for_recruit(participant: Participant) -> str:
+    return url_for("survey.show", token=choose_token(participant, request.cookies.get(COOKIE)))
 
 
 def _query(recruit: entry.Recruit | None) -> str:

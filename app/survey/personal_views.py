@@ -2,16 +2,23 @@
 
 from io import BytesIO
 
-from flask import Blueprint, abort, g, redirect, request, send_file, url_for
+from flask import Blueprint, abort, g, make_response, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.db.tables import Recording, StoredTrial
-from wordlikeness.participants import answers, entry, sound_check, standing
+from wordlikeness.participants import answers, entry, lifecycle, sound_check
 from wordlikeness.participants.allocation import hand_out_list
-from wordlikeness.participants.exits import exit_for
+from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.visit import Visit, visit_with
 from wordlikeness.studies.recordings import recording_ids
-from wordlikeness.survey.rendering import ending_page, keep_forms_when_unavailable, render
+from wordlikeness.survey.rendering import (
+    ENDED,
+    ending_page,
+    keep_forms_when_unavailable,
+    refusal_page,
+    render,
+    set_browser_cookie,
+)
 from wordlikeness.survey.task_page import task_context
 from wordlikeness.web.database import db
 
@@ -22,7 +29,7 @@ keep_forms_when_unavailable(pages)
 @pages.get("")
 def show(token: str) -> ResponseReturnValue:
     visit = _visit(token)
-    participant, definition, recruit = visit.participant, visit.definition, _recruit(visit)
+    participant, definition = visit.participant, visit.definition
     match visit.step:
         case "consent":
             return render("consent", definition, wording=entry.consent_fingerprint(definition))
@@ -34,14 +41,16 @@ def show(token: str) -> ResponseReturnValue:
             return render("instructions", definition)
         case "task":
             return render(f"task_{definition.layout}", definition, **task_context(db(), visit))
-        case "completed":
-            recruiter = recruit.recruiter if recruit else None
-            way_out = exit_for(
-                recruiter, participant.recruiter_id or "", "completed", participant.code
-            )
-            return render("completed", definition, exit=way_out)
-        case ending:
-            return ending_page(definition, ending, recruit)
+    way_out = find_own_exit(participant, definition, participant.recruiter_id or "")
+    if visit.step == "closed":
+        return ending_page(definition, "closed", way_out, resend=participant.trials > 0)
+    if visit.step == "completed":
+        page = make_response(render("completed", definition, exit=way_out))
+    else:
+        page = ending_page(definition, visit.step, way_out)
+    if participant.number is None:
+        return page
+    return set_browser_cookie(page, participant.study.slug, ENDED)
 
 
 @pages.post("")
@@ -53,7 +62,10 @@ def advance(token: str) -> ResponseReturnValue:
         case "consent" if form.get("consent") == "yes":
             entry.record_consent(db(), participant, participant.study, form.get("wording", ""))
         case "consent":
-            return ending_page(definition, "declined", _recruit(visit))
+            recruit = _recruit(visit)
+            if participant.number is None or entry.decline(db(), participant.study, participant):
+                del g.visit  # nothing is left to link to
+                return refusal_page(definition, "declined", recruit)
         case "background":
             given = entry.background_in(definition, form)
             if errors := entry.background_errors(definition, given):
@@ -63,30 +75,29 @@ def advance(token: str) -> ResponseReturnValue:
             sound_check.record_sound_check(db(), participant, form["attempt"], form["beeps"])
         case "instructions":
             if refusal := hand_out_list(db(), participant):
-                return ending_page(definition, refusal, _recruit(visit))
+                return refusal_page(definition, refusal, _recruit(visit))
     return redirect(url_for(".show", token=token), 303)
 
 
 @pages.post("/answers")
 def answer(token: str) -> ResponseReturnValue:
-    """Takes the page's script (204 means committed) and the plain form alike."""
+    """Takes the plain form and the script, for which 204 means stored and 409 not stored."""
     visit, form = _visit(token), request.form
     from_script = request.headers.get("X-Requested-With") == "fetch"
-    if visit.step != "task":
-        return ("", 409) if from_script else redirect(url_for(".show", token=token), 303)
     sequence = answers.whole_number(form.get("sequence")) or answers.sequence_now()
+    given = answers.answers_in(form.items(multi=True), form)
+    author = visit.signed_by(form.get("visit", ""))
     try:
-        given = answers.answers_in(form.items(multi=True), form)
-        complete = answers.save_answers(db(), visit, given, sequence)
+        saved = answers.save_answers(db(), author, given, sequence, queued="queued" in form)
     except answers.Refused:
-        back = url_for(".show", token=token)
-        return ending_page(visit.definition, "refused", None, back=back), 400
-    one_page = visit.definition.layout == "page"
-    if complete and not (one_page and from_script):  # on one page, only Finish finishes
-        answers.finish(db(), visit)
+        return ending_page(visit.definition, "refused", back=url_for(".show", token=token)), 400
     if from_script:
-        return "", 204
-    return redirect(url_for(".show", token=token, gaps=(one_page and not complete) or None), 303)
+        return "", 204 if saved else 409
+    if visit.participant.revising_visit == visit.name:
+        lifecycle.end_revision(db(), visit.participant)
+    gaps = visit.definition.layout == "page" and visit.step == "task"
+    flags = {"gaps": gaps or None, "unsaved": not saved or None}
+    return redirect(url_for(".show", token=token, **flags), 303)
 
 
 @pages.route("/withdraw", methods=["GET", "POST"])
@@ -95,7 +106,7 @@ def withdraw(token: str) -> ResponseReturnValue:
     if visit.name:
         abort(403, "Withdrawing needs the personal link that you were first given.")
     if request.method == "POST" and not visit.participant.withdrawal:
-        standing.withdraw(db(), visit.participant, "withdrew")
+        lifecycle.withdraw(db(), visit.participant, "withdrew")
     if visit.participant.withdrawal:
         return redirect(url_for(".show", token=token), 303)
     return render("withdraw", visit.definition)
@@ -133,8 +144,5 @@ def _visit(token: str) -> Visit:
 
 
 def _recruit(visit: Visit) -> entry.Recruit | None:
-    participant = visit.participant
-    for recruiter in visit.definition.recruiters:
-        if recruiter.name == participant.recruiter:
-            return entry.Recruit(recruiter, participant.recruiter_id or "")
-    return None
+    recruiter = visit.definition.recruiter_named(visit.participant.recruiter)
+    return entry.Recruit(recruiter, visit.participant.recruiter_id or "") if recruiter else None

@@ -1,15 +1,29 @@
 """Pages that both the study's link and a personal link can lead to."""
 
-from typing import Any
+from typing import Any, Literal
 
-from flask import Blueprint, Response, current_app, g, make_response, render_template, request
+from flask import (
+    Blueprint,
+    Response,
+    current_app,
+    g,
+    make_response,
+    render_template,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.texts import Texts
+from wordlikeness.participants.allocation import Refusal
 from wordlikeness.participants.entry import Recruit
-from wordlikeness.participants.exits import Exit, exit_for
+from wordlikeness.participants.exits import Exit, find_exit
 from wordlikeness.web.pages import DATABASE_UNAVAILABLE
+
+COOKIE = "personal-link"
+COOKIE_SECONDS = 7 * 24 * 3600
+ENDED = "ended"  # the cookie's value once a last page has been shown
 
 
 def render(template: str, definition: StudyDefinition, **context: Any) -> str:
@@ -19,15 +33,34 @@ def render(template: str, definition: StudyDefinition, **context: Any) -> str:
 
 
 def ending_page(
-    definition: StudyDefinition, ending: str, recruit: Recruit | None, **context: Any
+    definition: StudyDefinition, ending: str, way_out: Exit | None = None, **context: Any
 ) -> Response:
     """Any page that ends the visit short of completion. `ending` names its text."""
-    way_out = Exit()
-    if recruit and ending in ("declined", "screened_out", "sound_failed", "full"):
-        way_out = exit_for(recruit.recruiter, recruit.id, ending)  # type: ignore[arg-type]
-    elif recruit and ending == "closed":
-        way_out = exit_for(recruit.recruiter, recruit.id, "full")
     return make_response(render("ending", definition, ending=ending, exit=way_out, **context))
+
+
+def refusal_page(
+    definition: StudyDefinition, why: Refusal | Literal["declined"], recruit: Recruit | None
+) -> Response:
+    """For someone who does not get as far as the task."""
+    if recruit is None or why == "busy":
+        return ending_page(definition, why)
+    way_out = find_exit(recruit.recruiter, recruit.id, "declined" if why == "declined" else "full")
+    return ending_page(definition, why, way_out)
+
+
+def set_browser_cookie(response: Response, slug: str, value: str) -> Response:
+    """Only a convenience: it leads someone who reopens the study's link back to their survey."""
+    response.set_cookie(
+        COOKIE,
+        value,
+        max_age=COOKIE_SECONDS,
+        path=url_for("entry.welcome", slug=slug).rstrip("/"),
+        secure=request.is_secure,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
 
 
 def keep_forms_when_unavailable(pages: Blueprint) -> None:

@@ -1,6 +1,9 @@
 """The second schema."""
 
 import hashlib
+import tomllib
+from collections import Counter
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,6 +20,10 @@ def upgrade() -> None:
     _record_playback()
     _decode_recordings()
     _describe_uploads()
+    _extend_participants()
+    _keep_attention_checks_off()
+    _finish_the_fully_answered()
+    _seat_surplus_finishers()
 
 
 def _request_jobs() -> None:
@@ -148,3 +155,107 @@ def _decode_recordings() -> None:
 
 def _describe_uploads() -> None:
     op.add_column("study", sa.Column("import_details", sa.JSON()))
+
+
+def _extend_participants() -> None:
+    op.add_column("participant", sa.Column("id_digest", sa.Text()))
+    op.add_column("participant", sa.Column("revising_visit", sa.Text()))
+    op.add_column("participant", sa.Column("cut_off", sa.Boolean()))
+    op.create_index("ix_participant_id_digest", "participant", ["id_digest"])
+    op.execute("UPDATE participant SET slot_id = NULL WHERE withdrawal = 'erased'")
+    op.execute(
+        "UPDATE participant SET recruiter_status = "
+        "replace(replace(recruiter_status, '-', ' '), 'TIMED OUT', 'TIMED-OUT')"
+    )
+
+
+def _run(statement: str, **values: Any) -> sa.CursorResult[Any]:
+    return op.get_bind().execute(sa.text(statement), values)
+
+
+def _keep_attention_checks_off() -> None:
+    # No rule used to mean no exclusion. Where people have finished under that, an upgrade must not
+    # change who is analysed.
+    for study_id, text in _run(
+        "SELECT id, study_file FROM study WHERE id IN (SELECT study_id FROM participant "
+        "WHERE number IS NOT NULL AND trials > 0 AND answered = trials)"
+    ).all():
+        fields = tomllib.loads(text)
+        if not fields.get("checks") or "failed_checks" in fields.get("rules", {}):
+            continue
+        rule = "\n[rules]\nfailed_checks = 0\n"
+        changed = text.replace("\n[rules]\n", rule, 1) if "rules" in fields else text + rule
+        _run(
+            "UPDATE study SET study_file = :text, fingerprint = :fingerprint WHERE id = :id",
+            text=changed,
+            fingerprint=hashlib.sha256(changed.encode()).hexdigest(),
+            id=study_id,
+        )
+
+
+def _finish_the_fully_answered() -> None:
+    # They finished at their last answer, and are judged by the rules as they stood in schema 0001.
+    times = [sa.column(name, sa.DateTime()) for name in ("started_at", "active_at")]
+    columns = [sa.column("id"), sa.column("study_file"), sa.column("background", sa.JSON()), *times]
+    waiting = sa.text(
+        "SELECT participant.id, study_file, background, started_at, active_at FROM participant "
+        "JOIN study ON study.id = study_id WHERE number IS NOT NULL AND finished_at IS NULL "
+        "AND trials > 0 AND answered = trials"
+    ).columns(*columns)
+    for person in op.get_bind().execute(waiting).all():
+        answers = _run(
+            "SELECT kind, check_index, answer FROM participant p "
+            "JOIN trial t ON t.study_id = p.study_id AND t.list_number = p.list_number "
+            "JOIN response r ON r.participant_id = p.id AND r.trial_number = t.number "
+            "WHERE p.id = :id",
+            id=person.id,
+        ).all()
+        _run(
+            "UPDATE participant SET finished_at = active_at, broken_rule = :rule WHERE id = :id",
+            rule="; ".join(_find_broken_rules(person, answers)) or None,
+            id=person.id,
+        )
+
+
+def _find_broken_rules(person: Any, answers: Any) -> list[str]:
+    study = tomllib.loads(person.study_file)
+    rules, checks, given = study.get("rules", {}), study.get("checks", []), person.background or {}
+    reasons = [
+        f"{question['name']} is “{given.get(question['name']) or 'not given'}”"
+        for question in study.get("background", [])
+        if question.get("accept") and given.get(question["name"]) not in question["accept"]
+    ]
+    main = Counter(row.answer for row in answers if row.kind == "main")
+    answer = rules.get("same_answer") or main.most_common(1)[0][0]
+    if main[answer] / main.total() > rules.get("same_answer_share", 1):
+        reasons.append(f"answered “{answer}” on {main[answer]} of {main.total()} trials")
+    failed = sum(
+        row.answer not in checks[row.check_index]["accept"]
+        for row in answers
+        if row.kind == "check"
+    )
+    if 0 < rules.get("failed_checks", 0) <= failed:
+        reasons.append(f"failed {failed} of {len(checks)} attention checks")
+    pace = (person.active_at - person.started_at).total_seconds() / len(answers)
+    if pace < rules.get("seconds_per_trial", 0):
+        reasons.append(f"took {pace:.2f} seconds a trial")
+    return reasons
+
+
+def _seat_surplus_finishers() -> None:
+    for person in _run(
+        "SELECT id, study_id, list_number, slot_id FROM participant "
+        "WHERE slot_id IS NOT NULL AND finished_at IS NOT NULL AND NOT counted "
+        "AND withdrawal IS NULL "
+        "AND (verdict = 'include' OR (verdict IS NULL AND broken_rule IS NULL)) "
+        "ORDER BY finished_at, id"
+    ).all():
+        slot = _run(
+            "SELECT id FROM slot WHERE study_id = :study_id AND list_number = :list_number "
+            "AND NOT filled ORDER BY id <> :slot_id, number LIMIT 1",
+            **person._asdict(),
+        ).scalar()
+        if slot is not None:
+            _run("UPDATE slot SET filled = true WHERE id = :slot", slot=slot)
+            seat = "UPDATE participant SET slot_id = :slot, counted = true WHERE id = :id"
+            _run(seat, slot=slot, id=person.id)

@@ -1,6 +1,17 @@
 // What the browser keeps across a reload. Where it keeps nothing, the survey still works.
 
-const keyFor = (name) => `${location.pathname} ${name}`;
+// By participant, not by address: someone who comes back by their recruiter's link has a new one.
+const prefix = `${document.getElementById("visit").dataset.memory} `;
+const keyFor = (name) => prefix + name;
+
+export function rememberedNames() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    return keys.map((key) => key.slice(prefix.length));
+  } catch {
+    return [];
+  }
+}
 
 export function recall(name) {
   try {

@@ -1,21 +1,29 @@
 // Sends answers in order, and keeps each one until the server says that it is committed.
 
-import { recall, remember } from "./memory.js";
+import { recall, remember, rememberedNames } from "./memory.js";
 
 const PATIENCE_MS = 20000;
 const SLOW_MS = 3000;
 
+// A trial's number comes as text from a page's markup, and as a number from its data.
+class ByNumber extends Map {
+  get = (number) => super.get(Number(number));
+  has = (number) => super.has(Number(number));
+}
+
 export class Saver {
-  // `numbers` are the page's trials; any of their answers left unsent by a reload are sent now.
-  constructor(form, numbers) {
+  // Answers left unsent by a reload, or by an earlier visit in this browser, are sent now.
+  constructor(form) {
     this.form = form;
     this.status = form.querySelector(".saving");
-    this.unsent = new Map();
+    this.unsent = new ByNumber();
     this.sending = null;
-    for (const number of numbers) {
-      const fields = recall(`answer ${number}`);
-      if (fields) this.unsent.set(number, fields);
+    const names = rememberedNames().filter((name) => name.startsWith("answer "));
+    for (const number of names.map((name) => Number(name.split(" ")[1])).sort((a, b) => a - b)) {
+      this.unsent.set(number, recall(`answer ${number}`));
     }
+    // A closed study still takes answers that had to wait.
+    this.waited = this.unsent.size > 0;
     addEventListener("beforeunload", (event) => {
       if (this.unsent.size) event.preventDefault();
     });
@@ -25,8 +33,9 @@ export class Saver {
     this.allSaved();
   }
 
-  save(number, fields) {
-    this.unsent.set(number, fields);
+  save(number, given) {
+    const fields = { ...given, visit: document.getElementById("visit").dataset.key };
+    this.unsent.set(Number(number), fields);
     remember(`answer ${number}`, fields);
     this.allSaved();
   }
@@ -40,26 +49,27 @@ export class Saver {
 
   async sendAll() {
     let pause = 500;
+    let refused = false;
     this.show("saving");
     while (this.unsent.size) {
       const [[number, fields]] = this.unsent;
       const status = await this.post(fields);
-      if (status === 204) {
+      if ([204, 400, 404, 409].includes(status)) {
+        refused ||= status !== 204;
         this.forget(number, fields);
         pause = 500;
-      } else if ([400, 404, 409].includes(status)) {
-        // The survey has moved on, perhaps in another tab. The server's page says where to.
-        this.forget(number, fields);
-        this.unsent.clear();
-        location.replace(this.form.dataset.home);
-        return new Promise(() => {});
       } else {
         this.show("delayed");
         await new Promise((wake) => setTimeout((this.wake = wake), pause * (1 + Math.random())));
         pause = Math.min(pause * 2, 4000);
       }
     }
-    this.show("saved");
+    this.waited = false;
+    if (!refused) return this.show("saved");
+    // The survey has moved on, perhaps on another device. The server's page says where to.
+    this.form.inert = true;
+    location.replace(`${this.form.dataset.home}?unsaved`);
+    return new Promise(() => {});
   }
 
   async post(fields) {
@@ -72,7 +82,7 @@ export class Saver {
       const response = await fetch(this.form.action, {
         method: "POST",
         headers: { "X-Requested-With": "fetch" },
-        body: new URLSearchParams(fields),
+        body: new URLSearchParams({ ...fields, ...(this.waited && { queued: "yes" }) }),
         signal: request.signal,
       });
       return response.status;
@@ -90,6 +100,7 @@ export class Saver {
   }
 
   show(state) {
+    this.waited ||= state === "delayed";
     const text = this.status.dataset[state];
     // A screen reader hears of a delay and of its end, not of every answer.
     if (this.status.classList.contains("delayed") !== (state === "delayed")) {

@@ -72,7 +72,7 @@ def test_prolifics_export_says_whom_to_pay_and_reopens_a_list(app, researcher):
     researcher.get(f"{STUDY}/progress").press("Open the study")
     for person in "ab":
         Person(app, query=f"?PROLIFIC_PID={person}").start().finish()
-    assert "all the participants it needs" in Person(app).text
+    assert "all the participants it needs" in Person(app, query="?PROLIFIC_PID=c").text
     export = (
         "Submission id,Participant id,Status\n1,a,AWAITING REVIEW\n2,b,RETURNED\n3,z,APPROVED\n"
     )
@@ -80,4 +80,4 @@ def test_prolifics_export_says_whom_to_pay_and_reopens_a_list(app, researcher):
     assert "never came here: z" in researcher.text
     pay = researcher.csv(f"{STUDY}/export/payment.csv")
     assert [(row["recruiter_id"], row["pay"]) for row in pay] == [("a", "yes"), ("b", "no")]
-    assert Person(app).start().finish().code
+    assert Person(app, query="?PROLIFIC_PID=c").start().finish().code

@@ -17,7 +17,7 @@ from tests.needs import needs_r, on_sqlite
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Participant, now
 from wordlikeness.design.study_file import read_study_file
-from wordlikeness.participants.standing import overrule
+from wordlikeness.participants.lifecycle import overrule
 
 STUDY = "/admin/studies/words"
 ODD = ["nan", "null", "NA", "TRUE", "-ossip", "pʰa", "ıslık", "<b>", "=1+1", "mars1", "e\u0301"]

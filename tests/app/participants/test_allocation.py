@@ -11,8 +11,10 @@ from wordlikeness.db.tables import Participant
 from wordlikeness.design.study_file import bundled_study
 from wordlikeness.participants import allocation
 from wordlikeness.participants.entry import start_preview
+from wordlikeness.participants.lifecycle import overrule, withdraw
 from wordlikeness.participants.progress import list_progress, places, status_counts
-from wordlikeness.participants.standing import is_to_be_paid, overrule, status_of, withdraw
+from wordlikeness.participants.standing import status_of
+from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.results.rows import response_rows
 from wordlikeness.studies.editing import revise_study
 
@@ -122,7 +124,7 @@ def test_a_surplus_finisher_takes_the_place_of_one_excluded_later(app, session):
         return status_of(quick.row(session)), status_of(slow.row(session))
 
     assert statuses() == ("counted", "surplus")
-    assert is_to_be_paid(slow.row(session))
+    assert [payment.advice for payment in list_payments(session, study)] == ["yes", "yes"]
     overrule(session, quick.row(session), "exclude")
     assert statuses() == ("excluded", "counted")
     overrule(session, quick.row(session), None)
@@ -135,7 +137,7 @@ def test_a_surplus_finisher_takes_the_place_of_one_excluded_later(app, session):
 def test_an_unusable_finisher_is_paid_and_the_list_reopens(app, session):
     study = open_study(session, participants=1, background=[PROFICIENCY])
     person = Person(app).start("low").finish()
-    assert person.code and is_to_be_paid(person.row(session))
+    assert person.code and list_payments(session, study)[0].advice == "yes"
     assert person.row(session).broken_rule == "proficiency is “low”"
     assert places(session, study) == (0, 1)
     Person(app).start().finish()

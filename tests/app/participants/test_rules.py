@@ -3,7 +3,8 @@ import pytest
 from tests.actors import Person, open_study, small_definition
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.design.study_file import bundled_study
-from wordlikeness.participants.standing import exclusion_of, overrule, status_of
+from wordlikeness.participants.lifecycle import overrule
+from wordlikeness.participants.standing import exclusion_of, status_of
 from wordlikeness.studies.editing import revise_study
 
 
@@ -38,3 +39,30 @@ def test_a_changed_rule_is_applied_to_those_who_have_finished(app, session):
     assert not person.row(session).counted
     revise_study(session, study, small_definition())
     assert person.row(session).counted
+
+
+@pytest.mark.parametrize(
+    ("checks", "failed", "rule", "status"),
+    [
+        (1, 1, None, "excluded"),
+        (2, 1, None, "counted"),
+        (3, 2, None, "excluded"),
+        (2, 2, 5, "excluded"),
+        (2, 2, 0, "counted"),
+    ],
+)
+def test_failing_most_checks_excludes_by_default_and_always_shows(
+    app, session, researcher, checks, failed, rule, status
+):
+    asked = [
+        {"instruction": "Choose.", "stimuli": [f"wug{n}"], "accept": ["2" if n < failed else "5"]}
+        for n in range(checks)
+    ]
+    open_study(session, checks=asked)
+    researcher.get("/admin/studies/words/background")
+    researcher.press("Save", failed_checks="" if rule is None else rule)
+    Person(app).start().finish(lambda *_: "5")
+    [row] = researcher.csv("/admin/studies/words/export/participants.csv")
+    assert (row["status"], row["failed_checks"]) == (status, str(failed))
+    page = researcher.get("/admin/studies/words/participants/1")
+    assert f"Attention checks failed {failed} of {checks}" in page.text

@@ -16,7 +16,7 @@ from wordlikeness.readers.chart import read_chart
 from wordlikeness.readers.constraints import read_constraints
 from wordlikeness.readers.items import items_table, read_items, read_words
 from wordlikeness.readers.language import read_language
-from wordlikeness.readers.prolific import read_statuses
+from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.readers.responses import read_responses, responses_table
 from wordlikeness.readers.segments import words_of
 
@@ -38,7 +38,7 @@ READERS = {
         "participant,left,right,chosen\na,x,y,x\n",
         lambda data: read_responses(responses_table(data, "f"), [Item(name="x"), Item(name="y")]),
     ),
-    "prolific": ("Participant id,Status\na,RETURNED\n", lambda data: read_statuses(data, "f")),
+    "prolific": ("Participant id,Status\na,RETURNED\n", lambda data: read_submissions(data, "f")),
     "workbook": (workbook([["item"], ["a"]]), lambda data: read_items(items_table(data, "f"))),
 }
 edits = st.tuples(

@@ -2,7 +2,7 @@ import pytest
 
 from wordlikeness.design.definition import Item
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.prolific import read_statuses
+from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.readers.responses import read_responses, responses_table
 
 ITEMS = [Item(name=name) for name in ("blick", "null", "left")]
@@ -70,4 +70,4 @@ def test_every_problem_is_named_at_once():
 
 def test_someone_who_returned_and_came_back_has_not_returned():
     text = "Participant id,Status\na,RETURNED\na,Approved\nb,APPROVED\nb,RETURNED\n"
-    assert read_statuses(text.encode(), "f") == {"a": "APPROVED", "b": "APPROVED"}
+    assert read_submissions(text.encode(), "f") == dict.fromkeys("ab", ("APPROVED", ""))

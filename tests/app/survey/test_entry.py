@@ -58,15 +58,6 @@ def test_forms_sent_twice_make_one_participant_with_one_list(app, session):
     assert session.scalar(select(func.count(Participant.slot_id))) == 1
 
 
-def test_reopening_the_open_link_leads_back_or_lets_the_next_person_in(app, session):
-    open_study(session)
-    person = Person(app, cookies=True).start().finish()
-    code = person.code
-    assert person.get("/s/words").follow("Continue where I left off").code == code
-    person.get("/s/words").follow("I am someone else").start()
-    assert people(session) == 2
-
-
 def test_a_recruiter_id_resumes_on_another_device_but_shows_and_changes_nothing(app, session):
     study = open_study(session, layout="page", recruiters=[PANEL])
     first = Person(app, query="?PID=123").start()

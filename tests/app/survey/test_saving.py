@@ -5,7 +5,6 @@ from sqlalchemy.exc import OperationalError
 from tests.actors import Person, open_study
 from wordlikeness.db.tables import Response
 from wordlikeness.participants import answers
-from wordlikeness.participants.visit import visit_with
 from wordlikeness.results.rows import response_rows
 from wordlikeness.studies.manage import set_state
 
@@ -37,7 +36,7 @@ def test_plain_forms_without_cookies_store_what_was_seen(app, session, task, lay
 def test_the_first_answer_to_a_single_trial_stands(app, session):
     open_study(session, layout="trial")
     person = Person(app).start()
-    assert [person.send(1, "2"), person.send(1, "2"), person.send(1, "5")] == [204] * 3
+    assert [person.send(1, "2"), person.send(1, "2"), person.send(1, "5")] == [204, 204, 409]
     assert stored(session) == {1: "2"}
     assert person.row(session).answered == 1
     assert "2 of 4" in person.get(person.link).text
@@ -63,7 +62,7 @@ def test_finishing_in_a_stale_tab_keeps_the_change_made_in_another(app, session)
     assert stored(session) == {1: "5", 2: "1", 3: "1", 4: "1"}
 
 
-def test_one_page_is_finished_only_by_finish_with_every_answer_stored(app, session):
+def test_one_page_can_be_changed_until_finish(app, session):
     open_study(session, layout="page")
     person = Person(app).start().press("Finish", **{"trial-1": "3"})
     assert not person.code and len(person.page.select("fieldset.gap")) == 3
@@ -82,7 +81,7 @@ def test_nobody_is_marked_finished_without_a_list_or_with_an_answer_missing(app,
     for number in (1, 2, 4):
         one_missing.send(number, "3")
     for person in (no_list, one_missing):
-        answers.finish(session, visit_with(session, person.row(session).link))
+        person.post(f"{person.link}/answers", {})
         assert person.row(session).finished_at is None
 
 
@@ -118,7 +117,7 @@ def test_an_absurd_response_time_does_not_cost_the_answer(app, session):
     assert session.execute(select(Response.answer, Response.milliseconds)).all() == [("3", None)]
 
 
-def fail(*arguments):
+def fail(*arguments, **options):
     raise OperationalError(None, None, Exception("disk full"))
 
 
@@ -133,11 +132,12 @@ def test_a_plain_form_is_handed_back_when_the_database_is_away(app, session, mon
     assert session.scalar(select(func.count(Response.answer))) == 4
 
 
-def test_a_crash_between_the_last_answer_and_the_end_is_recovered(app, session, monkeypatch):
+def test_the_last_answer_and_the_end_are_stored_together(app, session, monkeypatch):
     open_study(session, layout="trial")
     person = Person(app).start()
     with monkeypatch.context() as patch:
         patch.setattr(answers, "finish", fail)
         assert [person.send(number, "2") for number in range(1, 5)] == [204, 204, 204, 503]
-    assert person.get(person.link).press("Finish").code
+    assert len(stored(session)) == 3
+    assert [person.send(4, "2"), person.send(4, "2")] == [204, 204]
     assert person.row(session).counted

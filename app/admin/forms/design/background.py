@@ -33,7 +33,11 @@ class BackgroundForm(StudyForm):
     same_answer_percent = IntegerField(
         "Gives one answer on more than this % of trials", [Optional(), NumberRange(1, 99)]
     )
-    failed_checks = IntegerField("Fails this many attention checks", [Optional(), NumberRange(1)])
+    failed_checks = IntegerField(
+        "Fails this many attention checks",
+        [Optional(), NumberRange(0)],
+        description="Empty: more than half of the checks. 0: the checks exclude nobody.",
+    )
     seconds_per_trial = FloatField(
         "Takes fewer seconds a trial than this, on average",
         [Optional(), NumberRange(0)],
@@ -78,6 +82,7 @@ class BackgroundForm(StudyForm):
     def changes(self) -> Values:
         rules = self.definition.rules.model_dump()
         rules |= {name: self[name].data or None for name in _RULES}
+        rules["failed_checks"] = self.failed_checks.data  # here 0 differs from empty
         if self.edited("same_answer_percent"):  # a study file's share may be finer than 1%
             percent = self.same_answer_percent.data
             rules["same_answer_share"] = percent and percent / 100

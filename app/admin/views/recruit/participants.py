@@ -11,7 +11,10 @@ from wordlikeness.db.tables import Participant, Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants import standing
 from wordlikeness.participants.answers import responses_of
+from wordlikeness.participants.lifecycle import overrule
 from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.rules import count_failed_checks
+from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.studies import erasure
 from wordlikeness.web.database import db
 
@@ -23,7 +26,10 @@ NUMBER = "/<int(max=999999999):number>"
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
     return render_template(
-        "admin/recruit/participants.html", participants=everyone(db(), study), standing=standing
+        "admin/recruit/participants.html",
+        participants=everyone(db(), study),
+        standing=standing,
+        failed_checks=count_failed_checks(db(), study),
     )
 
 
@@ -35,6 +41,8 @@ def show(study: Study, number: int) -> ResponseReturnValue:
         "admin/recruit/participant.html",
         person=person,
         standing=standing,
+        advice=next(p.advice for p in list_payments(db(), study) if p.person is person),
+        failed_checks=count_failed_checks(db(), study).get(person.id),
         trials=trials_of(db(), study, person.list_number or 0) if shown else [],
         responses=responses_of(db(), person),
     )
@@ -44,21 +52,21 @@ def show(study: Study, number: int) -> ResponseReturnValue:
 def exclude(study: Study, number: int) -> ResponseReturnValue:
     person = _participant(study, number)
     reason = " ".join(request.form.get("reason", "").replace("\0", "").split())[:300]
-    standing.overrule(db(), person, "exclude", reason)
+    overrule(db(), person, "exclude", reason)
     return _report(person)
 
 
 @pages.post(f"{NUMBER}/include")
 def include(study: Study, number: int) -> ResponseReturnValue:
     person = _participant(study, number)
-    standing.overrule(db(), person, "include" if person.broken_rule else None)
+    overrule(db(), person, "include" if person.broken_rule else None)
     return _report(person)
 
 
 @pages.post(f"{NUMBER}/apply-rules")
 def apply_rules(study: Study, number: int) -> ResponseReturnValue:
     person = _participant(study, number)
-    standing.overrule(db(), person, None)
+    overrule(db(), person, None)
     return _report(person)
 
 

@@ -1,19 +1,21 @@
 """The services that send participants, and whom to pay."""
 
-from typing import get_args
+from functools import partial
 
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.admin.editing import edit_study
+from wordlikeness.admin.forms.recruit import RecruiterForm
 from wordlikeness.admin.replies import problems_shown, redirect_with_message
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.db.tables import Study
-from wordlikeness.design.definition import Ending
 from wordlikeness.models.errors import UserError
+from wordlikeness.participants import standing
 from wordlikeness.participants.progress import everyone
-from wordlikeness.participants.standing import label_of, status_of
-from wordlikeness.readers.prolific import read_statuses
+from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.recruiting import payment, presets
+from wordlikeness.recruiting.prolific import ExportReport, apply_export
 from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
 
@@ -21,38 +23,26 @@ pages = Blueprint("recruiters", __name__, url_prefix="/studies/<slug>/recruiters
 
 
 @pages.get("")
-def index(study: Study, strangers: list[str] | None = None) -> ResponseReturnValue:
+def index(study: Study, report: ExportReport | None = None) -> ResponseReturnValue:
+    payments = payment.list_payments(db(), study, report.erased_ids if report else None)
     return render_template(
         "admin/recruit/recruiters.html",
         link_for=presets.link_for,
-        people=[
-            (label_of(person), status_of(person), payment.payment_advice(person), person)
-            for person in everyone(db(), study)
-            if person.finished_at or person.recruiter_status
+        standing=standing,
+        payments=[p for p in payments if p.advice != payment.NOT_OWED or p.person.recruiter_status],
+        approvals=[
+            p.recruiter_id
+            for p in payments
+            if p.at_prolific and p.recruiter_id and p.advice == payment.PAY
         ],
-        strangers=strangers,
+        report=report,
     )
 
 
 @pages.route("/edit", methods=["GET", "POST"])
 def edit(study: Study) -> ResponseReturnValue:
-    """A recruiter is known by its name, which therefore cannot change."""
-    by_name = {recruiter.name: recruiter for recruiter in g.definition.recruiters}
-    name = request.args.get("name", "")
-    if request.method == "POST":
-        with problems_shown():
-            form = request.form
-            if not name and form["name"].strip() in by_name:
-                raise UserError("This study has a recruiter of that name already.")
-            exits = {ending: form.get(ending, "") for ending in get_args(Ending)}
-            fields = presets.recruiter_fields(
-                name or form["name"], form.get("parameter", ""), exits
-            )
-            change_study(db(), study, recruiters=list((by_name | {name: fields}).values()))
-            return redirect_with_message(
-                "Saved. Give the service the link below.", url_for(".index")
-            )
-    return render_template("admin/recruit/recruiter.html", name=name, recruiter=by_name.get(name))
+    form = partial(RecruiterForm, known_as=request.args.get("name", ""))
+    return edit_study(study, form, "recruit/recruiter", "Saved. Give the service the link below.")
 
 
 @pages.post("/remove")
@@ -60,8 +50,10 @@ def remove(study: Study) -> ResponseReturnValue:
     name = request.form["name"]
     if any(person.recruiter == name for person in everyone(db(), study)):
         raise UserError(f"People have come from {name}, and need it to get back there.")
-    change_study(db(), study, recruiters=[r for r in g.definition.recruiters if r.name != name])
-    return redirect_with_message(f"{name} is removed.", url_for(".index"))
+    others = [each for each in g.definition.recruiters if each.name != name]
+    change_study(db(), study, recruiters=others, open_link=g.definition.open_link or not others)
+    remark = "" if others else " The open link is on."
+    return redirect_with_message(f"{name} is removed.{remark}", url_for(".index"))
 
 
 @pages.post("/open-link")
@@ -75,7 +67,7 @@ def open_link(study: Study) -> ResponseReturnValue:
 
 @pages.post("")
 def prolific_export(study: Study) -> ResponseReturnValue:
-    strangers = None
+    report = None
     with problems_shown():
-        strangers = payment.apply_statuses(db(), study, read_statuses(*posted_file("export")))
-    return index(study, strangers)
+        report = apply_export(db(), study, read_submissions(*posted_file("export")))
+    return index(study, report)
