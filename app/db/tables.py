@@ -113,6 +113,7 @@ class Study(Base):
     title: Mapped[str]  # the study file's, repeated so that listing studies parses none
     study_file: Mapped[str] = mapped_column(deferred=True)
     fingerprint: Mapped[str]  # of the study file
+    version: Mapped[int] = mapped_column(default=1)  # of the wording; see `PastVersion`
     created_at: Mapped[datetime] = mapped_column(default=now)
     participants_numbered: Mapped[int] = mapped_column(default=0)  # a number is never reused
     declined: Mapped[int] = mapped_column(default=0)  # all that is kept of those who decline
@@ -129,6 +130,38 @@ class Study(Base):
 
     owner: Mapped[Researcher] = relationship()
     lexicon: Mapped[StoredLexicon | None] = relationship()
+
+
+class PastVersion(Base):
+    """A study's definition as it last stood, before a wording that people had seen was changed."""
+
+    __tablename__ = "past_version"
+
+    study_id: Mapped[int] = _part_of("study", primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    study_file: Mapped[str] = mapped_column(deferred=True)
+    fingerprint: Mapped[str]
+    replaced_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Pilot(Base):
+    """Marks a study as the pilot of another: it holds the participants who were set aside."""
+
+    __tablename__ = "pilot"
+
+    study_id: Mapped[int] = _part_of("study", primary_key=True)
+    main_study_id: Mapped[int] = _part_of("study", index=True)
+
+
+class SentForm(Base):
+    """A form that makes something, and where it led, so that sending it again makes no second."""
+
+    __tablename__ = "sent_form"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    sent_at: Mapped[datetime] = mapped_column(default=now)
+    led_to: Mapped[str | None]  # None while it is being dealt with
+    message: Mapped[str] = mapped_column(default="")
 
 
 class Calculation(Base):
@@ -254,6 +287,9 @@ class Participant(Base):
     recruiter_status: Mapped[str | None]  # from the recruiter's export
     consent_id: Mapped[int | None] = mapped_column(ForeignKey("consent.id"), index=True)
     background: Mapped[dict[str, str] | None] = mapped_column(JSON(none_as_null=True))
+    # The study's version on the pages where the background was given and the task was started.
+    background_version: Mapped[int] = mapped_column(default=1)
+    instructions_version: Mapped[int] = mapped_column(default=1)
     sound_attempts: Mapped[int] = mapped_column(default=0)
     sound_passed: Mapped[bool] = mapped_column(default=False)
     turned_away: Mapped[Literal["screened_out", "sound_failed"] | None] = mapped_column(Text)
@@ -280,12 +316,22 @@ class Participant(Base):
     consent: Mapped[Consent | None] = relationship()
 
 
+class Preview(Base):
+    """Whose preview a participant is."""
+
+    __tablename__ = "preview"
+
+    participant_id: Mapped[int] = _part_of("participant", primary_key=True)
+    researcher_id: Mapped[int] = _part_of("researcher")
+
+
 class Response(Base):
     __tablename__ = "response"
     __table_args__ = ({"sqlite_with_rowid": False},)
     participant_id: Mapped[int] = _part_of("participant", primary_key=True)
     trial_number: Mapped[int] = mapped_column(primary_key=True)
     answer: Mapped[str]  # a point of the scale, or `left` or `right` as seen
+    version: Mapped[int] = mapped_column(default=1)  # of the study, on the page that was answered
     milliseconds: Mapped[int | None]
     plays: Mapped[int | None]
     recordings: Mapped[str | None]  # the version heard of each stimulus, as in "1 2"

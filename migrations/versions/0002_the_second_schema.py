@@ -24,6 +24,9 @@ def upgrade() -> None:
     _keep_attention_checks_off()
     _finish_the_fully_answered()
     _seat_surplus_finishers()
+    _record_versions()
+    _record_pilots_and_previews()
+    _record_sent_forms()
 
 
 def _request_jobs() -> None:
@@ -259,3 +262,50 @@ def _seat_surplus_finishers() -> None:
             _run("UPDATE slot SET filled = true WHERE id = :slot", slot=slot)
             seat = "UPDATE participant SET slot_id = :slot, counted = true WHERE id = :id"
             _run(seat, slot=slot, id=person.id)
+
+
+def _record_versions() -> None:
+    # Earlier wordings were not kept, so the one that stands now is version 1 for everybody.
+    for table, column in [
+        ("study", "version"),
+        ("response", "version"),
+        ("participant", "background_version"),
+        ("participant", "instructions_version"),
+    ]:
+        op.add_column(table, sa.Column(column, sa.Integer(), nullable=False, server_default="1"))
+    op.create_table(
+        "past_version",
+        _reference("study_id", "study", primary_key=True),
+        sa.Column("number", sa.Integer(), primary_key=True),
+        sa.Column("study_file", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("replaced_at", sa.DateTime(), nullable=False),
+    )
+
+
+def _record_pilots_and_previews() -> None:
+    op.create_table(
+        "pilot",
+        _reference("study_id", "study", primary_key=True),
+        _reference("main_study_id", "study", index=True),
+    )
+    op.create_table(
+        "preview",
+        _reference("participant_id", "participant", primary_key=True),
+        _reference("researcher_id", "researcher"),
+    )
+
+
+def _record_sent_forms() -> None:
+    op.create_table(
+        "sent_form",
+        sa.Column("key", sa.Text(), primary_key=True),
+        sa.Column("sent_at", sa.DateTime(), nullable=False),
+        sa.Column("led_to", sa.Text()),
+        sa.Column("message", sa.Text(), nullable=False),
+    )
+
+
+def _reference(name: str, table: str, **options: bool) -> sa.Column[int]:
+    parent = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return sa.Column(name, sa.Integer(), parent, nullable=False, **options)  # type: ignore[arg-type]
