@@ -29,7 +29,7 @@ def edit_study(
 ) -> ResponseReturnValue:
     """Save the form and go `back`, or draw `template` with `form` and `frozen`."""
     for _ in range(SAVE_ATTEMPTS):
-        form = make_form(definition_of(study))
+        form, version = make_form(definition_of(study)), study.version
         if not form.validate_on_submit():
             break
         try:
@@ -40,11 +40,22 @@ def edit_study(
             form.refuse(str(error))
             break
         else:
-            return redirect_with_message(" ".join([message, *form.remarks]), url_for(back))
+            remarks = [*form.remarks, *version_remarks(study, version)]
+            return redirect_with_message(" ".join([message, *remarks]), url_for(back))
     else:
         form.refuse(str(StudyChanged()))
     frozen = is_frozen(db(), study)
     return render_template(f"admin/{template}.html", form=form, frozen=frozen, **context)
+
+
+def version_remarks(study: Study, version_before: int) -> list[str]:
+    """What to say after a save, if it has begun a new version."""
+    if study.version == version_before:
+        return []
+    return [
+        f"This is now version {study.version}. People have answered an earlier wording: it is "
+        "kept, and each answer records which one it was given on."
+    ]
 
 
 def edit(

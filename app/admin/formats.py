@@ -1,6 +1,7 @@
 """The templates' filters, mostly for rounding. Downloads are never rounded."""
 
 import math
+import secrets
 from collections.abc import Iterable
 
 from flask import Flask
@@ -42,5 +43,6 @@ def numeric(headings: Iterable[str]) -> list[str]:
 
 
 def init_app(app: Flask) -> None:
+    app.jinja_env.globals["random_token"] = secrets.token_urlsafe
     filters = (number, significant, p_value, counted, options, numeric)
     app.jinja_env.filters.update({function.__name__: function for function in filters})

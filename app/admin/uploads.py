@@ -1,5 +1,6 @@
 """Files that a researcher sends: chosen, pasted, or kept between two steps of a form."""
 
+import secrets
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -39,7 +40,9 @@ def posted_file(field: str) -> File:
 def keep(file: File) -> int:
     with writing(db()):
         db().execute(delete(Upload).where(Upload.created_at < now() - KEPT_FOR))
-        upload = Upload(owner_id=g.researcher.id, name=file.name, content=file.data)
+        # SQLite reuses a counted ID, and Back would then lead into another file's step.
+        unused = 1 + secrets.randbelow(999_999_999)
+        upload = Upload(id=unused, owner_id=g.researcher.id, name=file.name, content=file.data)
         db().add(upload)
     return upload.id
 
@@ -55,6 +58,10 @@ def stored_upload(upload_id: int) -> File:
     if upload is None or upload.owner_id != g.researcher.id:
         abort(404, "That upload is no longer here. Please send the file again.")
     return File(upload.content, upload.name)
+
+
+def is_kept(upload_id: int) -> bool:
+    return db().get(Upload, upload_id) is not None
 
 
 def discard(*upload_ids: int | None) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from cachetools import LRUCache, cached
-from sqlalchemy import Select, exists, func, or_, select
+from sqlalchemy import CompoundSelect, Select, exists, func, literal, or_, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.tables import Participant, Researcher, Share, StoredTrial, Study
+from wordlikeness.db.tables import Participant, Pilot, Researcher, Share, StoredTrial, Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import Trial
 from wordlikeness.design.study_file import read_study_file
@@ -29,9 +29,28 @@ def study_named(session: Session, slug: str) -> Study:
 
 
 def studies_of(researcher: Researcher) -> Select[Study]:
-    """Those that the researcher owns, or that have been shared with them."""
-    shared = exists().where(Share.study_id == Study.id, Share.researcher_id == researcher.id)
-    return select(Study).where(or_(Study.owner_id == researcher.id, shared))
+    """Those that the researcher owns, or that have been shared with them, with their pilots."""
+    shared = select(Share.study_id).where(Share.researcher_id == researcher.id)
+    pilots = select(Pilot.study_id).where(Pilot.main_study_id.in_(shared))
+    mine = or_(Study.owner_id == researcher.id, Study.id.in_(shared), Study.id.in_(pilots))
+    return select(Study).where(mine)
+
+
+def pilots_of(session: Session, study: Study) -> list[Study]:
+    pilots = select(Study).join(Pilot, Pilot.study_id == Study.id).order_by(Study.id)
+    return list(session.scalars(pilots.where(Pilot.main_study_id == study.id)))
+
+
+def main_study_of(session: Session, study: Study) -> Study | None:
+    """The study that this one is a pilot of, if it is one."""
+    main = select(Study).join(Pilot, Pilot.main_study_id == Study.id)
+    return session.scalar(main.where(Pilot.study_id == study.id))
+
+
+def with_pilots(study: Study) -> CompoundSelect[int]:
+    """The IDs of the study and its pilots, which hold everyone who came through its link."""
+    pilots = select(Pilot.study_id).where(Pilot.main_study_id == study.id)
+    return pilots.union_all(select(literal(study.id)))
 
 
 def trials_of(session: Session, study: Study, list_number: int) -> Sequence[StoredTrial]:

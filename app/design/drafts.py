@@ -1,11 +1,11 @@
-"""A first definition for some items, and later changes to those items."""
+"""A first definition for some items, and the attributes whose levels can be put in order."""
 
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from wordlikeness.design.attributes import attestedness_levels, find_attribute
-from wordlikeness.design.definition import Item, StudyDefinition, nfc
+from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.study_file import checked_definition
 from wordlikeness.models.errors import UserError
 
@@ -49,35 +49,6 @@ def orderable_levels(definition: StudyDefinition) -> dict[str, list[str]]:
         for name in definition.attribute_names
     }
     return {n: v for n, v in values.items() if 1 < len(v) <= MOST_LEVELS or n in definition.levels}
-
-
-def item_changes(definition: StudyDefinition, items: Sequence[Item], fixed: bool) -> dict[str, Any]:
-    """The fields that change with new items. If `fixed`, people have judged the present ones, so
-    only their transcriptions and attributes are taken from the new.
-    """
-    if fixed:
-        new = {nfc(item.name): item for item in items}
-        if absent := [item.name for item in definition.items if nfc(item.name) not in new]:
-            raise UserError(
-                f"The file lacks {len(absent):,} of the items that people have judged, such as "
-                f"“{absent[0]}”. Capitals matter."
-            )
-        pairs = [(item, new[nfc(item.name)]) for item in definition.items]
-        items = [
-            old.model_copy(
-                update={
-                    "transcription": given.transcription or old.transcription,
-                    "attributes": old.attributes | given.attributes,
-                }
-            )
-            for old, given in pairs
-        ]
-    kept = {
-        name: order
-        for name, order in definition.levels.items()
-        if {item.attributes.get(name, "") for item in items} - {""} == set(order)
-    }
-    return {"items": items, "levels": usual_levels(items) | kept}
 
 
 def _design(size: int, task: str) -> dict[str, Any]:

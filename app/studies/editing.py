@@ -7,10 +7,11 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count
-from wordlikeness.db.tables import Study
+from wordlikeness.db.tables import PastVersion, Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import build_lists
 from wordlikeness.design.study_file import checked_definition, write_study_file
+from wordlikeness.design.wording import reworded_parts
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.standing import apply_rules_to_all
 from wordlikeness.studies.lists import discard_lists, resize_slots, store_lists
@@ -37,6 +38,7 @@ def revise_study(
 ) -> None:
     """Store a new definition. Lists are rebuilt only while nobody has taken part.
 
+    After that, a change to anything that participants read begins a new version.
     `based_on` is the definition that it was made from, if that was read in an earlier transaction.
     """
     before, frozen = study.fingerprint, is_frozen(session, study)
@@ -55,10 +57,13 @@ def revise_study(
     if study.state == "open":
         require_recordings(session, study, definition)
     columns = definition_columns(definition)
+    reworded = frozen and reworded_parts(old, definition)
     with writing(session):
         lock(session, study)
         if (study.fingerprint, is_frozen(session, study)) != (before, frozen):
             raise StudyChanged
+        if reworded:
+            _begin_version(session, study)
         for name, value in columns.items():
             setattr(study, name, value)
         if lists is not None:
@@ -77,6 +82,12 @@ def definition_columns(definition: StudyDefinition) -> dict[str, str]:
     return {"title": definition.title, "study_file": study_file, "fingerprint": fingerprint}
 
 
+def _begin_version(session: Session, study: Study) -> None:
+    past = {"study_file": study.study_file, "fingerprint": study.fingerprint}
+    session.add(PastVersion(study_id=study.id, number=study.version, **past))
+    study.version += 1
+
+
 def _list_sources(definition: StudyDefinition) -> dict[str, Any]:
     """All of a definition that may bear on its lists, or on the answers that they allow."""
     unrelated = {"title", "description", "language", "direction", "texts", "levels"}
@@ -89,14 +100,14 @@ def _refuse_frozen_changes(old: StudyDefinition, new: StudyDefinition) -> None:
     if changed := [name for name in before if before[name] != after[name]]:
         raise UserError(
             f"People have taken part, so the study's {' and '.join(changed)} cannot change. "
-            "Copy the study to run another version."
+            "If that was a pilot, set it aside under Recruit; otherwise copy the study."
         )
 
 
 def _frozen_parts(definition: StudyDefinition) -> dict[str, Any]:
     design = definition.design
     return {
-        "items": [(item.name, item.text, item.recording) for item in definition.items],
+        "items": [(item.name, item.recording) for item in definition.items],
         "lists": [
             design.model_dump(exclude={"lists"}),
             definition.seed,
@@ -111,7 +122,7 @@ def _frozen_parts(definition: StudyDefinition) -> dict[str, Any]:
         "scale": definition.scale,
         "layout": (definition.layout, definition.audio),
         "practice, fillers or checks": (definition.practice, definition.fillers, definition.checks),
-        "background questions": [
+        "background questions' names and stored answers": [
             (question.name, list(question.options)) for question in definition.background
         ],
     }

@@ -7,12 +7,13 @@ from sqlalchemy import delete, exists, func, insert, literal, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
-from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_of
 from wordlikeness.db.tables import (
     Participant,
     Recording,
     Researcher,
     Source,
+    StoredTrial,
     Study,
     StudyState,
 )
@@ -69,6 +70,8 @@ def set_state(session: Session, study: Study, state: StudyState) -> None:
             raise UserError("A demonstration or uploaded data cannot take participants.")
         if study.state == "draft" and state != "open":
             raise UserError("This study has not been opened yet.")
+        if state == "open" and (main := main_study_of(session, study)):
+            raise UserError(f"This is a pilot that was set aside. Open {main.slug} instead.")
         if state == "open":
             require_recordings(session, study, definition_of(study))
         study.state = state
@@ -81,10 +84,17 @@ def copy_study(session: Session, study: Study, owner: Researcher) -> Study:
     with writing(session):
         copy.lexicon_id, copy.model_options = study.lexicon_id, study.model_options
         copy.outside_predictions = study.outside_predictions
-        kept = [Recording.name, Recording.media_type, Recording.content]
-        originals = select(literal(copy.id), *kept).where(Recording.study_id == study.id)
-        session.execute(insert(Recording).from_select([Recording.study_id, *kept], originals))
+        copy_rows(session, Recording, study, copy)
     return copy
+
+
+def copy_rows(
+    session: Session, table: type[Recording | StoredTrial], study: Study, to: Study
+) -> None:
+    """Give another study the same recordings, or the same lists."""
+    kept = [column for column in table.__table__.c if column.name not in ("id", "study_id")]
+    originals = select(literal(to.id), *kept).where(table.study_id == study.id)
+    session.execute(insert(table).from_select([table.study_id, *kept], originals))
 
 
 def delete_study(session: Session, study: Study) -> None:
@@ -92,8 +102,9 @@ def delete_study(session: Session, study: Study) -> None:
         lock(session, study)
         if study.state in ("open", "paused"):
             raise UserError("Close the study before you delete it.")
-        session.execute(delete(Participant).where(Participant.study_id == study.id))
-        session.delete(study)
+        for doomed in (*pilots_of(session, study), study):
+            session.execute(delete(Participant).where(Participant.study_id == doomed.id))
+            session.delete(doomed)
 
 
 def _is_taken(session: Session, slug: str) -> bool:

@@ -1,11 +1,14 @@
 """What is done to a study as a whole: sharing, copying, erasing its IDs and deleting it."""
 
-from flask import Blueprint, abort, g, render_template, request, url_for
+from flask import Blueprint, abort, g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import problems_shown, redirect_with_message
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.studies import DeleteStudyForm, EraseIdsForm, ShareForm
+from wordlikeness.admin.once import once
+from wordlikeness.admin.replies import redirect_with_message
+from wordlikeness.db.stored_studies import main_study_of
 from wordlikeness.db.tables import Study
-from wordlikeness.models.errors import UserError
 from wordlikeness.studies import erasure, manage, sharing
 from wordlikeness.web.database import db
 
@@ -14,14 +17,14 @@ pages = Blueprint("sharing", __name__, url_prefix="/studies/<slug>/sharing")
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    if request.method == "POST":
+    form = ShareForm()
+    if form.is_submitted():
         _owner_only(study)
-        with problems_shown():
-            sharing.share_study(db(), study, request.form["colleague"])
+    if form.validate_on_submit():
+        with form.errors_shown(form.colleague):
+            sharing.share_study(db(), study, form.colleague.data)
             return redirect_with_message("The study is shared.", url_for(".index"))
-    return render_template(
-        "admin/export/sharing.html", colleagues=sharing.colleagues_in(db(), study)
-    )
+    return _draw(study, share=form)
 
 
 @pages.post("/remove/<int(max=999999999):researcher_id>")
@@ -32,6 +35,7 @@ def remove(study: Study, researcher_id: int) -> ResponseReturnValue:
 
 
 @pages.post("/copy")
+@once
 def copy(study: Study) -> ResponseReturnValue:
     slug = manage.copy_study(db(), study, g.researcher).slug
     return redirect_with_message(
@@ -41,21 +45,34 @@ def copy(study: Study) -> ResponseReturnValue:
 
 @pages.post("/erase-ids")
 def erase_ids(study: Study) -> ResponseReturnValue:
-    if "sure" not in request.form:
-        raise UserError("Tick the box to confirm: erasing cannot be undone.")
-    erasure.erase_recruiter_ids(db(), study)
-    return redirect_with_message(
-        "Recruiter IDs and completion codes are erased.", url_for(".index")
-    )
+    form = EraseIdsForm()
+    if form.validate():
+        with form.errors_shown():
+            erasure.erase_recruiter_ids(db(), study)
+            message = "Recruiter IDs and completion codes are erased."
+            return redirect_with_message(message, url_for(".index"))
+    return _draw(study, erase=form)
 
 
 @pages.post("/delete")
 def delete(study: Study) -> ResponseReturnValue:
     _owner_only(study)
-    if request.form.get("short_name", "").strip() != study.slug:
-        raise UserError(f"To delete the study, type its short name, {study.slug}.")
-    manage.delete_study(db(), study)
-    return redirect_with_message("The study is deleted.", url_for("admin.studies.index"))
+    form = DeleteStudyForm(study.slug)
+    if form.validate():
+        with form.errors_shown():
+            manage.delete_study(db(), study)
+            return redirect_with_message("The study is deleted.", url_for("admin.studies.index"))
+    return _draw(study, delete=form)
+
+
+def _draw(study: Study, **sent: Form) -> ResponseReturnValue:
+    forms = {"share": ShareForm(), "erase": EraseIdsForm(), "delete": DeleteStudyForm(study.slug)}
+    return render_template(
+        "admin/export/sharing.html",
+        colleagues=sharing.colleagues_in(db(), study),
+        main_study=main_study_of(db(), study),
+        **(forms | sent),
+    )
 
 
 def _owner_only(study: Study) -> None:

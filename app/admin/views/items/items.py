@@ -1,16 +1,18 @@
-"""A study's items, replacing them, and the order of their attributes' levels."""
+"""A study's items, replacing or correcting them, and the order of their attributes' levels."""
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from functools import partial
+
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.fields import lines
+from wordlikeness.admin.editing import edit_study, version_remarks
 from wordlikeness.admin.forms.item_columns import ItemColumns
-from wordlikeness.admin.replies import csv_download, problems_shown, redirect_with_message
+from wordlikeness.admin.forms.items import ItemUpdateForm, LevelsForm, ShownTextForm
+from wordlikeness.admin.once import once
+from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
 from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Study
-from wordlikeness.design.drafts import item_changes, orderable_levels
-from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import items_frame, read_items
 from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
@@ -20,17 +22,14 @@ pages = Blueprint("items", __name__, url_prefix="/studies/<slug>/items")
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    if request.method == "POST":
-        with problems_shown():
-            if "order" not in request.form:
-                return redirect(
-                    url_for(".columns", upload_id=keep_table(posted_file("items"))), 303
-                )
-            change_study(db(), study, levels=_levels())
-            return redirect_with_message("The order of the levels is saved.", url_for(".index"))
-    return render_template(
-        "admin/items/items.html", fixed=_is_fixed(study), levels=orderable_levels(g.definition)
-    )
+    form, judged = LevelsForm(g.definition), _is_judged(study)
+    if form.order.data:
+        message = "The order of the levels is saved."
+        return edit_study(study, LevelsForm, "items/items", message, judged=judged)
+    if form.is_submitted():
+        with form.errors_shown():
+            return redirect(url_for(".columns", upload_id=keep_table(posted_file("items"))), 303)
+    return render_template("admin/items/items.html", form=form, judged=judged)
 
 
 @pages.get("/items.csv")
@@ -39,30 +38,33 @@ def table(study: Study) -> ResponseReturnValue:
     return csv_download("items", frame.columns, frame.itertuples(index=False, name=None))
 
 
+@pages.route("/text", methods=["GET", "POST"])
+def shown_text(study: Study) -> ResponseReturnValue:
+    name = request.args.get("item", "")
+    if name not in g.definition.items_by_name:
+        abort(404, "This study has no such item.")
+    return edit_study(study, partial(ShownTextForm, name=name), "items/shown_text")
+
+
 @pages.route(f"/{UPLOAD}", methods=["GET", "POST"])
+@once
 def columns(study: Study, upload_id: int) -> ResponseReturnValue:
-    step, fixed = ItemColumns(stored_upload(upload_id)), _is_fixed(study)
-    if request.method == "POST":
-        with problems_shown():
-            items = read_items(step.table, step.chosen)
-            change_study(db(), study, **item_changes(g.definition, items, fixed))
+    step = ItemColumns(stored_upload(upload_id))
+    form, update = ItemUpdateForm(g.definition, _is_judged(study)), None
+    with form.errors_shown():
+        chosen = step.chosen if form.is_submitted() else step.guessed
+        update = form.plan(read_items(step.table, chosen), chosen)
+        if form.is_submitted() and not form.review.data:
+            form.confirm(update)
+            version = study.version
+            change_study(db(), study, **update.changes)
             discard(upload_id)
-            return redirect_with_message("The items are saved.", url_for(".index"))
-    return render_template("admin/items/item_columns.html", step=step, fixed=fixed)
+            message = f"The items are saved. Changes: {update.summary or 'none'}."
+            return redirect_with_message(
+                " ".join([message, *version_remarks(study, version)]), url_for(".index")
+            )
+    return render_template("admin/items/item_columns.html", step=step, form=form, update=update)
 
 
-def _is_fixed(study: Study) -> bool:
+def _is_judged(study: Study) -> bool:
     return study.imported is not None or is_frozen(db(), study)
-
-
-def _levels() -> dict[str, list[str]]:
-    levels = {}
-    for number, (name, values) in enumerate(orderable_levels(g.definition).items()):
-        if order := lines(f"order-{number}"):
-            if sorted(order) != sorted(values):
-                raise UserError(
-                    f"The order of {name} must have each of these on a line of its own: "
-                    f"{', '.join(values)}."
-                )
-            levels[name] = order
-    return levels

@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import studies_of
 from wordlikeness.db.tables import Study
@@ -31,6 +32,7 @@ def show(study: Study) -> ResponseReturnValue:
 
 
 @pages.post("/paper/<name>")
+@once
 def replicate(name: str) -> ResponseReturnValue:
     study = _from_paper(name, name)
     message = "The study is ready. Read its consent text, then open it."
@@ -38,6 +40,7 @@ def replicate(name: str) -> ResponseReturnValue:
 
 
 @pages.post("/paper/<name>/demonstration")
+@once
 def demonstrate(name: str) -> ResponseReturnValue:
     study = _from_paper(name, f"demo-{name.rpartition('-')[2]}")
     simulate(db(), study)

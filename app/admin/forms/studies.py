@@ -1,0 +1,86 @@
+"""The forms that make, share, copy or delete a study."""
+
+from wtforms import BooleanField, RadioField, StringField, SubmitField
+from wtforms.validators import (
+    DataRequired,
+    InputRequired,
+    Length,
+    Optional,
+    Regexp,
+    ValidationError,
+)
+
+from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.studies.manage import SLUG
+
+TASKS = {
+    "likert": "Likert: rate each word on a scale",
+    "pairs": "Head to head: choose the better of two",
+}
+
+
+class StartForm(Form):
+    """Either items, which `admin.uploads` reads, or a study file to `load`."""
+
+    load = SubmitField("Load the study")
+
+
+class NewStudyForm(Form):
+    title = StringField(
+        "Title", [DataRequired(), Length(max=200)], [tidy_text], "Participants see it."
+    )
+    short_name = StringField(
+        "Short name, for its link (optional)",
+        [
+            Optional(),
+            Regexp(
+                f"{SLUG.pattern}$", message="Use at most 60 letters a to z, digits and hyphens."
+            ),
+        ],
+        [tidy_text],
+    )
+    language = StringField(
+        "Language code, such as en, pl or he", [DataRequired()], [tidy_text], default="en"
+    )
+    task = RadioField("Task", choices=choices_from(TASKS), default="likert")
+
+
+class ShareForm(Form):
+    colleague = StringField(
+        "Share with",
+        [DataRequired()],
+        [tidy_text],
+        "The name that they sign in with. Invite someone new from the Account page.",
+    )
+
+
+class EraseIdsForm(Form):
+    sure = BooleanField(
+        "I understand that this cannot be undone",
+        [InputRequired("Tick the box to confirm: erasing cannot be undone.")],
+    )
+
+
+class DeleteStudyForm(Form):
+    short_name = StringField(
+        validators=[DataRequired()],
+        filters=[tidy_text],
+        description="Every answer goes with it, a pilot's too. This cannot be undone.",
+    )
+
+    def __init__(self, slug: str) -> None:
+        super().__init__()
+        self.slug = slug
+        self.short_name.label.text = f"Type {slug} to confirm"
+
+    def validate_short_name(self, field: StringField) -> None:
+        if field.data != self.slug:
+            raise ValidationError(f"To delete the study, type its short name, {self.slug}.")
+
+
+class PilotForm(Form):
+    sure = BooleanField(
+        "Everyone so far was a pilot, and is to stay out of this study's results for good",
+        [InputRequired("Tick the box to confirm: the two cannot be joined again.")],
+    )

@@ -1,0 +1,53 @@
+"""Reading a study's versions. A new one begins when a wording changes after the first consent."""
+
+import threading
+
+from cachetools import LRUCache, cached
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.tables import PastVersion, Study
+from wordlikeness.design.definition import Question, StudyDefinition
+from wordlikeness.design.study_file import read_study_file
+from wordlikeness.design.wording import question_wording
+
+
+def past_versions(session: Session, study: Study) -> list[PastVersion]:
+    stored = select(PastVersion).filter_by(study_id=study.id).order_by(PastVersion.number)
+    return list(session.scalars(stored))
+
+
+def definitions_of(session: Session, study: Study) -> dict[int, StudyDefinition]:
+    """Every version's definition, by its number. The last is the present one."""
+    past = {version.number: _parse(version) for version in past_versions(session, study)}
+    return past | {study.version: definition_of(study)}
+
+
+def questions_as_asked(session: Session, study: Study, version: int) -> tuple[Question, ...]:
+    """The background questions in the wording of `version`, each with its latest rule.
+
+    A rule that was written for another wording says nothing about these answers: the question
+    may have been negated.
+    """
+    if version == study.version:
+        return definition_of(study).background
+    definitions = definitions_of(session, study)
+    latest = {
+        (question.name, question_wording(question)): question
+        for definition in definitions.values()
+        for question in definition.background
+    }
+    return tuple(latest[q.name, question_wording(q)] for q in definitions[version].background)
+
+
+def version_shown(study: Study, claimed: str | None, otherwise: int) -> int:
+    """The version that a page says it showed, if the study has had such a version."""
+    if claimed and claimed.isdecimal() and len(claimed) < 10 and 1 <= int(claimed) <= study.version:
+        return int(claimed)
+    return otherwise
+
+
+@cached(LRUCache(32), key=lambda version: version.fingerprint, condition=threading.Condition())
+def _parse(version: PastVersion) -> StudyDefinition:
+    return read_study_file(version.study_file.encode(), f"Version {version.number}")
