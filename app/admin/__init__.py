@@ -20,11 +20,11 @@ from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.views import jobs, models
 from wordlikeness.admin.views.account import account, sign_in
 from wordlikeness.admin.views.design import background, extras, lists, texts
-from wordlikeness.admin.views.export import downloads, sharing
+from wordlikeness.admin.views.export import downloads, private_columns, sharing
 from wordlikeness.admin.views.items import items, recordings
 from wordlikeness.admin.views.models import comparison, joint
 from wordlikeness.admin.views.recruit import participants, progress, recruiters
-from wordlikeness.admin.views.results import figures, regressions, scores
+from wordlikeness.admin.views.results import figures, regressions, scores, uploaded_people
 from wordlikeness.admin.views.studies import imports, new, overview
 from wordlikeness.admin.views.tools import calculator, lexicons, workshop
 from wordlikeness.db.stored_studies import definition_of, studies_of
@@ -36,6 +36,7 @@ from wordlikeness.web.database import db
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts),
     *(progress, participants, recruiters, scores, regressions, figures),
+    *(uploaded_people, private_columns),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000

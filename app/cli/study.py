@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.accounts import first_researcher, known_researcher
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import print_csv, say
+from wordlikeness.cli.study_import import import_study
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import study_named
 from wordlikeness.db.tables import Study
@@ -21,6 +22,9 @@ from wordlikeness.studies import manage, simulation
 @click.group()
 def study() -> None:
     """Create studies and read their results."""
+
+
+study.add_command(import_study)
 
 
 @study.command()

@@ -1,147 +1,237 @@
-"""Responses collected elsewhere, a row for each trial: from jsPsych, PCIbex or a spreadsheet."""
+"""Responses collected elsewhere: another tool's results, or a table with a row for each trial."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 import pandas as pd
 
 from wordlikeness.design.definition import Item, Task, nfc
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.cells import Row, Sheet, read_sheet, refuse
-from wordlikeness.readers.items import HEADINGS as ITEM_HEADINGS
-from wordlikeness.readers.items import read_items
-from wordlikeness.readers.numbers import is_missing
-from wordlikeness.readers.table import Table, stimulus_fault, with_header
+from wordlikeness.readers.cells import refuse
+from wordlikeness.readers.kept_rows import guess_left_out, keep_answered, keep_rows
+from wordlikeness.readers.missing_codes import numbers_without_codes
+from wordlikeness.readers.numbers import is_missing, is_number
+from wordlikeness.readers.other_columns import OtherColumn, describe_items, describe_other_columns
+from wordlikeness.readers.table import GUESSED, Layout, Table, stimulus_fault
+from wordlikeness.readers.tools.base import SUBMISSION, ResultsTable, RowGroup
+from wordlikeness.readers.tools.detection import TOOLS, read_results
 
 HEADINGS = {
     "participant": (
         *("participant", "participant id", "subject", "subject id", "subj", "prolific_pid"),
-        *("worker id", "run id", "submission"),
+        *("prolific id", "worker id", "run id", "participant number", "subject nr", "rater"),
+        *("respondent", "response id", "pid", SUBMISSION),
     ),
-    "item": ("item", "nonword", "word", "stimulus"),
+    "item": ("item", "nonword", "word", "stimulus", "content", "sentence"),
     "left": ("left", "left item", "left word", "item1", "word1"),
     "right": ("right", "right item", "right word", "item2", "word2"),
     "rating": ("rating", "response", "value", "answer", "judgement", "judgment"),
     "chosen": ("chosen", "choice", "winner"),
 }
-COLUMNS = {
+COLUMNS: dict[Task, tuple[str, ...]] = {
     "likert": ("participant", "item", "rating"),
     "pairs": ("participant", "left", "right", "chosen"),
 }
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How to read a table of responses. What is left open is guessed."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # for the roles in `COLUMNS`
+    only: Mapping[str, Collection[str]] = field(default_factory=dict)  # the values to keep
+    left_out: Collection[RowGroup] | None = None
+    missing: Collection[float] | None = None  # the codes for no rating
+    scale_start: float | None = None  # the rating that a recorded 0 stands for
+    left_answer: str = ""  # of two codes for a choice, the one that means left
+
+
+@dataclass(frozen=True)
 class Responses:
-    frame: pd.DataFrame  # with the `COLUMNS` of its task
-    table: Table  # the rows that were used
-    notes: list[str]
+    task: Task
+    frame: pd.DataFrame  # the task's `COLUMNS`, and then the trials' own, as text
+    items: list[Item]
+    participants: pd.DataFrame  # `participant`, and the background answers
+    other_columns: list[OtherColumn]
+    source: str  # a sentence on the tool and the columns that were taken
+    notes: list[str]  # on what was left out or changed
+
+    @property
+    def summary(self) -> str:
+        counts = f"{len(self.frame):,} responses by {len(self.participants):,} participants"
+        if "rating" not in self.frame:
+            return f"{counts}."
+        ratings = self.frame["rating"]
+        return (
+            f"{counts}, to {self.frame['item'].nunique():,} items, "
+            f"with ratings from {ratings.min():g} to {ratings.max():g}."
+        )
 
 
-def responses_table(data: bytes, name: str) -> Table:
-    sheet = read_sheet(data, name)
-    return with_header(_from_pcibex(sheet) or sheet, HEADINGS)
+def responses_table(
+    data: bytes, name: str, layout: Layout = GUESSED, tool: str | None = None
+) -> ResultsTable:
+    return read_results(data, name, HEADINGS, layout, tool)
 
 
-def guess_columns(table: Table) -> tuple[Task, dict[str, str]]:
-    found = table.guess(HEADINGS)
+def guess_columns(table: ResultsTable, items: Sequence[Item] = ()) -> tuple[Task, dict[str, str]]:
+    """The task, and the column for each role that seems to have one."""
+    candidates = {
+        role: _present(
+            table, [*table.first_choices.get(role, ()), *usual, *table.last_choices.get(role, ())]
+        )
+        for role, usual in HEADINGS.items()
+    }
+    found = {role: columns[0] for role, columns in candidates.items() if columns}
     if "rating" in found:
         found.setdefault("chosen", found["rating"])
+        left_out = guess_left_out(table)
+        answered = table.only(not is_missing(cell) for cell in table.cells(found["rating"]))
+        for column in {group.column for group in left_out}:
+            answered = answered.only(
+                (column, cell) not in left_out for cell in answered.cells(column)
+            )
+        if answered.rows and "item" in found:
+            found["item"] = _item_column(answered, candidates["item"], items)
+        if answered.rows and SUBMISSION in candidates["participant"]:
+            people = candidates["participant"]
+            complete = (c for c in people if not any(map(is_missing, set(answered.cells(c)))))
+            found["participant"] = next(complete, people[0])
     return "pairs" if "left" in found and "right" in found else "likert", found
 
 
 def read_responses(
-    table: Table,
-    items: Sequence[Item] | None = None,
-    columns: Mapping[str, str] | None = None,
-    left_answer: str = "",
+    table: ResultsTable, items: Sequence[Item] | None = None, reading: Reading | None = None
 ) -> Responses:
-    """`columns` has one of the `COLUMNS`. A choice is an item's name, left or right, unless
-    `left_answer` gives the one of two codes that stands for the left.
-    """
-    if columns is None:
-        task, found = guess_columns(table)
-        columns = {what: found.get(what) or table.column(what) for what in COLUMNS[task]}
+    """The trials to analyse, with every column of the file. `items` are those that may occur."""
+    items, reading = items or (), reading or Reading()
+    task, columns = _choose_columns(table, items, reading.columns)
+    *places, answer = COLUMNS[task][1:]
+    left_out = guess_left_out(table) if reading.left_out is None else reading.left_out
+    table, notes = keep_rows(table, reading.only, left_out)
+    table, more = keep_answered(table, [columns[place] for place in places], columns[answer])
+    notes += more
+
+    answers: Sequence[object] = ()
+    if answer == "rating":
+        table, answers, more = _ratings(table, columns[answer], reading)
+        notes += more
+    people = table.cells(columns["participant"])
+    stimuli = _stimuli(table, columns, places, items)
+    if answer == "chosen":
+        answers = _choices(table, columns[answer], stimuli, reading.left_answer)
+    frame = pd.DataFrame(dict(zip(COLUMNS[task], [people, *stimuli, answers], strict=True)))
+    if repeats := int(frame.duplicated(["participant", *places]).sum()):
+        notes.append(f"Rows that repeat a trial of the same participant, all kept: {repeats:,}.")
+
+    shown = stimuli[0] if len(stimuli) == 1 else None
+    others = describe_other_columns(table, columns.values(), people, shown, items)
+    notes += _shared_item_notes(columns, shown, others)
+    of_trials = {column.name: column.cells for column in others if column.level == "trial"}
+    of_people = {column.name: column.cells for column in others if column.level == "participant"}
+    participants = pd.DataFrame({"participant": people} | of_people).drop_duplicates("participant")
+    roles = ", ".join(f"{role} from “{column}”" for role, column in columns.items())
+    return Responses(
+        task,
+        pd.concat([frame, pd.DataFrame(of_trials, index=frame.index)], axis="columns"),
+        describe_items(table, stimuli, others, items),
+        participants.reset_index(drop=True),
+        others,
+        f"Read as {TOOLS[table.tool]}: {roles}.",
+        notes,
+    )
+
+
+def _present(table: Table, headings: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(table.find, headings))))
+
+
+def _item_column(trials: Table, candidates: Sequence[str], items: Sequence[Item]) -> str:
+    """A column called `item` often numbers sets of stimuli, which a later candidate tells apart."""
+    values = {column: set(map(nfc, set(trials.cells(column)))) - {""} for column in candidates}
+    names = {nfc(item.name) for item in items}
+    filled = [column for column in candidates if values[column]] or list(candidates)
+    if named := [column for column in filled if names and values[column] <= names]:
+        return named[0]
+    first = filled[0]
+    are_numbers = all(map(is_number, values[first]))
+    for column in filled[1:]:
+        is_finer = len(values[column]) > len(values[first])
+        if is_finer and (are_numbers or len(values[first]) == 1):
+            return column
+    return first
+
+
+def _choose_columns(
+    table: ResultsTable, items: Sequence[Item], chosen: Mapping[str, str]
+) -> tuple[Task, dict[str, str]]:
+    likeliest, guessed = guess_columns(table, items)
+    task = next((t for t in (likeliest, *COLUMNS) if chosen.keys() <= set(COLUMNS[t])), None)
+    if task is None:
+        raise UserError("A trial has an item and a rating, or else a left, a right and a choice.")
+    columns = {
+        role: table.column(chosen.get(role) or guessed.get(role) or role) for role in COLUMNS[task]
+    }
     if len(set(columns.values())) < len(columns):
         raise UserError(f"Choose a different column for each of: {', '.join(columns)}.")
-    places = [what for what in ("item", "left", "right") if what in columns]
-    answer = "rating" if "item" in columns else "chosen"
-    table, notes = _answered(table, [columns[what] for what in places], columns[answer])
+    return task, columns
 
+
+def _ratings(
+    table: ResultsTable, column: str, reading: Reading
+) -> tuple[ResultsTable, list[float], list[str]]:
+    """The rows that have a rating, and those ratings on the scale that participants saw."""
+    numbers, notes = numbers_without_codes(table, column, reading.missing)
+    table = table.only(not math.isnan(number) for number in numbers)
+    if not table.rows:
+        raise UserError(f"{table.name}, column “{column}”: it has nothing but missing codes.")
+    are_indices = column == table.index_column and all(
+        row.number in table.index_rows for row in table.rows
+    )
+    start = float(are_indices) if reading.scale_start is None else reading.scale_start
+    if are_indices:
+        notes.append(f"jsPsych counts buttons from 0. The scale is taken to start at {start:g}.")
+    elif start:
+        notes.append(f"A recorded 0 stands for {start:g}, so that is added to every rating.")
+    return table, [number + start for number in numbers if not math.isnan(number)], notes
+
+
+def _stimuli(
+    table: Table, columns: Mapping[str, str], places: Sequence[str], items: Sequence[Item]
+) -> list[list[str]]:
+    """The item in each place of each trial. Unknown items and nameless people are refused."""
     people = table.cells(columns["participant"])
     faults = ("" if person else "the participant is missing" for person in people)
     problems = table.problems(columns["participant"], faults)
-    names = {nfc(item.name): item.name for item in items or ()}
-    tidy: dict[str, Sequence[object]] = {"participant": people}
-    for what in places:
-        cells = table.cells(columns[what])
+    names = {nfc(item.name): item.name for item in items}
+    stimuli = []
+    for place in places:
+        cells = table.cells(columns[place])
         spelled = {
-            c: names.get(nfc(c), "") if items else names.setdefault(nfc(c), c) for c in cells
+            cell: _item_named(cell, names) if items else names.setdefault(nfc(cell), cell)
+            for cell in dict.fromkeys(cells)
         }
         unknown = {c: f"“{c[:40]}” is not among the items" for c in spelled if not spelled[c]}
         fault = {cell: stimulus_fault(cell) or unknown.get(cell, "") for cell in spelled}
         # An unknown item is reported where it first stands, not in each of its rows.
-        problems += table.problems(columns[what], (fault.pop(cell, "") for cell in cells))
-        tidy[what] = [spelled[cell] for cell in cells]
+        problems += table.problems(columns[place], (fault.pop(cell, "") for cell in cells))
+        stimuli.append([spelled[cell] for cell in cells])
     refuse(table.name, problems)
-    if answer == "rating":
-        tidy[answer] = table.numbers(columns[answer])
-    else:
-        tidy[answer] = _choices(table, columns[answer], tidy["left"], tidy["right"], left_answer)
-    frame = pd.DataFrame(tidy)
-    if repeats := int(frame.duplicated(["participant", *places]).sum()):
-        notes.append(f"Rows that repeat a trial of the same participant, all kept: {repeats:,}.")
-    return Responses(frame, table, notes)
+    return stimuli
 
 
-def describing_columns(table: Table, item_column: str) -> list[str]:
-    """The columns that have one value for each item, and not the same one for all."""
-    names = table.cells(item_column)
-    distinct = len(set(names))
-    return [
-        column
-        for column in table.columns
-        if column != item_column
-        and len(set(cells := table.cells(column))) > 1
-        and len(set(zip(names, cells, strict=True))) == distinct
-    ]
-
-
-def items_of(
-    responses: Responses, item_column: str | None, described_by: Sequence[str]
-) -> list[Item]:
-    """The items of responses that came without a table of them."""
-    if item_column is None:
-        names = dict.fromkeys(responses.frame[["left", "right"]].to_numpy().ravel())
-        rows = [Row(number, [name]) for number, name in enumerate(names, 1)]
-        return read_items(Table(responses.table.name, ["item"], rows))
-    firsts = responses.table.only(~responses.frame["item"].duplicated())
-    unused = [column for column in firsts.columns if column not in described_by]
-    transcription = firsts.find(*ITEM_HEADINGS["transcription"])
-    columns = {"item": item_column}
-    if transcription and transcription in described_by:
-        columns["transcription"] = transcription
-    return read_items(firsts, columns, unused)
-
-
-def _answered(table: Table, stimuli: list[str], answer: str) -> tuple[Table, list[str]]:
-    """Without instruction screens and time-outs. An item may be called null, and be chosen."""
-    shown = zip(*map(table.cells, stimuli), strict=True)
-    answers = table.cells(answer)
-    missing = set(filter(is_missing, set(answers)))
-    kept = table.only(
-        all(trial) and (given not in missing or (len(trial) == 2 and given in trial))
-        for trial, given in zip(shown, answers, strict=True)
-    )
-    if not kept.rows:
-        raise UserError(f"{table.name} has no row with both an item and an answer.")
-    skipped = len(table.rows) - len(kept.rows)
-    return kept, [f"Rows left out for lack of an item or an answer: {skipped:,}."] * bool(skipped)
+def _item_named(cell: str, names: Mapping[str, str]) -> str:
+    """A tool may log an item as its recording, such as `audio/blick.wav`."""
+    path = PurePosixPath(nfc(cell))
+    is_recording = path.suffix.lower() in (".wav", ".mp3", ".ogg", ".m4a", ".flac")
+    return names.get(nfc(cell)) or (names.get(path.stem, "") if is_recording else "")
 
 
 def _choices(
-    table: Table, column: str, lefts: Sequence[object], rights: Sequence[object], left_answer: str
-) -> list[object]:
+    table: Table, column: str, stimuli: Sequence[Sequence[str]], left_answer: str
+) -> list[str]:
     answers = table.cells(column)
     codes = list(dict.fromkeys(answers))
     if left_answer and (left_answer not in codes or len(codes) > 2):
@@ -150,43 +240,31 @@ def _choices(
             f"but it holds: {', '.join(code[:40] for code in codes[:10])}."
         )
     chosen, faults = [], []
-    for given, left, right in zip(answers, lefts, rights, strict=True):
+    for given, left, right in zip(answers, *stimuli, strict=True):
         if left_answer:
             choice = left if given == left_answer else right
         else:
-            named = {nfc(str(left)): left, nfc(str(right)): right}.get(nfc(given))
-            choice = named or {"left": left, "right": right}.get(given.lower())
+            named = {nfc(left): left, nfc(right): right}.get(nfc(given))
+            choice = named or {"left": left, "right": right}.get(given.lower(), "")
         chosen.append(choice)
         if left == right:
             faults.append(f"“{left}” is on both sides")
         else:
-            faults.append(
-                f"“{given[:40]}” is neither of the items, nor left or right" * (not choice)
-            )
+            unknown = f"“{given[:40]}” is neither of the items, nor left or right"
+            faults.append("" if choice else unknown)
     refuse(table.name, table.problems(column, faults))
     return chosen
 
 
-def _from_pcibex(sheet: Sheet) -> Sheet | None:
-    """PCIbex names its columns in comments, such as `# 3. Controller name.`, block by block.
-
-    A row begins with the time of sending and a hash of the sender's address, which people in one
-    lab share. Together they tell a `submission`, which is added as a column.
-    """
-    if not any(row.cells[0].startswith("# Columns below this comment") for row in sheet.rows[:50]):
-        return None
-    current: dict[int, str] = {}
-    header: dict[str, None] = {}
-    submissions: dict[tuple[str, ...], int] = {}
-    records = []
-    for row in sheet.rows:
-        if named := re.fullmatch(r"# (\d{1,3})\. (.+?)\.?", ",".join(row.cells)):
-            current[int(named[1])] = named[2]
-        elif not row.cells[0].startswith("#"):
-            record = {current.get(i, f"column {i}"): c for i, c in enumerate(row.cells, 1)}
-            submission = submissions.setdefault(tuple(row.cells[:2]), len(submissions) + 1)
-            record.setdefault("submission", str(submission))
-            header |= dict.fromkeys(record)
-            records.append((row.number, record))
-    rows = [Row(number, [record.get(name, "") for name in header]) for number, record in records]
-    return Sheet(sheet.name, [Row(0, list(header)), *rows], sheet.separator)
+def _shared_item_notes(
+    columns: Mapping[str, str], shown: Sequence[str] | None, others: Sequence[OtherColumn]
+) -> list[str]:
+    """Where items are numbers, one number may stand for several stimuli."""
+    telling = (*HEADINGS["item"], "condition")
+    varying = [c.heading for c in others if c.level == "trial" and c.heading.lower() in telling]
+    if not (shown and varying and all(map(is_number, set(shown)))):
+        return []
+    return [
+        f"“{'” and “'.join(varying)}” differs within an item, so an item's score averages over it. "
+        f"If “{columns['item']}” numbers sets of stimuli, choose the column that names each."
+    ]

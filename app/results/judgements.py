@@ -26,6 +26,7 @@ from wordlikeness.results.rows import (
     participant_rows,
     response_rows,
 )
+from wordlikeness.studies.uploaded import UploadedData
 
 
 @dataclass
@@ -146,7 +147,8 @@ def judgements_of(session: Session, study: Study) -> Judgements:
     people = select(Participant.number).where(analysed(study)).order_by(Participant.number)
     definition = definition_of(study)
     behind = (study.id, study.created_at, study.source, session.scalars(people).all())
-    fingerprint = hashlib.sha256(repr((behind, definition.items)).encode()).hexdigest()
+    described = (behind, definition.items, study.import_details)
+    fingerprint = hashlib.sha256(repr(described).encode()).hexdigest()
     return _load(session, study, definition, fingerprint)
 
 
@@ -158,20 +160,25 @@ def judgements_of(session: Session, study: Study) -> Judgements:
 def _load(
     session: Session, study: Study, definition: StudyDefinition, fingerprint: str
 ) -> Judgements:
-    found = Judgements(
-        definition, fingerprint, study.source == "demonstration", study.imported is None
-    )
-    if study.imported is None:
-        found.responses = frame_of(response_rows(session, study))
-        people = frame_of(participant_rows(session, study))
-        found.participants = people.drop(columns=STANDING_COLUMNS)
-    elif study.source == "scores":
-        found.given_scores = stored_frame(study.imported).astype({"score": float})
-    else:
-        responses = stored_frame(study.imported)
-        found.responses = (
-            responses.astype({"rating": float}) if "rating" in responses else responses
-        )
+    if study.imported is not None:
+        return _load_uploaded(UploadedData(study), fingerprint)
+    found = Judgements(definition, fingerprint, study.source == "demonstration", True)
+    found.responses = frame_of(response_rows(session, study))
+    found.participants = frame_of(participant_rows(session, study)).drop(columns=STANDING_COLUMNS)
+    return found
+
+
+def _load_uploaded(data: UploadedData, fingerprint: str) -> Judgements:
+    """Without anything private, so that no result or export can pass it on."""
+    found = Judgements(data.public_definition, fingerprint, simulated=False, collected_here=False)
+    if data.study.source == "scores":
+        found.given_scores = frame_of(data.trials).astype({"score": float})
+        return found
+    responses = frame_of(data.response_rows())
+    elsewhere = [name for name, level in data.details.levels.items() if level != "trial"]
+    responses = responses.drop(columns=elsewhere, errors="ignore")
+    found.responses = responses.astype({"rating": float}) if "rating" in responses else responses
+    found.participants = pd.DataFrame(data.background())
     return found
 
 

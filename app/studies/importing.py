@@ -1,19 +1,27 @@
 """Studies whose judgements were collected elsewhere."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
+from dataclasses import asdict
 
 from sqlalchemy.orm import Session
 
 from wordlikeness.csv_text import csv_text
-from wordlikeness.db.tables import Researcher, Source, Study
-from wordlikeness.design.definition import Item
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Researcher, Study
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.items import numbers_by_item, read_items
-from wordlikeness.readers.responses import Responses
+from wordlikeness.readers.items import read_items
+from wordlikeness.readers.missing_codes import numbers_without_codes
+from wordlikeness.readers.responses import COLUMNS, Responses
 from wordlikeness.readers.table import Table
 from wordlikeness.studies.manage import create_study, free_slug
+from wordlikeness.studies.uploaded import (
+    Details,
+    guess_private_attributes,
+    label_participants,
+    overrule_privacy,
+)
 
 
 def import_scores(
@@ -23,34 +31,54 @@ def import_scores(
     table: Table,
     columns: Mapping[str, str],
     score_column: str,
-) -> Study:
+    missing: Collection[float] | None = None,
+) -> tuple[Study, list[str]]:
+    """The new study, and notes on its scores. The `missing` codes are guessed unless given."""
     if score_column in columns.values():
         raise UserError("Choose a column of its own for the scores.")
     items = read_items(table, columns, leave_out=[score_column])
-    scores = numbers_by_item(table, columns["item"], score_column, items)
+    scores, notes = numbers_without_codes(table, score_column, missing)
     rows = [(i.name, x) for i, x in zip(items, scores, strict=True) if not math.isnan(x)]
-    return _create(
-        session, owner, title, items, "likert", "scores", csv_text(["item", "score"], rows)
-    )
+    if not rows:
+        raise UserError(f"{table.name}, column “{score_column}”: it has no scores.")
+    definition, stored = draft_definition(title, items, "likert"), csv_text(["item", "score"], rows)
+    study = create_study(session, free_slug(session, title), definition, owner, "scores", stored)
+    return study, notes
 
 
 def import_responses(
-    session: Session, owner: Researcher, title: str, responses: Responses, items: Sequence[Item]
-) -> Study:
-    frame = responses.frame
-    task = "likert" if "rating" in frame else "pairs"
-    text = csv_text(frame.columns, frame.itertuples(index=False, name=None))
-    return _create(session, owner, title, items, task, "responses", text)
-
-
-def _create(
     session: Session,
     owner: Researcher,
     title: str,
-    items: Sequence[Item],
-    task: str,
-    source: Source,
-    imported: str,
+    responses: Responses,
+    privacy: Mapping[str, bool],
+    slug: str | None = None,
 ) -> Study:
-    definition = draft_definition(title, items, task)
-    return create_study(session, free_slug(session, title), definition, owner, source, imported)
+    """`privacy` says of any column whether it is private. For the rest, the guess holds."""
+    labels = label_participants(responses.participants["participant"])
+    details = Details(
+        ids={label: person for person, label in labels.items()},
+        levels={column.name: column.level for column in responses.other_columns},
+        private=overrule_privacy(guess_private_columns(responses), privacy),
+    )
+    cells = {role: list(responses.frame[role]) for role in COLUMNS[responses.task]}
+    cells["participant"] = [labels[person] for person in cells["participant"]]
+    cells |= {c.name: c.cells for c in responses.other_columns if c.level != "item"}
+    stored = csv_text(cells, zip(*(map(_plain, column) for column in cells.values()), strict=True))
+    definition = draft_definition(title, responses.items, responses.task)
+    slug = slug or free_slug(session, title)
+    with writing(session):
+        study = create_study(session, slug, definition, owner, "responses", stored)
+        study.import_details = asdict(details)
+    return study
+
+
+def guess_private_columns(responses: Responses) -> dict[str, str]:
+    """For each further column of the responses and of their items, why it seems private, or ""."""
+    own = {c.name: c.private for c in responses.other_columns if c.name != "transcription"}
+    names = dict.fromkeys(n for item in responses.items for n in item.attributes if n not in own)
+    return guess_private_attributes(responses.items, names, "responses") | own
+
+
+def _plain(cell: str | float) -> str:
+    return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")

@@ -3,7 +3,7 @@ import pytest
 from wordlikeness.design.definition import Item
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.prolific import read_submissions
-from wordlikeness.readers.responses import read_responses, responses_table
+from wordlikeness.readers.responses import COLUMNS, Reading, read_responses, responses_table
 
 ITEMS = [Item(name=name) for name in ("blick", "null", "left")]
 PCIBEX = """#
@@ -23,8 +23,8 @@ PCIBEX = """#
 
 
 def read(text, **options):
-    found = read_responses(responses_table(text.encode(), "f"), ITEMS, **options)
-    return found.frame.to_numpy().tolist(), found.notes
+    found = read_responses(responses_table(text.encode(), "f"), ITEMS, Reading(**options))
+    return found.frame[list(COLUMNS[found.task])].to_numpy().tolist(), found.notes
 
 
 @pytest.mark.parametrize(

@@ -1,88 +1,112 @@
 """Uploading scores or responses that were collected elsewhere."""
 
-from pathlib import PurePath
-
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.fields import typed
+from wordlikeness.admin.forms.imports import FileForm, ResponsesForm, ScoresForm, UploadForm
 from wordlikeness.admin.forms.item_columns import ItemColumns
-from wordlikeness.admin.replies import problems_shown, redirect_with_message
+from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import (
     UPLOAD,
     discard,
+    keep,
     keep_table,
     optional_file,
     posted_file,
     stored_upload,
 )
+from wordlikeness.db.tables import Study
 from wordlikeness.readers.items import items_table, read_items
+from wordlikeness.readers.missing_codes import parse_missing_codes
+from wordlikeness.readers.responses import read_responses, responses_table
+from wordlikeness.readers.tools import jatos
+from wordlikeness.studies.importing import guess_private_columns, import_responses, import_scores
+from wordlikeness.studies.uploaded import LEVEL_NAMES, UploadedData
 from wordlikeness.web.database import db
 
 pages = Blueprint("imports", __name__, url_prefix="/import")
 
-SCORE_HEADINGS = ("score", "scores", "rating", "mean rating", "mean", "likert", "acceptability")
-
 
 @pages.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    if request.method == "POST":
-        with problems_shown():
-            if request.form.get("kind") == "scores":
-                return redirect(
-                    url_for(".scores", upload_id=keep_table(posted_file("scores"))), 303
-                )
-            file, items = posted_file("responses"), optional_file("items")
-            if items:
-                read_items(items_table(*items))
-            url = url_for(
-                ".responses", upload_id=keep_table(file), items=items and keep_table(items)
-            )
-            return redirect(url, 303)
-    return render_template("admin/studies/import.html")
+    form = UploadForm()
+    if form.validate_on_submit():
+        if form.kind.data == "scores":
+            with form.errors_shown(form.scores):
+                upload_id = keep_table(posted_file("scores"))
+                return redirect(url_for(".scores", upload_id=upload_id), 303)
+        else:
+            with form.errors_shown(form.responses):
+                return redirect(_keep_responses(), 303)
+    return render_template("admin/studies/import.html", form=form)
 
 
 @pages.route(f"/scores/{UPLOAD}", methods=["GET", "POST"])
 def scores(upload_id: int) -> ResponseReturnValue:
-    from wordlikeness.studies.importing import import_scores
-
     file = stored_upload(upload_id)
     step = ItemColumns(file)
-    if request.method == "POST":
-        with problems_shown():
-            study = import_scores(
-                db(), g.researcher, typed("title"), step.table, step.chosen, typed("score")
+    form = ScoresForm(step.table, file.name)
+    if form.validate_on_submit():
+        with form.errors_shown():
+            study, notes = import_scores(
+                db(),
+                g.researcher,
+                form.title.data,
+                step.table,
+                step.chosen,
+                form.score.data,
+                parse_missing_codes(form.missing.data),
             )
             discard(upload_id)
-            return redirect_with_message(
-                "The scores are uploaded.", url_for("admin.studies.show", slug=study.slug)
-            )
-    return render_template(
-        "admin/studies/import_scores.html",
-        step=step,
-        title=PurePath(file.name).stem,
-        score=step.table.find(*SCORE_HEADINGS),
-    )
+            return _show_study(study, ["The scores are uploaded.", *notes])
+    return render_template("admin/studies/import_scores.html", step=step, form=form)
 
 
 @pages.route(f"/responses/{UPLOAD}", methods=["GET", "POST"])
 def responses(upload_id: int) -> ResponseReturnValue:
     """Two steps: the columns, and then what was made of them."""
-    from wordlikeness.admin.forms.response_columns import ResponseColumns
-    from wordlikeness.studies.importing import import_responses
-
-    file, items_id = stored_upload(upload_id), request.args.get("items", type=int)
-    step, read = ResponseColumns(file, stored_upload(items_id) if items_id else None), None
-    if request.method == "POST":
-        with problems_shown():
-            read = step.responses()
-            if "save" in request.form:
-                study = import_responses(db(), g.researcher, typed("title"), read, step.items(read))
+    file, file_form = stored_upload(upload_id), FileForm(request.args)
+    items_id, items = file_form.items.data, []
+    if items_id:
+        items = read_items(items_table(*stored_upload(items_id)))
+    table = form = read = None
+    with file_form.errors_shown():
+        if file_form.validate():
+            table = responses_table(*file, file_form.layout, file_form.tool.data or None)
+            file_form.show_guesses(table)
+            form = ResponsesForm(table, items, file.name)
+    if table and form and form.validate_on_submit():
+        with form.errors_shown():
+            read = read_responses(table, items, form.reading())
+            guessed = guess_private_columns(read)
+            form.offer_columns(guessed)
+            if form.save.data:
+                privacy = {name: wish for name, wish in form.privacy.items() if name in guessed}
+                study = import_responses(db(), g.researcher, form.title.data, read, privacy)
                 discard(upload_id, items_id)
-                url = url_for("admin.studies.show", slug=study.slug)
-                return redirect_with_message(
-                    " ".join(["The responses are uploaded.", *read.notes]), url
-                )
+                return _show_study(study, ["The responses are uploaded.", *read.notes])
     return render_template(
-        "admin/studies/import_responses.html", step=step, read=read, title=PurePath(file.name).stem
+        "admin/studies/import_responses.html",
+        file_form=file_form,
+        table=table,
+        form=form,
+        read=read,
+        level_names=LEVEL_NAMES,
     )
+
+
+def _keep_responses() -> str:
+    """Store the files, and give the address of the next step."""
+    file, items = posted_file("responses"), optional_file("items")
+    if items:
+        read_items(items_table(*items))
+    upload_id = keep(file) if jatos.recognises(file.data) else keep_table(file)
+    return url_for(".responses", upload_id=upload_id, items=items and keep_table(items))
+
+
+def _show_study(study: Study, messages: list[str]) -> ResponseReturnValue:
+    # Not their names: a message travels in a cookie, and a heading may be someone's name.
+    if held := len(UploadedData(study).private):
+        messages.append(f"Columns held private: {held}. See Export, Private columns.")
+    url = url_for("admin.studies.show", slug=study.slug)
+    return redirect_with_message(" ".join(messages)[:1500], url)

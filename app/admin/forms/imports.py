@@ -1,0 +1,155 @@
+"""The forms for uploading scores or responses, and for saying how they are to be read."""
+
+from pathlib import PurePath
+from typing import Any
+
+from wtforms import (
+    BooleanField,
+    FileField,
+    FloatField,
+    IntegerField,
+    RadioField,
+    SelectField,
+    StringField,
+    TextAreaField,
+)
+from wtforms.validators import DataRequired, Length, NumberRange, Optional
+from wtforms.widgets import HiddenInput
+
+from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.uploaded import PrivacyForm, tick_boxes
+from wordlikeness.design.definition import Item
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.kept_rows import guess_left_out
+from wordlikeness.readers.missing_codes import parse_missing_codes
+from wordlikeness.readers.responses import COLUMNS, Reading, guess_columns
+from wordlikeness.readers.table import Layout, Table
+from wordlikeness.readers.tools.base import ResultsTable
+from wordlikeness.readers.tools.detection import TOOLS
+
+SCORE_HEADINGS = ("score", "scores", "rating", "mean rating", "mean", "likert", "acceptability")
+
+
+def _title_field() -> Any:
+    return StringField("A title for these data", [DataRequired(), Length(max=200)], [tidy_text])
+
+
+def _missing_field() -> Any:
+    return StringField(
+        "Codes for a missing answer",
+        filters=[tidy_text],
+        description="Such as 999, -99; or none. Left empty, they are guessed and reported.",
+    )
+
+
+def _column_field(label: str, role: str) -> Any:
+    return SelectField(label, name=f"column-{role}", validate_choice=False)
+
+
+def _column_choices(table: Table, empty: str = "(choose)") -> Any:
+    return choices_from({"": empty} | {column: column for column in table.columns})
+
+
+class UploadForm(Form):
+    kind = StringField()  # the button that was pressed
+    scores = FileField(
+        "Scores", description="A row for each item, with its transcription and its score."
+    )
+    scores_text = TextAreaField("Or paste them")
+    responses = FileField(
+        "Responses",
+        description="As downloaded from jsPsych, JATOS, PCIbex, Ibex, Qualtrics or L-Rex, or a "
+        "table with a row for each trial: who, which item or pair, and the answer.",
+    )
+    items = FileField(
+        "Items (optional)",
+        description="With the columns item and transcription, and any attributes.",
+    )
+
+
+class ScoresForm(Form):
+    score = SelectField("Its score (higher is better)", [DataRequired()])
+    missing = _missing_field()
+    title = _title_field()
+
+    def __init__(self, table: Table, file_name: str) -> None:
+        super().__init__(score=table.find(*SCORE_HEADINGS), title=PurePath(file_name).stem)
+        self.score.choices = _column_choices(table)
+
+
+class FileForm(Form):
+    """What kind of file it is. It is sent in the address, since every other guess follows it."""
+
+    tool = SelectField("Written by", choices=choices_from({"": "(guess)"} | TOOLS), default="")
+    sheet = SelectField("Sheet", choices=[], validate_choice=False)
+    header = IntegerField("Header row (0: none)", [Optional(), NumberRange(min=0)])
+    items = IntegerField(validators=[Optional()], widget=HiddenInput())  # their upload
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.sheet.data or None, self.header.data)
+
+    def show_guesses(self, table: ResultsTable) -> None:
+        self.tool.data = table.tool
+        self.sheet.choices, self.sheet.data = list(table.sheets), table.layout.sheet
+        self.header.raw_data, self.header.data = None, table.layout.header
+
+
+class ResponsesForm(PrivacyForm):
+    task = RadioField(
+        "Each trial is",
+        choices=choices_from({"likert": "a rating of one item", "pairs": "a choice between two"}),
+    )
+    participant = _column_field("The participant", "participant")
+    item = _column_field("The item", "item")
+    rating = _column_field("The rating", "rating")
+    left = _column_field("The left item", "left")
+    right = _column_field("The right item", "right")
+    chosen = _column_field("The choice", "chosen")
+    missing = _missing_field()
+    scale_start = FloatField(
+        "The scale starts at",
+        [Optional(), NumberRange(-1000, 1000)],
+        description="What a recorded 0 stands for. Left empty: 1 for jsPsych's buttons, else 0.",
+    )
+    left_answer = StringField(
+        "The code that means left",
+        filters=[tidy_text],
+        description="Only if the choice is a code, such as 0 or f, rather than the item or the "
+        "words left and right.",
+    )
+    keep = tick_boxes("Rows that are left out", "Tick any to keep after all.")
+    only_column = SelectField("Keep the rows whose column", validate_choice=False)
+    only_values = TextAreaField("Has one of these values, one a line", filters=[tidy_text])
+    title = _title_field()
+    save = BooleanField()  # the button; without it the file is only checked
+
+    def __init__(self, table: ResultsTable, items: list[Item], file_name: str) -> None:
+        task, columns = guess_columns(table, items)
+        super().__init__(task=task, title=PurePath(file_name).stem, **columns)
+        for role in {role for roles in COLUMNS.values() for role in roles}:
+            self[role].choices = _column_choices(table)
+        self.only_column.choices = _column_choices(table, "(any)")
+        self.left_out = guess_left_out(table)
+        self.keep.choices = choices_from(
+            {
+                str(place): f"{group.column} is {group.value[:60] or 'empty'} ({rows:,})"
+                for place, (group, rows) in enumerate(self.left_out.items())
+            }
+        )
+
+    def reading(self) -> Reading:
+        columns = {role: self[role].data for role in COLUMNS[self.task.data]}
+        if lacking := [role for role, column in columns.items() if not column]:
+            raise UserError(f"Choose a column for: {', '.join(lacking)}.")
+        values = [line.strip() for line in self.only_values.data.split("\n") if line.strip()]
+        kept = self.keep.data or ()
+        return Reading(
+            columns,
+            only={self.only_column.data: values} if self.only_column.data else {},
+            left_out=[group for place, group in enumerate(self.left_out) if str(place) not in kept],
+            missing=parse_missing_codes(self.missing.data),
+            scale_start=self.scale_start.data,
+            left_answer=self.left_answer.data,
+        )

@@ -1,0 +1,76 @@
+"""The people in an uploaded study: who they were in the file, and excluding or erasing one."""
+
+from collections import Counter
+
+from flask import Blueprint, abort, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from wordlikeness.admin.forms.uploaded import ErasureForm, ExclusionForm
+from wordlikeness.admin.replies import csv_download, redirect_with_message
+from wordlikeness.csv_text import spreadsheet_safe
+from wordlikeness.db.tables import Study
+from wordlikeness.readers.numbers import is_number
+from wordlikeness.studies.uploaded import UploadedData, erase_uploaded_participant, set_exclusion
+from wordlikeness.web.database import db
+
+pages = Blueprint("uploaded_people", __name__, url_prefix="/studies/<slug>/people")
+
+
+@pages.get("")
+def index(study: Study) -> ResponseReturnValue:
+    data = UploadedData(study)
+    answered = Counter(row[0] for row in data.trials.rows)
+    return render_template("admin/results/uploaded_people.html", data=data, answered=answered)
+
+
+@pages.get("/private.csv")
+def private_table(study: Study) -> ResponseReturnValue:
+    columns, rows = UploadedData(study).response_rows(everyone=True, with_private=True)
+    safe = ([cell if is_number(cell) else spreadsheet_safe(cell) for cell in row] for row in rows)
+    return csv_download("private", columns, safe)
+
+
+@pages.get("/<label>")
+def show(study: Study, label: str) -> ResponseReturnValue:
+    return _page(study, label)
+
+
+@pages.post("/<label>/exclude")
+def exclude(study: Study, label: str) -> ResponseReturnValue:
+    if not (form := ExclusionForm()).validate():
+        return _page(study, label, exclusion=form)
+    set_exclusion(db(), study, label, form.reason.data)
+    return redirect_with_message(f"{label} is excluded.", url_for(".show", label=label))
+
+
+@pages.post("/<label>/include")
+def include(study: Study, label: str) -> ResponseReturnValue:
+    set_exclusion(db(), study, label, None)
+    return redirect_with_message(f"{label} is counted.", url_for(".show", label=label))
+
+
+@pages.post("/<label>/erase")
+def erase(study: Study, label: str) -> ResponseReturnValue:
+    if not (form := ErasureForm()).validate():
+        return _page(study, label, erasure=form)
+    erase_uploaded_participant(db(), study, label)
+    return redirect_with_message(f"{label} is erased.", url_for(".index"))
+
+
+def _page(
+    study: Study,
+    label: str,
+    exclusion: ExclusionForm | None = None,
+    erasure: ErasureForm | None = None,
+) -> ResponseReturnValue:
+    data = UploadedData(study)
+    if label not in data.details.ids:
+        abort(404, "There is no such participant in this study.")
+    return render_template(
+        "admin/results/uploaded_person.html",
+        data=data,
+        label=label,
+        trials=[row[1:] for row in data.trials.rows if row[0] == label],
+        exclusion=exclusion or ExclusionForm(),
+        erasure=erasure or ErasureForm(),
+    )

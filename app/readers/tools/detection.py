@@ -1,0 +1,53 @@
+"""Which tool wrote a file of results, and reading it as that tool's."""
+
+from dataclasses import fields, replace
+
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.header import Headings
+from wordlikeness.readers.table import Layout, Table, choose_sheet, with_header
+from wordlikeness.readers.tools import ibex, jatos, jspsych, lrex, pcibex, qualtrics
+from wordlikeness.readers.tools.base import ResultsTable, records_of, table_of
+
+TOOLS = {
+    "table": "a plain table",
+    "jspsych": "jsPsych",
+    "jatos": "JATOS or other JSON",
+    "pcibex": "PCIbex",
+    "ibex": "Ibex",
+    "qualtrics": "Qualtrics",
+    "lrex": "L-Rex",
+}
+_WITH_OWN_HEADERS = {"pcibex": pcibex, "ibex": ibex, "qualtrics": qualtrics}
+
+
+def read_results(
+    data: bytes, name: str, expected: Headings, layout: Layout, tool: str | None
+) -> ResultsTable:
+    """The `tool`, one of `TOOLS`, is guessed if None."""
+    if tool == "jatos" or jatos.recognises(data):
+        records = jatos.json_records(data, name)
+        columns = {column for record in records for column in record.cells}
+        if tool == "jspsych" or (tool is None and jspsych.recognises(columns)):
+            return jspsych.read(name, records)
+        return table_of(name, records, tool="jatos")
+
+    sheet = choose_sheet(data, name, expected, layout.sheet)
+    for key, reader in _WITH_OWN_HEADERS.items():
+        if tool in (key, None) and reader.recognises(sheet):
+            return replace(reader.read(sheet), layout=Layout(sheet.title), sheets=sheet.titles)
+    table = with_header(sheet, expected, layout.header)
+    if tool == "jspsych" or (tool is None and jspsych.recognises(table.columns)):
+        found = jspsych.read(table.name, records_of(table))
+    elif tool in ("lrex", None) and lrex.recognises(table):
+        found = lrex.read(table)
+    elif tool in ("table", None):
+        return ResultsTable(**{field.name: getattr(table, field.name) for field in fields(Table)})
+    else:
+        raise UserError(f"{name} does not have the form of results from {TOOLS[tool or '']}.")
+    return replace(
+        found,
+        separator=table.separator,
+        layout=table.layout,
+        sheets=table.sheets,
+        above=table.above,
+    )

@@ -1,0 +1,151 @@
+"""jsPsych has a row for each screen, with stimuli in HTML and buttons counted from 0."""
+
+import html
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+from statistics import median
+
+from wordlikeness.readers.numbers import is_missing, is_number
+from wordlikeness.readers.tools.base import (
+    SUBMISSION,
+    Record,
+    ResultsTable,
+    RowGroup,
+    add_background,
+    groups_other_than,
+    table_of,
+)
+from wordlikeness.readers.tools.jatos import cell_text
+
+_WAYS_TO_ANSWER = ("button", "slider", "keyboard", "likert", "multi-choice")
+_TYPED_PLUGINS = ("survey-text", "survey-html-form", "survey")
+_UNNAMED_QUESTION = re.compile(r"Q\d+")
+_SCREEN = re.compile(r"\+|(welcome|ready|break|pause|consent|instructions|thanks|thank you)\W*")
+
+
+def recognises(columns: Collection[str]) -> bool:
+    return "trial_type" in columns and ("trial_index" in columns or "time_elapsed" in columns)
+
+
+def read(name: str, records: list[Record]) -> ResultsTable:
+    _number_submissions(records)
+    for _, cells in records:
+        cells["response"] = _response(cells)
+        cells |= {column: _shown_text(cell) for column, cell in cells.items() if "<" in cell}
+    answers = [
+        (cells, key if not _UNNAMED_QUESTION.fullmatch(key) else _question_name(cells, key), answer)
+        for _, cells in records
+        if _way_to_answer(cells) != "likert"
+        for key, answer in _survey_answers(cells).items()
+    ]
+    background = add_background(name, records, [(c[SUBMISSION], q, a) for c, q, a in answers])
+    typed = {question for cells, question, _ in answers if cells["trial_type"] in _TYPED_PLUGINS}
+    records = [part for record in records for part in _row_for_each_question(record)]
+    questions = {cells.get("question", "Q0") for _, cells in records if _way_to_answer(cells)}
+    are_named = not all(map(_UNNAMED_QUESTION.fullmatch, questions))
+    return table_of(
+        name,
+        records,
+        tool="jspsych",
+        last_choices={"item": ["question"] if are_named else []},
+        not_trials=_other_screens(records),
+        typed_columns=frozenset(background[name] for name in typed if name in background),
+        index_column="response",
+        index_rows=frozenset(n for n, c in records if _way_to_answer(c) in ("button", "likert")),
+    )
+
+
+def _number_submissions(records: list[Record]) -> None:
+    """In files that were joined, a new person begins where the clock starts again."""
+    submission, last = 1, -1.0
+    for _, cells in records:
+        cells.setdefault("trial_type", "")
+        count = cells.get("trial_index") or cells.get("time_elapsed", "")
+        if count.isdecimal():
+            if float(count) <= last:
+                submission += 1
+            last = float(count)
+        cells.setdefault(SUBMISSION, str(submission))
+
+
+def _response(cells: dict[str, str]) -> str:
+    """Before version 7 each plug-in had a column of its own, and a key was its code."""
+    key = cells.get("key_press", "")
+    if key.isdecimal() and len(key) < 4:
+        key = chr(int(key) - 48 if 96 <= int(key) <= 105 else max(int(key), 32)).strip().lower()
+    given = (cells.get("response"), cells.get("button_pressed"), cells.get("responses"), key)
+    return next((cell for cell in given if cell and cell not in ("null", '"')), "")
+
+
+@lru_cache(maxsize=4096)
+def _shown_text(markup: str) -> str:
+    if markup.startswith(("{", "[")) or not re.search(r"</\w+>|<(br|img|p|div)\b", markup):
+        return markup
+    text = re.sub(r"</?(p|div|br|h\d|li|td)\b[^<>]*>", " ", markup)
+    text = " ".join(html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", text)).split())
+    source = re.search(r"""src=["']([^"']+)""", markup)
+    return text or (source[1] if source else "")
+
+
+def _way_to_answer(cells: dict[str, str]) -> str:
+    return next((way for way in _WAYS_TO_ANSWER if way in cells["trial_type"]), "")
+
+
+def _question_name(cells: dict[str, str], key: str) -> str:
+    return f"{key} of trial {cells.get('trial_index', '')}"
+
+
+def _survey_answers(cells: dict[str, str]) -> dict[str, str]:
+    if not cells["response"].startswith("{"):
+        return {}
+    try:
+        answers = json.loads(cells["response"])
+    except (ValueError, RecursionError):
+        return {}
+    return {cell_text(question): cell_text(answer) for question, answer in answers.items()}
+
+
+def _row_for_each_question(record: Record) -> list[Record]:
+    answers = _survey_answers(record.cells) if _way_to_answer(record.cells) else {}
+    return [
+        Record(record.number, {"question": question} | record.cells | {"response": answer})
+        for question, answer in answers.items()
+    ] or [record]
+
+
+def _other_screens(records: list[Record]) -> list[RowGroup]:
+    """Instructions, fixation crosses and questionnaires: all but the commonest way to answer."""
+    answered = [record for record in records if not is_missing(record.cells["response"])]
+    screens = _instruction_screens(answered)
+    trials = [r for r in answered if r.cells.get("stimulus") not in screens]
+    ways: Counter[str] = Counter()
+    for _, cells in trials:
+        ways[_way_to_answer(cells)] += 2 if is_number(cells["response"]) else 1
+    if not ways:
+        return []
+    main = [r for r in answered if _way_to_answer(r.cells) == max(ways, key=lambda w: ways[w])]
+    shown = {cells.get("stimulus") for _, cells in main}
+    groups = groups_other_than(answered, "trial_type", *{c["trial_type"] for _, c in main})
+    groups += [RowGroup("stimulus", screen) for screen in screens if screen in shown]
+    # Two questions on each word are two measures, which must not be averaged together.
+    questions = Counter(cells["question"] for _, cells in main if "question" in cells)
+    people = len({cells[SUBMISSION] for _, cells in main})
+    on_one_screen = len({number for number, _ in main}) < len(main)
+    if questions and on_one_screen and max(questions.values()) > people:
+        groups += groups_other_than(main, "question", questions.most_common(1)[0][0])
+    return groups
+
+
+def _instruction_screens(answered: list[Record]) -> list[str]:
+    """Texts far longer than the stimuli, which everyone left by the first button or by a key."""
+    answers = defaultdict(set)
+    for _, cells in answered:
+        if cells.get("stimulus"):
+            answers[cells["stimulus"]].add(cells["response"])
+    passed = [s for s, given in answers.items() if all(a == "0" or not is_number(a) for a in given)]
+    judged = answers.keys() - passed or answers.keys()
+    usual_words = median(len(stimulus.split()) for stimulus in judged) if judged else 0
+    return [s for s in passed if len(s.split()) > 2 * usual_words or _SCREEN.fullmatch(s.lower())]

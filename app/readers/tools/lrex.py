@@ -1,0 +1,26 @@
+"""In L-Rex, `item` numbers a set whose members are its conditions. The stimulus is `content`."""
+
+from wordlikeness.readers.table import Table
+from wordlikeness.readers.tools.base import ResultsTable, RowGroup, records_of, table_of
+
+_PARTS_OF_A_STIMULUS = ("materials", "item", "condition")
+
+
+def recognises(table: Table) -> bool:
+    return all(map(table.find, _PARTS_OF_A_STIMULUS))
+
+
+def read(table: Table) -> ResultsTable:
+    records = records_of(table)
+    parts = [table.column(part) for part in _PARTS_OF_A_STIMULUS]
+    if not table.find("content"):
+        for _, cells in records:
+            cells["content"] = "-".join(cells[part] for part in parts)
+    test = table.find("is_test_trial")
+    return table_of(
+        table.name,
+        records,
+        tool="lrex",
+        first_choices={"item": ["content"], "rating": ["rating1"]},
+        not_trials=[RowGroup(test, yes) for yes in ("yes", "True", "TRUE") if test],
+    )
