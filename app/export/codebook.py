@@ -31,6 +31,7 @@ COLUMNS = {
     "rating": "The rating given.",
     "milliseconds": "The time from the stimulus (for sound, its first end) to the answer.",
     "plays": "How often the recording was played to its end.",
+    "recording_version": "Which version of each recording was heard, from 1; left, then right.",
     "kind": "main, practice, filler or check.",
     "status": "counted, surplus (the list was full) or excluded.",
     "reason": "Why the participant is left out of the analysis.",

@@ -1,5 +1,6 @@
 """Saving answers. Each is committed before it is acknowledged, and a retry is harmless."""
 
+import re
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from wordlikeness.design.definition import UNHEARD, StudyDefinition
 from wordlikeness.participants.lifecycle import finish
 from wordlikeness.participants.visit import Visit
 
+_VERSIONS = re.compile(r"[0-9]{1,6}( [0-9]{1,6})?")
+
 
 class Refused(Exception):
     """The answer is off the scale, not one of the pair, or not for a trial of this list."""
@@ -27,6 +30,7 @@ class Answer:
     answer: str
     milliseconds: int | None = None
     plays: int | None = None
+    recordings: str | None = None  # the version heard of each stimulus
 
 
 def sequence_now() -> int:
@@ -35,15 +39,15 @@ def sequence_now() -> int:
 
 
 def answers_in(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> list[Answer]:
-    """The form's `trial-N` fields, each with its `milliseconds-N` and `plays-N`."""
+    """The form's `trial-N` fields, each with its `milliseconds-N`, `plays-N`, `recordings-N`."""
     answers = []
     for name, value in fields:
         if name.startswith("trial-"):
             number = name.removeprefix("trial-")
             milliseconds, plays = form.get(f"milliseconds-{number}"), form.get(f"plays-{number}")
-            answers.append(
-                Answer(whole_number(number) or 0, value, _measure(milliseconds), _measure(plays))
-            )
+            versions = _VERSIONS.fullmatch(form.get(f"recordings-{number}", ""))
+            measures = _measure(milliseconds), _measure(plays), versions[0] if versions else None
+            answers.append(Answer(whole_number(number) or 0, value, *measures))
     return answers
 
 
@@ -165,7 +169,8 @@ def _store(on_sqlite: bool, changeable: bool) -> Executable:
     if changeable:
         statement = statement.on_conflict_do_update(
             index_elements=[Response.participant_id, Response.trial_number],
-            set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")},
+            set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")}
+            | {"recordings": func.coalesce(new.recordings, Response.recordings)},
             where=(new.sequence >= Response.sequence)
             & or_(new.visit == "", new.visit == Response.visit)
             & (new.answer != UNHEARD),

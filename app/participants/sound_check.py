@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.tables import Participant, now
+from wordlikeness.design.definition import UNHEARD
 
 ATTEMPTS = 2
 CHOICES = range(1, 9)
@@ -22,7 +23,7 @@ def beep_count(participant: Participant) -> int:
     return 2 + hashlib.sha256(secret.encode()).digest()[0] % 5
 
 
-def beeps(count: int) -> bytes:
+def make_beeps(count: int) -> bytes:
     """A WAV file, of the same length whatever the count."""
     length = _RATE // 5
     beep = b"".join(
@@ -41,7 +42,10 @@ def beeps(count: int) -> bytes:
 def record_sound_check(
     session: Session, participant: Participant, attempt: str, heard: str
 ) -> None:
-    """The form names its attempt, so sending it twice uses up only one."""
+    """Pass or fail one attempt. The form names it, so sending it twice uses up only one.
+
+    Someone whose browser cannot play the beeps says `UNHEARD`, and is let go at once.
+    """
     with writing(session):
         lock(session, participant)
         if attempt != str(participant.sound_attempts):
@@ -49,5 +53,6 @@ def record_sound_check(
         participant.sound_passed = heard == str(beep_count(participant))
         participant.sound_attempts += 1
         participant.active_at = now()
-        if not participant.sound_passed and participant.sound_attempts >= ATTEMPTS:
+        out_of_tries = participant.sound_attempts >= ATTEMPTS or heard == UNHEARD
+        if out_of_tries and not participant.sound_passed:
             participant.turned_away = "sound_failed"

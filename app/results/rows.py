@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
+from wordlikeness.design.definition import UNHEARD
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.rules import count_failed_checks
 from wordlikeness.participants.standing import (
@@ -21,6 +22,7 @@ from wordlikeness.participants.standing import (
     seconds_taken,
     status_of,
 )
+from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
 
 STANDING_COLUMNS = ["status", "reason", "list", "answered", "seconds", "failed_checks"]
 
@@ -56,6 +58,9 @@ def response_rows(
 ) -> Rows:
     """The analysed participants' main trials. `everyone` adds the rest, with their status, and
     `every_trial` adds practice, fillers and checks, with their kind.
+
+    A trial that was not heard has no row, nor has an answer to a recording that was replaced,
+    unless the researcher counts it.
     """
     if study.source == "scores":
         raise UserError(f"“{study.slug}” has only uploaded scores, and no responses.")
@@ -76,6 +81,9 @@ def response_rows(
         columns["plays"] = Response.plays
     if every_trial:
         columns["kind"] = StoredTrial.kind
+    replaced = bool(replaced_recordings(session, study))
+    if replaced:
+        columns["recording_version"] = Response.trial_number  # `_name_versions` fills it in
     who = took_part(study) if everyone else analysed(study)
     query = (
         select(Participant.id, *columns.values())
@@ -89,11 +97,14 @@ def response_rows(
             ),
         )
         .where(who, true() if every_trial else StoredTrial.kind == "main")
+        .where(Response.answer != UNHEARD)
         .order_by(Participant.number, Response.trial_number)
     )
     # Plain tuples from the driver: wrapping half a million rows costs as much as reading them.
     with session.connection().execute(query) as result:
         responses = result.cursor.fetchall()
+    if replaced:
+        responses = _name_versions(session, study, responses)
     people = session.scalars(select(Participant).where(who)).all()
     labels = {person.id: (label_of(person),) for person in people}
     if not everyone:
@@ -135,6 +146,19 @@ def free_text_rows(session: Session, study: Study) -> Rows:
         if name in typed and answer
     ]
     return Rows(["participant", "question", "answer"], rows)
+
+
+def _name_versions(session: Session, study: Study, responses: Sequence[Any]) -> list[Any]:
+    """Put the versions heard in place of each row's last cell, its trial's number, and drop the
+    answers to versions that are left out.
+    """
+    left_out = versions_left_out(session, study)
+    kept = {
+        (answer.participant_id, answer.trial_number): answer.version_numbers
+        for answer in heard_answers(session, study)
+        if left_out.isdisjoint(answer.versions)
+    }
+    return [(*row[:-1], kept[row[0], row[-1]]) for row in responses if (row[0], row[-1]) in kept]
 
 
 def _people(session: Session, study: Study) -> Sequence[Participant]:

@@ -2,9 +2,11 @@
 
 from flask import Flask
 
-from wordlikeness.survey import entry_views, personal_views
+from wordlikeness.survey import entry_views, personal_views, sound_views, typography
 
 
 def init_app(app: Flask) -> None:
     app.register_blueprint(entry_views.pages)
     app.register_blueprint(personal_views.pages)
+    app.register_blueprint(sound_views.pages)
+    typography.init_app(app)

@@ -1,16 +1,13 @@
 """A personal link. It always shows the step that the stored answers have led to."""
 
-from io import BytesIO
-
-from flask import Blueprint, abort, g, make_response, redirect, request, send_file, url_for
+from flask import Blueprint, abort, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.db.tables import Recording, StoredTrial
+from wordlikeness.design.definition import UNHEARD
 from wordlikeness.participants import answers, entry, lifecycle, sound_check
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.visit import Visit, visit_with
-from wordlikeness.studies.recordings import recording_ids
 from wordlikeness.survey.rendering import (
     ENDED,
     ending_page,
@@ -28,7 +25,7 @@ keep_forms_when_unavailable(pages)
 
 @pages.get("")
 def show(token: str) -> ResponseReturnValue:
-    visit = _visit(token)
+    visit = current_visit(token)
     participant, definition = visit.participant, visit.definition
     match visit.step:
         case "consent":
@@ -36,7 +33,7 @@ def show(token: str) -> ResponseReturnValue:
         case "background":
             return render("background", definition, given={}, errors={})
         case "sound":
-            return render("sound", definition, choices=sound_check.CHOICES)
+            return render("sound", definition, choices=sound_check.CHOICES, unheard=UNHEARD)
         case "instructions":
             return render("instructions", definition)
         case "task":
@@ -56,7 +53,7 @@ def show(token: str) -> ResponseReturnValue:
 @pages.post("")
 def advance(token: str) -> ResponseReturnValue:
     """The steps before the task. A form from a step already passed changes nothing."""
-    visit, form = _visit(token), request.form
+    visit, form = current_visit(token), request.form
     participant, definition = visit.participant, visit.definition
     match visit.step if form.get("_step") == visit.step else None:
         case "consent" if form.get("consent") == "yes":
@@ -82,7 +79,7 @@ def advance(token: str) -> ResponseReturnValue:
 @pages.post("/answers")
 def answer(token: str) -> ResponseReturnValue:
     """Takes the plain form and the script, for which 204 means stored and 409 not stored."""
-    visit, form = _visit(token), request.form
+    visit, form = current_visit(token), request.form
     from_script = request.headers.get("X-Requested-With") == "fetch"
     sequence = answers.whole_number(form.get("sequence")) or answers.sequence_now()
     given = answers.answers_in(form.items(multi=True), form)
@@ -102,7 +99,7 @@ def answer(token: str) -> ResponseReturnValue:
 
 @pages.route("/withdraw", methods=["GET", "POST"])
 def withdraw(token: str) -> ResponseReturnValue:
-    visit = _visit(token)
+    visit = current_visit(token)
     if visit.name:
         abort(403, "Withdrawing needs the personal link that you were first given.")
     if request.method == "POST" and not visit.participant.withdrawal:
@@ -112,30 +109,8 @@ def withdraw(token: str) -> ResponseReturnValue:
     return render("withdraw", visit.definition)
 
 
-@pages.get("/beeps")
-def beeps(token: str) -> ResponseReturnValue:
-    count = sound_check.beep_count(_visit(token).participant)
-    return sound_check.beeps(count), {"Content-Type": "audio/wav"}
-
-
-@pages.get("/recording/<int(max=9999):number>/<int(max=1):side>")
-def recording(token: str, number: int, side: int) -> ResponseReturnValue:
-    """Addressed by its place in the list, so the URL says nothing about the item."""
-    visit = _visit(token)
-    participant = visit.participant
-    if visit.step != "task":
-        abort(404)
-    trial = db().get(StoredTrial, (participant.study_id, participant.list_number, number))
-    if trial is None or side >= len(trial.stimuli):
-        abort(404)
-    found = recording_ids(db(), participant.study, visit.definition)[trial.stimuli[side]]
-    stored = db().get_one(Recording, found or abort(404))
-    response = send_file(BytesIO(stored.content), stored.media_type)
-    response.headers["Cache-Control"] = "private, max-age=3600"
-    return response
-
-
-def _visit(token: str) -> Visit:
+def current_visit(token: str) -> Visit:
+    """Whoever is behind this link, made known to the templates too."""
     visit = visit_with(db(), token)
     if visit is None:
         abort(404, "This personal link is not known here. Please check that it is complete.")

@@ -19,6 +19,7 @@ from wordlikeness.design.texts import Texts
 from wordlikeness.participants.allocation import Refusal
 from wordlikeness.participants.entry import Recruit
 from wordlikeness.participants.exits import Exit, find_exit
+from wordlikeness.survey.typography import directed_texts
 from wordlikeness.web.pages import DATABASE_UNAVAILABLE
 
 COOKIE = "personal-link"
@@ -28,7 +29,10 @@ ENDED = "ended"  # the cookie's value once a last page has been shown
 
 def render(template: str, definition: StudyDefinition, **context: Any) -> str:
     return render_template(
-        f"survey/{template}.html", definition=definition, texts=definition.texts, **context
+        f"survey/{template}.html",
+        definition=definition,
+        texts=directed_texts(definition),
+        **context,
     )
 
 
@@ -76,7 +80,7 @@ def keep_forms_when_unavailable(pages: Blueprint) -> None:
         page = render_template(
             "survey/unavailable.html",
             definition=definition,
-            texts=definition.texts if definition else Texts(),
+            texts=directed_texts(definition) if definition else Texts(),
             fields=list(request.form.items(multi=True)),
         )
         return page, 503, {"Retry-After": "5"}

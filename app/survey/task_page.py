@@ -1,15 +1,19 @@
 """What the task's page shows: the participant's list, as far as this visit may see it."""
 
 from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.db.tables import StoredTrial
-from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.definition import UNHEARD, StudyDefinition
 from wordlikeness.participants.answers import responses_of, sequence_now
+from wordlikeness.participants.playback import PlayCounts, play_counts_of
 from wordlikeness.participants.visit import Visit
+from wordlikeness.survey.typography import direction_of, letters_to_fit
+from wordlikeness.web.pages import is_ipa
 
 
 def task_context(session: Session, visit: Visit) -> dict[str, Any]:
@@ -19,19 +23,31 @@ def task_context(session: Session, visit: Visit) -> dict[str, Any]:
     responses = responses_of(session, participant)
     trials = trials_of(session, participant.study, participant.list_number)
     totals = Counter(trial.kind == "practice" for trial in trials)
+    play_counts = play_counts_of(session, participant) if definition.audio else {}
     shown = []
     for trial in trials:
         response = responses.get(trial.number)
         if response and (definition.layout == "trial" or visit.name not in ("", response.visit)):
             continue
-        described = _describe(definition, trial, totals[trial.kind == "practice"])
+        described = _describe_trial(definition, trial, totals[trial.kind == "practice"])
         if response:
-            described |= {"answer": response.answer, "plays": response.plays}
+            described["answer"] = response.answer
+        if definition.audio:
+            counts = play_counts.get(trial.number, PlayCounts())
+            heard = max(counts.heard, (response.plays or 0) if response else 0)
+            described["playback"] = asdict(counts) | {"heard": heard}
         shown.append(described)
-    return {"trials": shown, "sequence": sequence}
+    words = [word for described in shown for word in described["words"]]
+    return {
+        "trials": shown,
+        "sequence": sequence,
+        "ipa": is_ipa(words),
+        "letters": letters_to_fit(words),
+        "unheard": UNHEARD,
+    }
 
 
-def _describe(definition: StudyDefinition, trial: StoredTrial, total: int) -> dict[str, Any]:
+def _describe_trial(definition: StudyDefinition, trial: StoredTrial, total: int) -> dict[str, Any]:
     """Nothing here tells a filler from an item, or names an item that is only to be heard."""
     texts = definition.texts
     words = [definition.shown(stimulus) for stimulus in trial.stimuli]
@@ -46,4 +62,5 @@ def _describe(definition: StudyDefinition, trial: StoredTrial, total: int) -> di
     }
     if trial.check_index is not None:
         described["question"] = definition.checks[trial.check_index].instruction
+        described["direction"] = direction_of(described["question"], definition.direction)
     return described

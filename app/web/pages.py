@@ -4,8 +4,6 @@ import re
 
 from flask import Flask, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from markdown_it import MarkdownIt
-from markupsafe import Markup
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
@@ -16,15 +14,17 @@ from wordlikeness.web.database import db
 # The database is locked, full, restarting or overloaded: trying again later may work.
 DATABASE_UNAVAILABLE = (OperationalError, TimeoutError)
 
-# This preset escapes HTML. An image would be fetched from another host.
-_MARKDOWN = MarkdownIt("js-default").disable("image")
 _IPA = re.compile("[\u0250-\u036f\u1d00-\u1dbf\u01c0-\u01c3]")
+
+
+def is_ipa(text: object) -> bool:
+    """Whether showing this needs the IPA font."""
+    return bool(_IPA.search(str(text)))
 
 
 def init_app(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
-    app.jinja_env.tests["ipa"] = lambda text: bool(_IPA.search(str(text)))
+    app.jinja_env.tests["ipa"] = is_ipa
 
     @app.get("/")
     def front() -> ResponseReturnValue:

@@ -1,56 +1,61 @@
 // All trials on one page: each click is saved at once, and may be changed until Finish.
 
+import { prepareFitting } from "./fit.js";
 import { Listening } from "./player.js";
 import { Saver } from "./saver.js";
 
 const form = document.getElementById("task");
 const boxes = [...form.querySelectorAll("fieldset")];
-const saver = new Saver(form, boxes.map((box) => box.dataset.number));
+const saver = new Saver(form);
+const listenings = new Map(); // by box
 
 // Sequence numbers follow the server's clock, so that the later click wins across tabs.
 let sequence = Number(form.elements.sequence.value);
 const clockOffset = sequence - Date.now();
 
-function save(box) {
-  const chosen = box.querySelector(":checked");
-  if (!chosen) return;
-  const plays = box.querySelector("[name^=plays-]");
+function save(box, answer = box.querySelector(":checked")?.value) {
+  if (!answer) return;
+  const { number } = box.dataset;
   sequence = Math.max(sequence + 1, Date.now() + clockOffset);
-  box.classList.remove("gap");
-  saver.save(box.dataset.number, {
-    [chosen.name]: chosen.value,
-    ...(plays && { [plays.name]: plays.value }),
-    sequence,
+  // The mark of a gap keeps its room, so that nothing moves under a finger.
+  box.classList.add("answered");
+  saver.save(number, { [`trial-${number}`]: answer, ...listenings.get(box)?.fields, sequence });
+}
+
+function attachPlayer(box, index) {
+  const { number, sides, playback } = box.dataset;
+  const listening = new Listening(form, number, Number(sides), JSON.parse(playback));
+  const plays = form.elements[`plays-${number}`];
+  const skipped = box.querySelector(".skipped");
+  listenings.set(box, listening);
+  plays.value = listening.counts.heard;
+  if (saver.unsent.get(number)?.[`trial-${number}`] === form.dataset.unheard) skipped.hidden = false;
+  listening.attach(box, {
+    onHeard() {
+      plays.value = listening.counts.heard;
+      skipped.hidden = true;
+      save(box);
+      boxes.slice(index + 1, index + 4).forEach((next) => listenings.get(next).preload());
+    },
+    onSkip() {
+      skipped.hidden = false;
+      skipped.focus();
+      save(box, form.dataset.unheard);
+    },
   });
 }
+
+if (form.dataset.plays) boxes.forEach(attachPlayer);
+const unplayed = [...listenings.values()].filter((listening) => !listening.counts.heard);
+unplayed.slice(0, 3).forEach((listening) => listening.preload());
 
 for (const box of boxes) {
   const name = `trial-${box.dataset.number}`;
   const unsent = saver.unsent.get(box.dataset.number);
-  if (unsent) form.elements[name].value = unsent[name];
-  box.addEventListener("change", () => save(box));
-}
-
-if (form.dataset.plays) {
-  const listenings = boxes.map((box, index) => {
-    const plays = box.querySelector("[name^=plays-]");
-    const count = box.querySelector("[value=left]") ? 2 : 1;
-    const listening = new Listening(form, box.dataset.number, count, Number(plays.value));
-    plays.value = listening.plays;
-    listening.attach(box, () => {
-      plays.value = listening.plays;
-      save(box);
-      listenings.slice(index + 1, index + 4).forEach((next) => next.preload());
-    });
-    return listening;
-  });
-  listenings.filter((listening) => !listening.plays).slice(0, 3).forEach((next) => next.preload());
-}
-
-// Clicks made before this script arrived.
-for (const box of boxes) {
   const chosen = box.querySelector(":checked");
-  if (chosen && !chosen.defaultChecked && !saver.unsent.has(box.dataset.number)) save(box);
+  if (unsent) form.elements[name].value = unsent[name];
+  else if (chosen && !chosen.defaultChecked) save(box); // clicked before this script arrived
+  box.addEventListener("change", () => save(box));
 }
 
 form.addEventListener("submit", async (event) => {
@@ -58,3 +63,6 @@ form.addEventListener("submit", async (event) => {
   await saver.allSaved();
   form.submit();
 });
+
+const words = [...form.querySelectorAll(".stimulus")].map((stimulus) => stimulus.textContent);
+prepareFitting(form, words).then((fit) => boxes.forEach(fit));

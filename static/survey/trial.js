@@ -1,37 +1,59 @@
 // One trial at a time, with keys and response times. Saving goes on behind the trials.
 
+import { prepareFitting } from "./fit.js";
 import { Listening } from "./player.js";
 import { Saver } from "./saver.js";
 
-const BLANK_MS = 250; // between trials, so that a double click cannot answer the next one
-const PAIR_KEYS = { ArrowLeft: 0, KeyF: 0, ArrowRight: 1, KeyJ: 1 };
+// A trial appears only after this long without a press. So a double tap falls on the blank, and
+// every press on a trial that shows is taken, however quick, and timed from its appearance.
+const QUIET_MS = 500;
 
 const form = document.getElementById("task");
 const $ = (selector) => form.querySelector(selector);
 const study = JSON.parse(document.getElementById("trials").textContent);
 const buttons = [...form.querySelectorAll(".answers button")];
-const saver = new Saver(form, study.trials.map((trial) => trial.number));
+const saver = new Saver(form);
 const trials = study.trials.filter((trial) => !saver.unsent.has(trial.number));
-if (form.dataset.plays) {
-  for (const trial of trials) trial.listening = new Listening(form, trial.number, trial.words.length);
+for (const trial of trials.filter((trial) => trial.playback)) {
+  trial.listening = new Listening(form, trial.number, trial.words.length, trial.playback);
 }
-let shownAt = null;
+const fitting = prepareFitting(form, study.trials.flatMap((trial) => trial.words));
+let fit;
+let timedFrom = null;
+let waiting = null; // during a blank: what comes next, and its timer
 
-function show() {
+function blankThen(next) {
+  form.classList.add("between");
+  buttons.forEach((button) => (button.disabled = true));
+  clearTimeout(waiting?.timer);
+  const timer = setTimeout(async () => {
+    fit = await fitting;
+    if (waiting?.timer !== timer) return;
+    waiting = null;
+    next();
+  }, QUIET_MS);
+  waiting = { next, timer };
+}
+
+function showTrial() {
   const [trial] = trials;
-  if (!trial.practice) $("h1").textContent = study.taskHeading;
   Object.assign($("progress"), { max: trial.total, value: trial.position - 1 });
   $("#position").textContent = study.progress
     .replaceAll("{number}", trial.position)
     .replaceAll("{total}", trial.total);
-  $(".question").textContent = trial.question ?? study.question;
+  const { question, direction } = trial.question ? trial : study;
+  Object.assign($(".question"), { textContent: question, dir: direction });
   form.querySelectorAll(".stimulus").forEach((word, side) => (word.textContent = trial.words[side]));
+  fit(form);
   for (const button of buttons) Object.assign(button, { name: `trial-${trial.number}`, disabled: false });
   form.classList.remove("between");
   $("#current").hidden = false;
-  $("#practice-over").hidden = true;
-  shownAt = trial.listening && !trial.listening.plays ? null : performance.now();
-  trial.listening?.attach(form, () => (shownAt ??= performance.now()));
+  // A recording that was heard before a reload has no end to time from.
+  timedFrom = trial.listening ? null : performance.now();
+  trial.listening?.attach(form, {
+    onHeard: () => trial.listening.counts.heard === 1 && (timedFrom = performance.now()),
+    onSkip: (event) => answer(form.dataset.unheard, event),
+  });
   trials.slice(0, 3).forEach((next) => next.listening?.preload());
   // Leaving and returning makes a screen reader read the new trial.
   document.activeElement?.blur();
@@ -44,23 +66,22 @@ async function leave() {
   location.replace(form.dataset.home);
 }
 
-function answer(button) {
-  if (!button || button.disabled || $("#current").hidden) return;
+function answer(value, event) {
+  if (waiting || $("#current").hidden) return;
   const trial = trials.shift();
+  // The event's own time leaves out any wait for this script.
+  const milliseconds = Math.max(0, Math.round(event.timeStamp - timedFrom));
   saver.save(trial.number, {
-    [button.name]: button.value,
-    [`milliseconds-${trial.number}`]: Math.round(performance.now() - shownAt),
-    ...(trial.listening && { [`plays-${trial.number}`]: trial.listening.plays }),
+    [`trial-${trial.number}`]: value,
+    ...(timedFrom !== null && { [`milliseconds-${trial.number}`]: milliseconds }),
+    ...trial.listening?.fields,
   });
-  buttons.forEach((each) => (each.disabled = true));
-  $(".play")?.setAttribute("aria-disabled", true);
-  form.classList.add("between");
   if (!trials.length) leave();
-  else setTimeout(trial.practice && !trials[0].practice ? endPractice : show, BLANK_MS);
+  else blankThen(trial.practice && !trials[0].practice ? endPractice : showTrial);
 }
 
 function endPractice() {
-  $("h1").textContent = study.taskHeading;
+  Object.assign($("h1"), { textContent: study.taskHeading, dir: "auto" });
   $("#current").hidden = true;
   $("#practice-over").hidden = false;
   $("#practice-over button").focus();
@@ -69,16 +90,25 @@ function endPractice() {
 for (const button of buttons) {
   button.addEventListener("click", (event) => {
     event.preventDefault();
-    answer(button);
+    answer(button.value, event);
   });
 }
+addEventListener("pointerdown", () => waiting && blankThen(waiting.next));
 addEventListener("keydown", (event) => {
-  if (event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   // By the key's place, not its letter, so that any keyboard layout works.
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
-  answer(buttons[buttons[0].value === "left" ? PAIR_KEYS[event.code] : digit - 1]);
+  const button = buttons.find(({ dataset }) => dataset.keys.split(" ").includes(event.code));
+  if (!button && !["Enter", " "].includes(event.key)) return;
+  if (event.repeat) event.preventDefault(); // a held Enter would press whatever has the focus
+  else if (waiting) blankThen(waiting.next);
+  else if (button && !button.disabled) answer(button.value, event);
 });
-$("#practice-over button").onclick = show;
+$("#practice-over button").onclick = () => {
+  $("#practice-over").hidden = true;
+  blankThen(showTrial);
+};
 $(".keys").hidden = false;
-if (trials.length) show();
+form.classList.add("scripted");
+trials[0]?.listening?.preload();
+if (trials.length) blankThen(showTrial);
 else leave();

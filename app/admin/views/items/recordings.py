@@ -1,39 +1,65 @@
 """Audio stimuli: uploaded together, and matched by file name."""
 
+from functools import partial
 from io import BytesIO
 
-from flask import Blueprint, abort, g, request, send_file
+from flask import Blueprint, abort, g, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.editing import Changes, edit
-from wordlikeness.admin.forms.fields import typed
-from wordlikeness.db.tables import Recording, Study
-from wordlikeness.studies import recordings
+from wordlikeness.admin.editing import edit_study
+from wordlikeness.admin.forms.recordings import RecordingsForm
+from wordlikeness.admin.replies import redirect_with_message
+from wordlikeness.db.tables import Recording, ReplacedRecording, Study
+from wordlikeness.studies import hearing
+from wordlikeness.studies.recording_edits import level_recordings, set_answers_counted
+from wordlikeness.studies.recordings import recording_ids, recordings_of
 from wordlikeness.web.database import db
 
 pages = Blueprint("recordings", __name__, url_prefix="/studies/<slug>/recordings")
 
+RECORDING = "/<int(max=999999999):recording_id>"
+VERSION = f"{RECORDING}/<int(max=999999):version>"
+
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    def changes(frozen: bool) -> Changes:
-        files = {
-            file.filename: file.read() for file in request.files.getlist("files") if file.filename
-        }
-        recordings.store_recordings(db(), study, files)
-        audio = {"plays": typed("plays"), "show_text": bool(typed("show_text"))}
-        return {"audio": audio if typed("audio") else None}
+    stored = recordings_of(db(), study)
+    replaced = hearing.replaced_recordings(db(), study)
+    return edit_study(
+        study,
+        partial(RecordingsForm, has_recordings=bool(stored)),
+        "items/recordings",
+        stored=stored,
+        matched=recording_ids(db(), study, g.definition),
+        trouble=hearing.find_sound_trouble(db(), study),
+        replaced=replaced,
+        answers=hearing.count_answers_by_version(db(), study) if replaced else {},
+    )
 
-    matched = recordings.recording_ids(db(), study, g.definition)
-    names = recordings.recording_names(db(), study)
-    unused = sorted(names[found] for found in names.keys() - matched.values())
-    return edit(study, "items/recordings", changes, matched=matched, names=names, unused=unused)
+
+@pages.post("/level")
+def level(study: Study) -> ResponseReturnValue:
+    loudness = level_recordings(db(), study)
+    return redirect_with_message(f"The recordings are now at {loudness:.1f} dB.", url_for(".index"))
 
 
-@pages.get("/<int(max=999999999):recording_id>")
-def listen(study: Study, recording_id: int) -> ResponseReturnValue:
-    stored = db().get(Recording, recording_id)
-    if stored is None or stored.study_id != study.id:
+@pages.post(f"{VERSION}/<any(count, omit):decision>")
+def decide_on_answers(
+    study: Study, recording_id: int, version: int, decision: str
+) -> ResponseReturnValue:
+    set_answers_counted(db(), study, recording_id, version, counted=decision == "count")
+    outcome = "count in" if decision == "count" else "are left out of"
+    return redirect_with_message(f"Those answers {outcome} the results.", url_for(".index"))
+
+
+@pages.get(RECORDING)
+@pages.get(VERSION)
+def listen(study: Study, recording_id: int, version: int | None = None) -> ResponseReturnValue:
+    present = db().get(Recording, recording_id)
+    if present is None or present.study_id != study.id:
+        abort(404)
+    stored = present if version is None else db().get(ReplacedRecording, (recording_id, version))
+    if stored is None:
         abort(404)
     response = send_file(BytesIO(stored.content), stored.media_type)
     response.headers["Cache-Control"] = "no-store"

@@ -9,6 +9,7 @@ from wordlikeness.db.tables import Study, StudyState
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants import progress
 from wordlikeness.participants.entry import start_preview
+from wordlikeness.studies.hearing import find_sound_trouble
 from wordlikeness.studies.manage import set_state
 from wordlikeness.studies.recordings import require_recordings
 from wordlikeness.web.database import db
@@ -21,6 +22,7 @@ def index(study: Study) -> ResponseReturnValue:
     return render_template(
         "admin/recruit/progress.html",
         places=progress.places(db(), study),
+        trouble=find_sound_trouble(db(), study),
         lists=progress.list_progress(db(), study),
         statuses=progress.status_counts(db(), study),
     )

@@ -1,0 +1,66 @@
+"""The Recordings page: the files, and how they are played."""
+
+from collections.abc import Iterable
+
+from wtforms import BooleanField, IntegerField, MultipleFileField
+from wtforms.validators import NumberRange, ValidationError
+
+from wordlikeness.admin.forms.settings import StudyForm, Values
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import Audio, StudyDefinition
+from wordlikeness.models.errors import UserError
+from wordlikeness.studies.recording_edits import DecodedFile, decode_files, store_recordings
+from wordlikeness.studies.recordings import ENDINGS
+from wordlikeness.web.database import db
+
+
+class RecordingsForm(StudyForm):
+    files = MultipleFileField(
+        "Recordings",
+        description="Choose them all at once: WAV, MP3, M4A, FLAC, Ogg, WebM or AIFF. Each is "
+        "named after its item, as in blick.wav, or as the items' recording column says.",
+        render_kw={"accept": ",".join(ENDINGS)},
+    )
+    audio = BooleanField("Play the recordings to participants")
+    show_text = BooleanField("Show the written words as well")
+    plays = IntegerField("Most plays for a trial", [NumberRange(1, 20)])
+
+    def __init__(self, definition: StudyDefinition, has_recordings: bool) -> None:
+        self.has_recordings = has_recordings
+        self.decoded: list[DecodedFile] = []
+        super().__init__(definition)
+
+    def stored_values(self) -> Values:
+        audio = self.definition.audio
+        # Whoever uploads a first recording means it to be played.
+        played = audio is not None or not self.has_recordings
+        return {"audio": played, **(audio or Audio()).model_dump()}
+
+    def validate_files(self, field: MultipleFileField) -> None:
+        chosen = [file for file in field.data or () if getattr(file, "filename", "")]
+        for file in chosen:
+            file.seek(0)  # a save that meets another is tried again
+        try:
+            self.decoded = decode_files([(file.filename, file.read()) for file in chosen])
+        except UserError as error:
+            raise ValidationError(str(error)) from error
+
+    def problems(self) -> Iterable[tuple[str, str]]:
+        nothing_to_play = not (self.has_recordings or self.decoded or self.files.errors)
+        if self.audio.data and self.definition.audio is None and nothing_to_play:
+            yield "files", "Choose the recordings. Without any, participants read the words."
+
+    def changes(self) -> Values:
+        audio = {"plays": self.plays.data, "show_text": self.show_text.data}
+        return {"audio": audio if self.audio.data else None}
+
+    def save(self, study: Study) -> None:
+        with writing(db()):  # the files and the settings, or neither
+            replaced = store_recordings(db(), study, self.decoded)
+            super().save(study)
+        if replaced:
+            self.remarks.append(
+                f"Replaced: {', '.join(replaced)}. Any answers to the earlier versions are now "
+                "left out of the results. To count them after all, see Replaced recordings below."
+            )

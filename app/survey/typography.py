@@ -1,0 +1,110 @@
+"""Setting a researcher's text: in its own direction, and with no word broken."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+from flask import Flask, g
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from wordlikeness.design.definition import Scale, StudyDefinition
+from wordlikeness.design.texts import Texts
+
+# This preset escapes HTML. An image would be fetched from another host.
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+_PLACEHOLDER = re.compile(r"\{\w+\}")
+_MARKDOWN_TEXTS = ("consent", "instructions", "debriefing")
+
+# In pixels, as survey.css has them: the task's width on the narrowest phone and on a wide screen,
+# what a point of a scale needs besides its label, and a wide letter of that label.
+_NARROW, _WIDE, _POINT_MARGIN, _LETTER = 288, 640, 11, 7.5
+_LETTER_STEPS = (8, 12, 16, 24)
+
+
+def init_app(app: Flask) -> None:
+    app.jinja_env.filters |= {
+        "direction": lambda text: direction_of(text, _page_direction()),
+        "directed": lambda text: isolate(text, _page_direction()),
+        "markdown": lambda text: render_markdown(text, _page_direction()),
+        "label_room": label_room,
+    }
+
+
+def direction_of(text: str, page: str) -> str:
+    """The page's direction, unless over two thirds of the text's letters run the other way.
+
+    A browser's `dir=auto` goes by the first letter, and so turns round a Hebrew sentence that
+    begins with “Prolific”.
+    """
+    kinds = Counter(map(unicodedata.bidirectional, _PLACEHOLDER.sub("", text)))
+    letters = {"ltr": kinds["L"], "rtl": kinds["R"] + kinds["AL"]}
+    other = "ltr" if page == "rtl" else "rtl"
+    return other if letters[other] > 2 * letters[page] else page
+
+
+def isolate(text: str, page: str) -> Markup:
+    """The text as HTML that reads rightly on a page of either direction."""
+    direction = direction_of(text, page)
+    if direction == page:
+        return escape(text)
+    return Markup('<bdi dir="{}">{}</bdi>').format(direction, text)
+
+
+def directed_texts(definition: StudyDefinition) -> Texts:
+    """The study's phrases, ready for an element's content. Attributes need `definition.texts`."""
+    return _isolate_phrases(definition.texts, definition.direction)
+
+
+@lru_cache(maxsize=32)
+def _isolate_phrases(texts: Texts, page: str) -> Texts:
+    foreign = {
+        name: isolate(text, page)
+        for name, text in texts
+        if name not in _MARKDOWN_TEXTS and direction_of(text, page) != page
+    }
+    return texts.model_copy(update=foreign)
+
+
+def render_markdown(text: str, page: str) -> Markup:
+    """Each paragraph, heading and list gets its own direction."""
+    tokens, lines = _MARKDOWN.parse(text), text.split("\n")
+    for token in tokens:
+        if token.nesting == 1 and token.map:
+            source = " ".join(lines[slice(*token.map)])
+            token.attrSet("dir", direction_of(re.sub(r"\]\(\S+\)", "", source), page))
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def label_room(scale: Scale) -> Literal["always", "wide", "never"]:
+    """On which screens every word of the scale's labels fits in the width of one point."""
+    needed = scale.points * (_longest_word(scale.labels.values()) * _LETTER + _POINT_MARGIN)
+    if needed <= _NARROW or not scale.labels:
+        return "always"
+    return "wide" if needed <= _WIDE else "never"
+
+
+def letters_to_fit(stimuli: Iterable[str]) -> int:
+    """The step of survey.css that keeps these stimuli on one line where no script measures them."""
+    longest = _longest_word(stimuli)
+    return next((step for step in _LETTER_STEPS if longest <= step), _LETTER_STEPS[-1])
+
+
+def _longest_word(texts: Iterable[str]) -> float:
+    words = (word for text in texts for word in text.split())
+    return max((sum(map(_width_in_letters, word)) for word in words), default=0)
+
+
+def _width_in_letters(character: str) -> float:
+    if unicodedata.combining(character):
+        return 0
+    if unicodedata.east_asian_width(character) in ("W", "F"):
+        return 1.6
+    return 1.2 if character.isupper() else 1
+
+
+def _page_direction() -> str:
+    return g.definition.direction if g.get("definition") else "ltr"
