@@ -15,9 +15,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from wordlikeness.analysis.regression.analysis import regress
-from wordlikeness.analysis.regression.defaults import ATTESTEDNESS
-from wordlikeness.analysis.regression.r_script import r_script
+from wordlikeness.analysis.regression.r_script import write_r_script
 from wordlikeness.analysis.regression.specification import Method, Specification
+from wordlikeness.design.attributes import ATTESTEDNESS
 
 METHODS: tuple[Method, ...] = ("linear", "ordinal", "paired", "split")
 R_START_UP = 4  # seconds allowed beyond the cap for loading packages, which is not timed
@@ -48,7 +48,8 @@ def seconds_in_r(
     spec: Specification, responses: pd.DataFrame, items: pd.DataFrame, cap: int
 ) -> float | None:
     """The time of the fit and its summary alone, or None past the cap."""
-    script = r_script([spec], "responses.csv", "items.csv").replace(
+    tables = {"responses": responses, "items": items}
+    script = write_r_script([spec], tables, {name: f"{name}.csv" for name in tables}).replace(
         "fits <- list()", Path(__file__).with_suffix(".R").read_text()
     )
     with tempfile.TemporaryDirectory() as name:

@@ -23,10 +23,12 @@ COLUMNS = ("term", "estimate", "se", "statistic", "p", "df", "low", "high")
 @click.option(
     "--random",
     metavar="A,B,C",
-    help="Random intercepts. Default: participant, item and onset, with participant slopes.",
+    help="Random intercepts. Default: the intercepts and slopes that the design calls for.",
 )
 @click.option("--slope", multiple=True, metavar="GROUP=TERMS", help="Uncorrelated random slopes.")
 @click.option("--order", multiple=True, metavar="COLUMN=A,B,C", help="Levels, lowest first.")
+@click.option("--factor", multiple=True, metavar="COLUMN[=A,B,C]", help="Make it a factor.")
+@click.option("--safeguards", is_flag=True, help="With --random: treat terms as the default does.")
 @click.option("--only", multiple=True, metavar="COLUMN=VALUE", help="Use only this subset.")
 @click.option("--method", type=click.Choice(get_args(Method)), help="Default: linear or paired.")
 def regress(
@@ -37,12 +39,14 @@ def regress(
     random: str | None,
     slope: tuple[str, ...],
     order: tuple[str, ...],
+    factor: tuple[str, ...],
+    safeguards: bool,
     only: tuple[str, ...],
     method: Method | None,
 ) -> None:
     """Fit a regression with crossed random effects."""
     from wordlikeness.analysis.regression import analysis
-    from wordlikeness.analysis.regression.defaults import safe_default
+    from wordlikeness.analysis.regression.defaults import default_method
     from wordlikeness.analysis.regression.formula import parse
 
     mentioned = [*parse(fixed).variables, *_listed(random or "")]
@@ -50,20 +54,23 @@ def regress(
     responses, items, people = _read(responses_file, items_file, people_file, mentioned)
 
     levels = {name: _listed(values) for name, values in assignments("--order", order)}
-    if stray := [name for name in levels if name not in parse(fixed).variables]:
-        raise UserError(f"--order names “{stray[0]}”, which is not in the formula.")
+    factors = {
+        name.strip().strip("`"): _listed(values)
+        for name, _, values in (text.partition("=") for text in factor)
+    }
+    if stray := [name for name in levels | factors if name not in parse(fixed).variables]:
+        raise UserError(f"Levels are given for “{stray[0]}”, which is not in the formula.")
     subset: dict[str, tuple[str, ...]] = {}
     for name, value in assignments("--only", only):
         subset[name] = (*subset.get(name, ()), value)
-    default = safe_default(
-        responses, items, fixed, people, method=method, levels=levels, subset=subset
-    )
     slopes = tuple(Slope(group=group, term=term) for group, term in assignments("--slope", slope))
     spec = Specification(
-        method=default.method,
+        method=method or default_method(responses),
         fixed=fixed,
-        random=default.random if random is None else _listed(random),
-        slopes=default.slopes + slopes if random is None else slopes,
+        random=None if random is None else _listed(random),
+        slopes=slopes,
+        safeguards=safeguards,
+        factors=factors,
         levels=levels,
         subset=subset,
     )
@@ -112,6 +119,8 @@ def _print(result: Result) -> None:
         f"Method: {result.specification.method}. Responses: {counts.responses:,}. "
         f"Participants: {counts.participants:,}. Items: {counts.items:,}."
     )
+    for line in (result.formula, *result.legend):
+        say(line)
     for effect in result.random:
         say(f"SD of {effect.term} by {effect.group}: {effect.sd:.4g}")
     if result.residual_sd is not None:

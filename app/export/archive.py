@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.regression.r_script import r_script
+from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, write_r_script
 from wordlikeness.csv_text import Rows, csv_text
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
@@ -17,7 +17,7 @@ from wordlikeness.export.methods import methods_paragraph
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import public_tables
 from wordlikeness.modelling.predictions import Predictions
-from wordlikeness.results.judgements import judgements_of
+from wordlikeness.results.judgements import frame_of, judgements_of
 from wordlikeness.results.regressions import specifications
 
 FILES = {
@@ -50,8 +50,8 @@ def archive(session: Session, study: Study, predictions: Predictions) -> bytes:
     if predictions.provenance:
         files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
     if regressions := [found for _, found in specifications(session, study, judgements)]:
-        inputs = (paths.get("predictions"), paths.get("participants"))
-        files["analysis.R"] = r_script(regressions, paths["responses"], paths["items"], *inputs)
+        frames = {name: frame_of(tables[name]) for name in SCRIPT_TABLES if name in tables}
+        files["analysis.R"] = write_r_script(regressions, frames, paths)
     described = {paths[name]: TABLES[name] for name in tables} | FILES
     files["README.md"] = f"# {title}\n\n" + "".join(
         f"- `{path}`: {text}\n" for path, text in described.items() if path in files

@@ -1,4 +1,4 @@
-"""A study's regressions: the paper's, which need no asking, and the researcher's own."""
+"""A study's regressions: the paper's questions, which need no asking, and the researcher's own."""
 
 import hashlib
 import re
@@ -10,9 +10,9 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.analysis import regress
-from wordlikeness.analysis.regression.defaults import as_published
+from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
 from wordlikeness.analysis.regression.formula import parse, quoted
-from wordlikeness.analysis.regression.specification import Result, Specification
+from wordlikeness.analysis.regression.specification import Method, Result, Specification
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, Regression, Study
 from wordlikeness.jobs.queue import Progress, request_job
@@ -20,11 +20,12 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.results.judgements import Judgements, judgements_of
 
 MAX_REGRESSIONS = 50
+PAPER_METHODS: dict[Method, Method] = {"linear": "linear", "paired": "split"}
 
 
 @dataclass(frozen=True)
 class Fit:
-    id: int | None  # None: one of the paper's
+    id: int | None  # None: it is shown unasked
     specification: Specification
     job: JobRequest | None  # None: it waits for a model's predictions
     result: Result | None = None
@@ -46,14 +47,34 @@ def specifications(
 ) -> list[tuple[int | None, Specification]]:
     if judgements.responses is None:
         return []
+    method = default_method(judgements.responses)
     own = select(Regression).where(Regression.study_id == study.id).order_by(Regression.id)
     return [
-        *((None, paper) for paper in as_published(judgements.items, judgements.definition.task)),
+        *((None, question) for question in paper_questions(judgements.items, method)),
         *(
             (row.id, Specification.model_validate(row.specification))
             for row in session.scalars(own)
         ),
     ]
+
+
+def published_to_add(session: Session, study: Study, judgements: Judgements) -> list[Specification]:
+    """The paper's exact models that suit the study and that it does not have yet."""
+    if judgements.responses is None:
+        return []
+    present = [specification for _, specification in specifications(session, study, judgements)]
+    published = as_published(judgements.items, PAPER_METHODS[default_method(judgements.responses)])
+    return [specification for specification in published if specification not in present]
+
+
+def fit_onset_effects(session: Session, study: Study, judgements: Judgements) -> Fit | None:
+    """The fit behind the paper's Figure 1. For pairs it is `paired`, which needs no round robin."""
+    if judgements.responses is None or judgements.is_empty:
+        return None
+    published = as_published(judgements.items, default_method(judgements.responses))
+    if len(published) < 2:  # the figure takes both attestedness and sonority
+        return None
+    return fit_of(session, study, (None, published[0]))
 
 
 def add_regression(session: Session, study: Study, specification: Specification) -> None:
@@ -74,12 +95,9 @@ def remove_regression(session: Session, study: Study, regression_id: int) -> Non
 
 
 def models_in(specification: Specification, judgements: Judgements) -> list[str]:
-    """The formula's names that are neither the items' nor the participants'."""
-    own = {
-        "participant",
-        *judgements.items,
-        *(judgements.participants if judgements.participants is not None else ()),
-    }
+    """The formula's names that are no column of the study's own."""
+    tables = (judgements.items, judgements.participants, judgements.responses)
+    own = {name for table in tables if table is not None for name in table}
     return [name for name in parse(specification.fixed).variables if name not in own]
 
 

@@ -5,8 +5,9 @@ from functools import cached_property
 import pandas as pd
 from werkzeug.datastructures import MultiDict
 
-from wordlikeness.analysis.regression.defaults import safe_default
+from wordlikeness.analysis.regression.defaults import default_method
 from wordlikeness.analysis.regression.formula import parse, quoted, written
+from wordlikeness.analysis.regression.model import RandomStructure, suggest_structure
 from wordlikeness.analysis.regression.specification import Method, Slope, Specification
 from wordlikeness.analysis.regression.trials import Trials
 from wordlikeness.models.errors import UserError
@@ -37,7 +38,8 @@ class RegressionForm:
         self.attributes = list(judgements.definition.attribute_names)
         self.background = [] if people is None else list(people.columns[1:])
         self.models = [name for name in self.items if name not in judgements.items]
-        self.groups = ["participant", "item", *judgements.groupings, *self.background]
+        self.trials = Trials(judgements.responses, self.items, people)
+        self.trial_columns = self.trials.names("trial")
 
     @cached_property
     def values(self) -> dict[str, list[str]]:
@@ -65,33 +67,30 @@ class RegressionForm:
         judgements, method = self.judgements, self.fields.get("method")
         name, value = self.subsets.get(self.fields.get("subset", ""), ("", ""))
         variables = parse(self.formula).variables
-        return safe_default(
-            judgements.responses,
-            self.items,
-            self.formula,
-            judgements.participants,
-            method=next((known for known in self.methods if known == method), None),
-            levels={
-                n: order for n, order in judgements.definition.levels.items() if n in variables
-            },
-            subset={name: [value]} if name else None,
+        default = Specification(
+            method=next(
+                (known for known in self.methods if known == method),
+                default_method(judgements.responses),
+            ),
+            fixed=self.formula,
+            factors={name: () for name in judgements.definition.levels if name in variables},
+            subset={name: (value,)} if name else {},
         )
+        self.suggested: RandomStructure = suggest_structure(self.trials, default)
+        offered = [*self.suggested.intercepts, *judgements.groupings, *self.background]
+        self.groups = list(dict.fromkeys(["participant", "item", *offered]))
+        return default
 
     @cached_property
     def factors(self) -> list[str]:
-        """The formula's predictors that are not numbers."""
-        trials = Trials(self.judgements.responses, self.items, self.judgements.participants)
-        variables = parse(self.formula).variables
-        return [n for n in variables if n in self.values and trials.variable(n).numbers is None]
+        """The formula's predictors that can be factors."""
+        return [name for name in parse(self.formula).variables if name in self.values]
 
     @cached_property
-    def slopes(self) -> dict[str, Slope]:
-        terms = [written(term) for term in parse(self.formula).terms]
-        return {
-            f"{term} by {group}": Slope(group=group, term=term)
-            for group in ("participant", "item")
-            for term in terms
-        }
+    def slopes(self) -> dict[str, tuple[str, tuple[str, ...]]]:
+        terms = parse(self.formula).terms
+        usual = [(group, term) for group in ("participant", "item") for term in terms]
+        return {f"{written(t)} by {g}": (g, t) for g, t in [*self.suggested.slopes, *usual]}
 
     def specification(self, default: Specification) -> Specification:
         random = tuple(name for name in self.groups if name in self.fields.getlist("random"))
@@ -101,15 +100,16 @@ class RegressionForm:
         for number, name in enumerate(self.factors):
             lines = self.fields.get(f"order-{number}", "").splitlines()
             if order := tuple(line.strip() for line in lines if line.strip()):
-                if len(set(order)) < len(order) or not set(self.values[name]) <= set(order):
-                    raise UserError(
-                        f"The order of {name} must have each of these on a line of its own: "
-                        f"{', '.join(self.values[name])}."
-                    )
+                variable = self.trials.predictor(name, order)
+                variable.factor(variable.known())
                 levels[name] = order
-        slopes = tuple(
-            s for label, s in self.slopes.items() if label in self.fields.getlist("slope")
-        )
-        title = " ".join(self.fields.get("title", "").split())[:200] or default.fixed
-        changes = {"random": random, "slopes": slopes, "levels": levels, "title": title}
+        slopes = [s for label, s in self.slopes.items() if label in self.fields.getlist("slope")]
+        changes = {
+            "levels": levels,
+            "factors": {n: () for n in self.factors if n in self.fields.getlist("factor")},
+            "title": " ".join(self.fields.get("title", "").split())[:200] or default.fixed,
+        }
+        if (set(random), slopes) != (set(self.suggested.intercepts), self.suggested.slopes):
+            chosen = tuple(Slope(group=group, term=written(term)) for group, term in slopes)
+            changes |= {"random": random, "slopes": chosen, "safeguards": True}
         return default.model_copy(update=changes)

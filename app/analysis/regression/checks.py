@@ -9,6 +9,7 @@ from wordlikeness.analysis.regression.random_effects import RandomTerm
 from wordlikeness.analysis.regression.specification import CannotFit
 
 SAMPLE = 400
+PROBE_SEED = 738_291_046  # not a usual one, or a simulated predictor could be the probe itself
 
 
 def check_round_robin(left: Codes, right: Codes) -> None:
@@ -59,15 +60,19 @@ def _direction(margins: Floats) -> Floats:
     return np.where(np.abs(found.x) > 1e-6, found.x, 0)
 
 
+def is_absorbed(term: RandomTerm, x: Floats) -> bool:
+    """Whether the fixed effects can mimic any values of these random effects."""
+    effects = np.random.default_rng(PROBE_SEED).normal(size=len(term.levels))
+    probe = np.sum([effects[codes] * values for codes, values in term.entries], axis=0)
+    fixed = np.column_stack([np.ones(len(x)), x / np.abs(x).max(axis=0)])
+    left_over = probe - fixed @ np.linalg.lstsq(fixed, probe)[0]
+    return bool(np.linalg.norm(left_over) < 1e-8 * np.linalg.norm(probe))
+
+
 def check_groups(x: Floats, terms: list[RandomTerm], notes: list[str]) -> None:
     """Random terms that the fixed effects, or another random term, already stand for."""
-    generator = np.random.default_rng(0)
-    basis = np.linalg.qr(np.column_stack([np.ones(len(x)), x]))[0]
     for place, term in enumerate(terms):
-        effects = generator.normal(size=len(term.levels))
-        probe = np.sum([effects[codes] * values for codes, values in term.entries], axis=0)
-        size = np.linalg.norm(probe)
-        if size and np.linalg.norm(probe - basis @ (basis.T @ probe)) < 1e-8 * size:
+        if is_absorbed(term, x):
             raise CannotFit(
                 "too_little_data",
                 f"The predictors tell every {term.group} apart, so their effects cannot be told "

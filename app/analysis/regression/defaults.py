@@ -1,92 +1,55 @@
-"""Specifications that nobody has to write: the paper's, and a safe start for any formula."""
+"""Specifications that nobody has to write: the paper's two questions, and its exact models."""
 
-from collections.abc import Mapping, Sequence
-
-import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import Mask
-from wordlikeness.analysis.regression.formula import parse, written
-from wordlikeness.analysis.regression.specification import Method, Slope, Specification
-from wordlikeness.analysis.regression.trials import Trials, Variable
-
-ATTESTEDNESS = ("unattested", "marginal", "attested")
+from wordlikeness.analysis.regression.formula import quoted
+from wordlikeness.analysis.regression.specification import Method, Specification
+from wordlikeness.analysis.regression.trials import MISSING
+from wordlikeness.design.attributes import attestedness_class, attestedness_levels, find_attribute
 
 
-def as_published(items: pd.DataFrame, task: str) -> list[Specification]:
-    """The regressions of Daland et al. (2011, §2.5) that these items have the columns for.
+def default_method(responses: pd.DataFrame) -> Method:
+    return "linear" if "rating" in responses else "paired"
 
-    `task` is "likert" or "pairs". For pairs, each is followed by its `paired` counterpart.
+
+def paper_questions(items: pd.DataFrame, method: Method) -> list[Specification]:
+    """The questions of Daland et al. (2011, §2.5) that these items have the columns for.
+
+    Their random effects are left to the design.
     """
-    if not {"attestedness", "onset", "tail"} <= set(items.columns):
+    column, sonority = find_attribute(items, "attestedness"), find_attribute(items, "sonority")
+    if not (column and find_attribute(items, "onset") and find_attribute(items, "tail")):
         return []
-    classes = set(items["attestedness"]) - {""}
-    methods: list[Method] = ["linear"] if task == "likert" else ["split", "paired"]
-    random = ("onset", "tail", "participant")
-    found = []
-    for method in methods:
-        label = "paired" if method == "paired" else "as published"
-        if len(classes) > 1 and classes <= set(ATTESTEDNESS):
-            found.append(
-                Specification(
-                    title=f"Attestedness, {label}",
-                    method=method,
-                    fixed="attestedness",
-                    random=random,
-                    levels={"attestedness": ATTESTEDNESS},
-                )
+    spellings = items[column].unique()
+    classes = [value for value in spellings if value.lower() not in MISSING]
+    order = {attestedness_class(value): value for value in attestedness_levels(classes)}
+    questions = []
+    if len(order) > 1:
+        questions.append(
+            Specification(
+                title="Attestedness",
+                method=method,
+                fixed=quoted(column),
+                levels={column: tuple(order.values())},
             )
-        if "sonority" in items and "unattested" in classes:
-            found.append(
-                Specification(
-                    title=f"Sonority in unattested onsets, {label}",
-                    method=method,
-                    fixed="sonority",
-                    random=random,
-                    subset={"attestedness": ("unattested",)},
-                )
+        )
+    unattested = tuple(value for value in spellings if attestedness_class(value) == "unattested")
+    if sonority and unattested:
+        questions.append(
+            Specification(
+                title="Sonority in unattested onsets",
+                method=method,
+                fixed=quoted(sonority),
+                subset={column: unattested},
             )
-    return found
+        )
+    return questions
 
 
-def safe_default(
-    responses: pd.DataFrame,
-    items: pd.DataFrame,
-    fixed: str,
-    participants: pd.DataFrame | None = None,
-    *,
-    method: Method | None = None,
-    levels: Mapping[str, Sequence[str]] | None = None,
-    subset: Mapping[str, Sequence[str]] | None = None,
-) -> Specification:
-    """Intercepts for participant, item and onset; slopes for what varies within a participant."""
-    trials, formula = Trials(responses, items, participants), parse(fixed)
-    rows = trials.within(subset or {})
-    random = [name for name in ("participant", "item") if name not in formula.variables]
-    if "onset" in items and "onset" not in formula.variables:
-        onset = trials.variable("onset")
-        shared = 1 < len(onset.factor(rows)[0]) < len(trials.variable("item").factor(rows)[0])
-        if shared and onset.known()[rows].all():  # a blank onset must not cost any responses
-            random.append("onset")
-    varies = {name: _varies(trials, trials.variable(name), rows) for name in formula.variables}
-    return Specification(
-        method=method or ("linear" if trials.rated else "paired"),
-        fixed=fixed,
-        random=tuple(random),
-        slopes=tuple(
-            Slope(group="participant", term=written(term))
-            for term in formula.terms
-            if all(varies[name] for name in term)
-        ),
-        levels={name: tuple(order) for name, order in (levels or {}).items()},
-        subset={name: tuple(kept) for name, kept in (subset or {}).items()},
-    )
-
-
-def _varies(trials: Trials, variable: Variable, rows: Mask) -> bool:
-    rows = rows & variable.known()
-    if not rows.any():
-        return variable.of_item
-    levels, codes = variable.factor(rows)
-    people = trials.person[rows]
-    return len(np.unique([people * len(levels) + side for side in codes])) > len(np.unique(people))
+def as_published(items: pd.DataFrame, method: Method) -> list[Specification]:
+    """The same questions with the paper's random effects: three intercepts, and no slope."""
+    random = (find_attribute(items, "onset"), find_attribute(items, "tail"), "participant")
+    return [
+        question.model_copy(update={"title": f"{question.title}, as published", "random": random})
+        for question in paper_questions(items, method)
+    ]

@@ -39,7 +39,7 @@ class Fit:
     theta: Floats
     effects: list[Floats]
     log_likelihood: float
-    df: Floats | None = None
+    df: Floats
     residual_sd: float | None = None
 
 
@@ -50,7 +50,7 @@ def fit_linear(x: Floats, ratings: Floats, structure: Structure, progress: Progr
     """
     s, (n, p) = structure, (len(x), x.shape[1] + 1)
     basis, centre, back = _standardised(x)
-    back = np.block([[np.ones((1, 1)), -(centre @ back)[None]], [np.zeros((p - 1, 1)), back]])
+    back = _with_intercept(centre, back)
     unit = float(ratings.std())
     data = np.column_stack([np.ones(n), basis, (ratings - ratings.mean()) / unit])
     cells, z_z, z_data, squares = s.products.T @ np.ones(n), s.zt @ s.z, s.zt @ data, data.T @ data
@@ -128,7 +128,30 @@ def fit_cumulative(x: Floats, category: Codes, structure: Structure, progress: P
         theta,
         _effects(structure, theta[structure.term] * laplace.modes),
         -value,
+        _logit_df(laplace, theta, covariance[:terms, :terms], centre, back),
     )
+
+
+def _logit_df(
+    laplace: "_Laplace", theta: Floats, theta_covariance: Floats, centre: Floats, back: Floats
+) -> Floats:
+    """Half of Satterthwaite's degrees of freedom, from the weighted linear model at the optimum.
+
+    Half, because maximum likelihood underrates a variance among k groups by about 2/k. That widens
+    the critical value by 1/k, about as much as t on k degrees of freedom does (1.2/k).
+    """
+    s, weights = laplace.structure, laplace.weights
+    x = np.column_stack([np.ones(len(weights)), laplace.x])
+    factor = Factor(s, theta, s.products.T @ weights)
+    sd, z_x = factor.sd[:, None], s.zt @ (weights[:, None] * x)
+    modes = factor.solve(sd * z_x)
+    left = z_x - s.zt @ (weights[:, None] * (s.z @ (sd * modes)))
+    contrasts = _with_intercept(centre, back).T
+    towards = np.linalg.solve(x.T @ (weights[:, None] * x) - (sd * z_x).T @ modes, contrasts)
+    shares = (modes @ towards) * (left @ towards) / (contrasts * towards).sum(axis=0)
+    slopes = 2 * np.array([s.by_term(column) for column in shares.T])  # ∂ log v / ∂θ
+    df = 1 / (((slopes @ theta_covariance) * slopes).sum(axis=1) + 1 / len(x))
+    return np.maximum(np.append([df[0]] * laplace.cuts, df[1:]), 1)
 
 
 class _Laplace:
@@ -143,6 +166,7 @@ class _Laplace:
         self.cuts = int(category.max())
         self.counts = np.bincount(category)
         self.modes = np.zeros(structure.size)
+        self.weights = np.zeros(len(x))  # of the rows, at the last parameters tried
 
     def __call__(self, parameters: Floats) -> tuple[float, Floats]:
         s = self.structure
@@ -158,6 +182,7 @@ class _Laplace:
         inverse = factor.inverse_cells()
         leverage = factor.leverage(inverse)
         density_a, density_b = above * (1 - above), below * (1 - below)
+        self.weights = density_a + density_b
         bend_a = leverage * density_a * (0.5 - above)
         bend_b = leverage * density_b * (0.5 - below)
         # The modes move with the parameters, and H with the modes.
@@ -213,6 +238,11 @@ def _standardised(x: Floats) -> tuple[Floats, Floats, Floats]:
     centre = x.mean(axis=0)
     basis, triangle = np.linalg.qr(x - centre)
     return basis * np.sqrt(len(x)), centre, np.linalg.inv(triangle) * np.sqrt(len(x))
+
+
+def _with_intercept(centre: Floats, back: Floats) -> Floats:
+    """`back` for coefficients that begin with the intercept."""
+    return np.block([[np.ones((1, 1)), -(centre @ back)[None]], [np.zeros((len(back), 1)), back]])
 
 
 def _effects(structure: Structure, effects: Floats) -> list[Floats]:

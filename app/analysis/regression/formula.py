@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from wordlikeness.models.errors import UserError
@@ -45,6 +45,12 @@ def quoted(name: str) -> str:
 
 def written(term: Term) -> str:
     return ":".join(map(quoted, term))
+
+
+def rename_variables(text: str, rename: Callable[[str], str]) -> str:
+    """A valid formula, evenly spaced, with each name rewritten."""
+    signs = {"+": " + ", "*": " * ", ":": ":", "(": "(", ")": ")", "1": "1"}
+    return "".join(signs.get(token) or rename(token.strip("`")) for token in TOKEN.findall(text))
 
 
 def _is_plain(name: str) -> bool:

@@ -1,5 +1,6 @@
 # Reruns a Wordlikeness study's regressions. Needs lme4, lmerTest, ordinal and MASS.
 # The regressions are listed at the end. Each leaves its model and coefficients in `fits`.
+# R tests a logit by z. Where Wordlikeness gives df for one, it tests the same statistic by t.
 
 if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
 
@@ -33,125 +34,92 @@ cells_of <- function(study, name) {
   if (name == "participant") return(who)
   if (name == "item") return(what)
   cells <- if (name %in% names(study$items)) study$items[[name]][match(what, study$items$item)]
-           else study$people[[name]][match(who, study$people$participant)]
-  if (is.null(cells)) stop("There is no column ", name)
+           else if (name %in% names(study$people)) study$people[[name]][match(who, study$people$participant)]
+           else rep(study$trials[[name]], length(study$sides))
   ifelse(is.na(cells), "", trimws(cells))
 }
 
-is_number <- function(cells) grepl("^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$", cells)
-as_number <- function(cells) as.numeric(ifelse(is_number(cells), sub(",", ".", cells), NA))
-
-values_of <- function(study, name, ordered = NULL) {
-  cells <- cells_of(study, name)
-  blank <- tolower(cells) %in% c("", "na", "n/a", "#n/a", "nan", "inf", "-inf")
-  numeric <- any(is_number(cells)) && all(is_number(cells) | blank)
-  if (numeric && !name %in% c("item", "participant", ordered)) as_number(cells)
-  else ifelse(cells == "", NA, cells)
-}
-
-# Successive differences for an ordered factor; else each level against the alphabetically first.
-as_predictor <- function(values, ordering) {
-  if (is.numeric(values)) return(values)
-  seen <- unique(values)
-  if (is.null(ordering))
-    return(factor(values, seen[order(tolower(seen), seen, decreasing = c(FALSE, TRUE), method = "radix")]))
-  values <- factor(values, intersect(ordering, seen))
-  contrasts(values) <- MASS::contr.sdif(levels(values))
-  values
-}
-
-# lme4 has no formula for an effect that is +1 on the left and -1 on the right, so the rows of its
-# random-effects matrix are replaced. `signed` holds them, by the name of the grouping factor.
-fit_paired <- function(formula, data, signed, control) {
-  parts <- lme4::glFormula(formula, data, family = binomial, control = control)
+# lme4 has no formula for a term that is the left item's less the right item's. So the matrices are
+# made with a row for each side, and subtracted. What is outside left_minus_right() is side bias.
+paired_parts <- function(formula, data) {
+  left <- seq_len(nrow(data) / 2)
+  right <- left + length(left)
+  side_bias <- vapply(lme4::findbars(formula[[3]][[2]]), deparse1, "")
+  formula[[3]][[3]][[1]] <- as.name("(")
+  parts <- lme4::glFormula(formula, data, family = binomial)
+  x <- parts$X[left, , drop = FALSE] - parts$X[right, , drop = FALSE]
+  x[, 1] <- 1
+  decomposition <- qr(x)
+  parts$X <- x[, sort(decomposition$pivot[seq_len(decomposition$rank)]), drop = FALSE]
   blocks <- parts$reTrms$Ztlist
-  for (k in seq_along(blocks)) {
-    replacement <- signed[[names(parts$reTrms$cnms)[k]]]
-    if (!is.null(replacement)) blocks[[k]] <- replacement
-  }
-  parts$reTrms$Zt <- do.call(rbind, blocks)
+  parts$reTrms$Zt <- do.call(rbind, lapply(names(blocks), function(term) {
+    z <- blocks[[term]]
+    if (term %in% side_bias) z[, left] else z[, left] - z[, right]
+  }))
+  parts$fr <- parts$fr[left, ]
+  parts
+}
+
+# The steps of glmer(), but with a wider step for the Hessian of a singular fit. glmer()'s own can
+# be swamped by rounding there, and then gives standard errors that are far too small.
+fit_logit <- function(parts) {
+  control <- lme4::glmerControl(tolPwrss = 1e-12)
   deviance <- do.call(lme4::mkGlmerDevfun, c(parts, list(control = control)))
   lme4::optimizeGlmer(deviance, optimizer = "bobyqa")
   deviance <- lme4::updateGlmerDevfun(deviance, parts$reTrms)
   best <- lme4::optimizeGlmer(deviance, optimizer = "bobyqa", stage = 2)
+  if (min(abs(best$par[seq_along(parts$reTrms$theta)])) < 0.01) {
+    rise <- apply(diag(0.003, length(best$par)), 1,
+                  function(step) deviance(best$par + step) + deviance(best$par - step) - 2 * best$fval)
+    steps <- pmin(0.003 * sqrt(0.005 / abs(rise)), 0.02)  # about a twentieth of a standard error
+    attr(best, "derivs")$Hessian <- optimHess(best$par, deviance, control = list(ndeps = steps))
+    deviance(best$par)
+  }
   lme4::mkMerMod(environment(deviance), best, parts$reTrms, fr = parts$fr)
 }
 
-rerun <- function(study, title, method, variables, fixed, random, slopes, orders, only) {
-  cat("\n==", title, "==\n")
-  suppressPackageStartupMessages(library(lme4))
+# A row for each side of each complete trial.
+#   added      names for the response and the side
+#   factors    each factor's levels; those in `ordered` get successive differences
+#   respelled  for a factor: other spellings, followed by the level that each stands for
+#   groups     for each grouping factor, the cells that count as missing
+#   only       the subset: the values kept in each column
+model_data <- function(study, added, numbers = NULL, factors = NULL, ordered = NULL,
+                       respelled = NULL, groups = NULL, only = NULL) {
+  trials <- study$trials
   sides <- length(study$sides)
-  of_item <- function(name) name != "participant" && name %in% names(study$items)
-  usable <- rep(TRUE, sides * nrow(study$trials))
-  for (name in names(only)) {
-    values <- values_of(study, name)
-    usable <- usable & (cells_of(study, name) %in% only[[name]] |
-                        is.numeric(values) & values %in% na.omit(as_number(only[[name]])))
-  }
-  for (name in c(variables, random, unlist(lapply(slopes, `[[`, "group"))))
-    usable <- usable & !is.na(values_of(study, name, names(orders)))
-  kept <- rowSums(!matrix(usable, ncol = sides)) == 0
-  trials <- study$trials[kept, ]
-  rows <- rep(kept, sides)
-  left <- seq_len(nrow(trials))
-  right <- left + nrow(trials)
-
-  # The fixed effects: R's own model matrix, and for `paired` the left item's less the right's.
-  frame <- data.frame(row.names = seq_len(sum(rows)))
-  for (name in variables)
-    frame[[name]] <- as_predictor(values_of(study, name, names(orders))[rows], orders[[name]])
-  join <- function(sign, parts) Reduce(function(a, b) call(sign, a, b), parts)
-  crossed <- function(term) join(":", lapply(term, as.name))
-  predictors <- join("+", c(list(1), lapply(fixed, crossed)))
-  if (length(variables))  # mentioned first, to keep their order in the names of interactions
-    predictors <- call("+", call("-", crossed(variables), crossed(variables)), predictors)
-  each_side <- model.matrix(as.formula(call("~", predictors)), frame)
-  x <- each_side
-  if (method == "paired") x <- cbind(1, x[left, -1, drop = FALSE] - x[right, -1, drop = FALSE])
-  decomposition <- qr(x)
-  estimable <- sort(decomposition$pivot[seq_len(decomposition$rank)])[-1]
-
   won <- as.numeric(trials$chosen == trials$left)
-  data <- data.frame(y = switch(method, linear = as.numeric(trials$rating), paired = won,
-                                ordinal = factor(as.numeric(trials$rating)), split = c(won, 1 - won)))
-  labels <- sprintf("x%d", estimable)
-  for (k in estimable) data[[sprintf("x%d", k)]] <- x[, k]
-
-  # The random effects: one uncorrelated term for each intercept (column 1) and slope.
-  wanted <- lapply(random, function(group) list(group = group, column = 1))
-  for (slope in slopes) {
-    term <- which(vapply(fixed, identical, TRUE, slope$term))
-    for (k in intersect(which(attr(each_side, "assign") == term), estimable))
-      wanted <- c(wanted, list(list(group = slope$group, column = k)))
+  data <- setNames(data.frame(if (sides == 1) as.numeric(trials$rating) else c(won, 1 - won),
+                              factor(rep(study$sides, each = nrow(trials)))), added)
+  for (name in names(groups)) data[[name]] <- factor(cells_of(study, name), exclude = groups[[name]])
+  for (name in numbers) {
+    values <- suppressWarnings(as.numeric(sub(",", ".", cells_of(study, name))))
+    data[[name]] <- ifelse(is.finite(values), values, NA)
   }
-  parts <- c("1", labels)
-  signed <- list()
-  for (term in wanted) {
-    k <- term$column
-    group <- cells_of(study, term$group)[rows]
-    if (method == "split" && k == 1 && !of_item(term$group))
-      group <- paste(group, rep(c("left", "right"), each = nrow(trials)))
-    group <- factor(group)
-    name <- tail(make.names(c(names(data), if (k == 1) term$group else paste0(term$group, ".x", k)),
-                            unique = TRUE), 1)
-    data[[name]] <- group[seq_len(nrow(data))]
-    if (method == "paired" && of_item(term$group)) {
-      data[[name]] <- factor(rep_len(levels(group), nrow(data)), levels(group))
-      signed[[name]] <- Matrix::sparseMatrix(as.integer(group), c(left, left),
-                                             x = c(each_side[left, k], -each_side[right, k]))
-    }
-    parts <- c(parts, sprintf("(%s | %s)", if (k == 1) "1" else sprintf("0 + x%d", k), name))
+  for (name in names(factors)) {
+    spellings <- matrix(as.character(respelled[[name]]), ncol = 2)
+    data[[name]] <- factor(cells_of(study, name), c(factors[[name]], spellings[, 1]),
+                           c(factors[[name]], spellings[, 2]))
   }
+  usable <- complete.cases(data)
+  for (name in names(only)) usable <- usable & cells_of(study, name) %in% only[[name]]
+  data <- droplevels(data[rep(rowSums(!matrix(usable, ncol = sides)) == 0, sides), ])
+  for (name in ordered) contrasts(data[[name]]) <- MASS::contr.sdif(levels(data[[name]]))
+  data
+}
 
-  formula <- reformulate(parts, "y")
-  control <- glmerControl(optimizer = "bobyqa", tolPwrss = 1e-12)
+rerun <- function(study, title, method, formula, added, ...) {
+  cat("\n==", title, "==\n", formula, "\n")
+  suppressPackageStartupMessages(library(lme4))
+  formula <- as.formula(formula)
+  data <- model_data(study, added, ...)
+  if (method == "ordinal") data[[added[1]]] <- factor(data[[added[1]]])
   model <- switch(method,
     linear = lmerTest::lmer(formula, data, control = lmerControl(optimizer = "bobyqa")),
     ordinal = ordinal::clmm(formula, data = data),
-    split = glmer(formula, data, family = binomial, control = control),
-    paired = fit_paired(formula, data, signed, control))
+    split = fit_logit(glFormula(formula, data, family = binomial)),
+    paired = fit_logit(paired_parts(formula, data)))
   coefficients <- coef(summary(model))
-  rownames(coefficients)[match(labels, rownames(coefficients))] <- colnames(each_side)[estimable]
   print(coefficients)
   print(if (method == "ordinal") ordinal::VarCorr(model) else VarCorr(model))
   list(model = model, coefficients = coefficients)

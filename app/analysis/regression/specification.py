@@ -24,11 +24,22 @@ class Slope(Record):
 class Specification(Record):
     method: Method
     fixed: str
-    random: tuple[str, ...]
+    random: tuple[str, ...] | None = None  # None: the intercepts and slopes that the design needs
     slopes: tuple[Slope, ...] = ()
+    safeguards: bool = False  # see `is_safeguarded`
+    factors: dict[str, tuple[str, ...]] = {}  # unordered: any levels given, baseline first
     levels: dict[str, tuple[str, ...]] = {}  # ordered factors, lowest level first
     subset: dict[str, tuple[str, ...]] = {}  # the values kept; in pairs both items must match
     title: str = ""
+
+    @property
+    def is_safeguarded(self) -> bool:
+        """Whether slopes are centred, a blank is a group, and logits are tested by t."""
+        return self.safeguards or self.random is None
+
+    def levels_of(self, name: str) -> tuple[str, ...] | None:
+        """The levels given for a column. None if it is not declared to be a factor."""
+        return self.levels.get(name, self.factors.get(name))
 
 
 class Coefficient(Record):
@@ -66,6 +77,8 @@ class Result(Record):
     specification: Specification
     status: Literal["ok", "singular"] | Problem
     counts: Counts
+    formula: str = ""  # the whole model, as R writes it
+    legend: tuple[str, ...] = ()  # what else it takes to read the formula
     notes: tuple[str, ...] = ()
     coefficients: tuple[Coefficient, ...] = ()
     random: tuple[RandomEffect, ...] = ()

@@ -2,67 +2,78 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from wordlikeness.analysis.coding import Codes, Floats, Mask, Ratings, coded
 from wordlikeness.analysis.regression.formula import quoted
+from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.models.errors import UserError
 
-# rerun.R follows the same rules.
+Unit = Literal["item", "participant", "trial"]
+
 NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
-NOT_A_NUMBER = {"na", "n/a", "#n/a", "nan", "inf", "-inf"}
+MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "undefined", "."}
+MISSING_NUMBER = MISSING | {"", "inf", "-inf", "-"}  # among words, "-" is a feature's value
+IDENTIFIERS = ("item", "participant")
+STIMULI = ("text", "transcription")  # these may spell “nan” and mean it
+ANSWER_COLUMNS = (*IDENTIFIERS, "rating", "left", "right", "chosen")
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A column: a value for each item or participant, and which of them each trial has."""
+    """A column: a value for each of its units, and which of them each trial has."""
 
     name: str
-    of_item: bool
+    unit: Unit
     cells: list[str]
     numbers: Floats | None  # None for a factor
     sides: list[Codes]  # one for ratings; left and right for pairs
+    missing: frozenset[str] = frozenset({""})
+    order: tuple[str, ...] = ()
+    respelled: dict[str, str] = field(default_factory=dict)  # cells that `order` spells otherwise
 
     def known(self) -> Mask:
+        """The trials that have a value."""
         if self.numbers is not None:
-            return self.on_all_sides(np.isfinite(self.numbers))
-        return self.on_all_sides(np.array([cell != "" for cell in self.cells], dtype=bool))
-
-    def on_all_sides(self, holds: Mask) -> Mask:
-        return np.asarray(np.all([holds[side] for side in self.sides], axis=0))
+            return self._on_all_sides(np.isfinite(self.numbers))
+        return self._on_all_sides(np.array([c not in self.missing for c in self.cells], dtype=bool))
 
     def among(self, values: Sequence[str]) -> Mask:
-        wanted = [normal(value) for value in values]
-        holds = np.array([normal(cell) in wanted for cell in self.cells], dtype=bool)
+        """The trials that have one of these values."""
+        wanted = [tidy_cell(value) for value in values]
+        holds = np.array([tidy_cell(cell) in wanted for cell in self.cells], dtype=bool)
         if self.numbers is not None:
             holds |= np.isin(self.numbers, [_number(value) for value in wanted])
-        return self.on_all_sides(holds)
+        return self._on_all_sides(holds)
 
-    def factor(self, rows: Mask, order: Sequence[str] = ()) -> tuple[list[str], list[Codes]]:
-        """The levels that these rows have, and each side's codes."""
-        used = totals_over(self.sides, rows, len(self.cells))
-        present = {cell for cell, has in zip(self.cells, used, strict=True) if has}
-        levels = sorted(present, key=lambda level: (level.lower(), level.swapcase()))
-        if order:
-            order = [normal(level) for level in order]
-            if len(set(order)) < len(order):
-                raise UserError(f"The order of “{self.name}” names a level twice.")
-            if absent := [level for level in levels if level not in order]:
+    def cells_in(self, rows: Mask) -> list[str]:
+        """The cell of each unit that takes part in these trials."""
+        used = np.bincount(np.concatenate([side[rows] for side in self.sides]))
+        return [self.cells[place] for place in np.flatnonzero(used)]
+
+    def factor(self, rows: Mask) -> tuple[list[str], list[Codes]]:
+        """The levels that these trials have, and each side's codes."""
+        present = set(self.cells_in(rows))
+        levels = sort_levels(present)
+        if self.order:
+            if absent := [level for level in levels if level not in self.order]:
                 raise UserError(f"The order of “{self.name}” leaves out the level “{absent[0]}”.")
-            levels = [level for level in order if level in present]
+            levels = [level for level in self.order if level in present]
         codes = pd.Index(levels, dtype=object).get_indexer(self.cells)
         return levels, [codes[side[rows]] for side in self.sides]
 
-
-def totals_over(sides: list[Codes], rows: Mask, size: int) -> Codes:
-    return np.bincount(np.concatenate([side[rows] for side in sides]), minlength=size)
+    def _on_all_sides(self, holds: Mask) -> Mask:
+        return np.asarray(np.all([holds[side] for side in self.sides], axis=0))
 
 
 class Trials:
+    """A column is looked for among the items, then the participants, then the responses."""
+
     def __init__(
         self, responses: pd.DataFrame, items: pd.DataFrame, participants: pd.DataFrame | None
     ) -> None:
@@ -78,42 +89,113 @@ class Trials:
         else:
             self.outcome, self.sides = answers.left_won, [answers.left, answers.right]
         self.person, names = pd.factorize(answered["participant"], sort=True)
-        self.items = items
-        self.people = pd.DataFrame({"participant": names})
+        people = pd.DataFrame({"participant": names})
         if participants is not None:
             if "participant" not in participants or not participants["participant"].is_unique:
                 raise UserError("The participants need a column “participant” naming each once.")
-            self.people = participants.set_index("participant").reindex(names)
-            self.people = self.people.reset_index(names="participant")
+            people = participants.set_index("participant").reindex(names)
+            people = people.reset_index(names="participant")
+        self._ambiguous = set(items.columns) & set(people.columns) - set(IDENTIFIERS)
+        self._columns: dict[str, tuple[Unit, pd.Series]] = {}
+        for name in items.columns.drop("participant", errors="ignore"):
+            self._columns[name] = ("item", items[name])
+        for name in people.columns.difference(list(self._columns), sort=False):
+            self._columns[name] = ("participant", people[name])
+        for name in answered.columns.difference([*self._columns, *ANSWER_COLUMNS], sort=False):
+            self._columns[name] = self._place(answered[name], len(items))
 
-    def variable(self, name: str, ordered: Iterable[str] = ()) -> Variable:
-        of_item = name in self.items and name != "participant"
-        if not of_item and name not in self.people:
-            known = ", ".join(quoted(str(c)) for c in [*self.items.columns, *self.people.columns])
-            raise UserError(f"There is no column “{name}”. The columns are: {known}.")
-        if of_item and name in self.people and name != "item":
-            raise UserError(f"Both items and participants have a column “{name}”. Rename one.")
-        column = (self.items if of_item else self.people)[name]
-        sides = self.sides if of_item else [self.person] * len(self.sides)
-        cells = ["" if pd.isna(cell) else str(cell) for cell in column]
-        if name in ("item", "participant"):
-            return Variable(name, of_item, cells, None, sides)
-        cells = [normal(cell) for cell in cells]
-        used = {cells[row] for side in sides for row in np.flatnonzero(np.bincount(side))}
-        words = {c for c in used if c and not NUMBER.fullmatch(c) and c.lower() not in NOT_A_NUMBER}
-        numeric = not words and any(map(NUMBER.fullmatch, used)) and name not in ordered
-        numbers = np.array([_number(cell) for cell in cells]) if numeric else None
-        return Variable(name, of_item, cells, numbers, sides)
+    def _place(self, column: pd.Series, item_count: int) -> tuple[Unit, pd.Series]:
+        """A column of the responses describes items or participants if each has one value."""
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        owners: dict[Unit, Codes] = {"item": self.sides[0]} if self.rated else {}
+        owners["participant"] = self.person
+        for unit, owner in owners.items():
+            own = np.full(item_count if unit == "item" else owner.max(initial=-1) + 1, -1)
+            own[owner] = codes
+            if (own[owner] == codes).all():
+                return unit, pd.Series(values, dtype=object).reindex(own)
+        return "trial", column
+
+    def names(self, unit: Unit) -> list[str]:
+        """The usable columns that describe this unit."""
+        return [
+            name
+            for name, (own, _) in self._columns.items()
+            if own == unit and name not in self._ambiguous
+        ]
+
+    def predictor(self, name: str, levels: Sequence[str] | None = None) -> Variable:
+        """Numbers, or else a factor. With `levels`, even none, it is a factor whatever it holds."""
+        unit, cells, sides, numeric = self._read(name)
+        if numeric and levels is None:
+            return Variable(name, unit, cells, np.array([_number(c) for c in cells]), sides)
+        order = tuple(tidy_cell(level) for level in levels or ())
+        if len(set(order)) < len(order):
+            raise UserError(f"The order of “{name}” names a level twice.")
+        if name in (*IDENTIFIERS, *STIMULI):
+            return Variable(name, unit, cells, None, sides, order=order)
+        distinct = set(cells) - set(order)
+        marks = MISSING_NUMBER if numeric else MISSING
+        missing = frozenset({"", *(cell for cell in distinct if cell.lower() in marks)})
+        respelled = _match_spellings(distinct - missing, order)
+        cells = [respelled.get(cell, cell) for cell in cells]
+        return Variable(name, unit, cells, None, sides, missing, order, respelled)
+
+    def group(self, name: str, keep_blank: bool) -> Variable:
+        """A grouping factor. With `keep_blank`, those who lack a value are one more group."""
+        unit, cells, sides, numeric = self._read(name)
+        missing = {cell for cell in cells if cell.lower() in (MISSING_NUMBER if numeric else [""])}
+        return Variable(name, unit, cells, None, sides, frozenset(() if keep_blank else missing))
 
     def within(self, subset: Mapping[str, Sequence[str]]) -> Mask:
+        """The trials that have one of the given values in each column."""
         kept = np.ones(len(self.outcome), dtype=bool)
         for name, values in subset.items():
-            kept &= self.variable(name).among(values)
+            kept &= self.predictor(name).among(values)
         return kept
 
+    def _read(self, name: str) -> tuple[Unit, list[str], list[Codes], bool]:
+        """A column's unit, its cells, each side's place in them, and whether they are numbers."""
+        if name not in self._columns:
+            known = ", ".join(quoted(str(column)) for column in self._columns)
+            raise UserError(f"There is no column “{name}”. The columns are: {known}.")
+        if name in self._ambiguous:
+            raise UserError(f"Both items and participants have a column “{name}”. Rename one.")
+        unit, column = self._columns[name]
+        owner = self.person if unit == "participant" else np.arange(len(self.person))
+        sides = self.sides if unit == "item" else [owner] * len(self.sides)
+        cells = ["" if pd.isna(cell) else str(cell) for cell in column]
+        if name in IDENTIFIERS:
+            return unit, cells, sides, False
+        cells = [tidy_cell(cell) for cell in cells]
+        used = {cells[row] for side in sides for row in np.flatnonzero(np.bincount(side))}
+        given = [cell for cell in used if cell.lower() not in MISSING_NUMBER]
+        return unit, cells, sides, bool(given) and all(map(NUMBER.fullmatch, given))
 
-def normal(text: str) -> str:
+
+def tidy_cell(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
+
+
+def sort_levels(levels: Collection[str]) -> list[str]:
+    """By size if all are numbers, else by code point without regard to case."""
+    in_text_order = sorted(levels, key=lambda level: (level.lower(), level.swapcase()))
+    if all(map(NUMBER.fullmatch, levels)):
+        return sorted(in_text_order, key=_number)
+    return in_text_order
+
+
+def _match_spellings(cells: Collection[str], order: Sequence[str]) -> dict[str, str]:
+    """The level of each cell that differs from just one only as `2.0` does from `2`, or in case."""
+    meant: dict[float | str, list[str]] = {}
+    for level in order:
+        meant.setdefault(_meaning(level), []).append(level)
+    matches = {cell: meant.get(_meaning(cell), []) for cell in sorted(cells)}
+    return {cell: levels[0] for cell, levels in matches.items() if len(levels) == 1}
+
+
+def _meaning(cell: str) -> float | str:
+    return _number(cell) if NUMBER.fullmatch(cell) else attestedness_class(cell) or cell.casefold()
 
 
 def _number(cell: str) -> float:

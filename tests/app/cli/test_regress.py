@@ -51,6 +51,13 @@ def test_background_answers_and_the_default_structure(run, tmp_path):
     assert "Items: 18." in result.stderr and "SD of `bigram:syl` by participant" in result.stderr
 
 
+def test_a_column_of_numbers_as_a_factor(run):
+    model = ["--fixed", "sonority", "--only", "attestedness=attested", "--random", "participant"]
+    result = run(DATA / "likert.csv", *model, "--factor", "sonority=3,2,1,4,0,-1")
+    assert all(row["term"].removeprefix("sonority") for row in rows(result))
+    assert "each level against “3”" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

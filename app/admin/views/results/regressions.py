@@ -20,9 +20,24 @@ pages = Blueprint("regressions", __name__, url_prefix="/studies/<slug>/regressio
 
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
+    from wordlikeness.results.regressions import published_to_add
+
+    judgements = judgements_for(study)
     return render_template(
-        "admin/results/regressions.html", judgements=judgements_for(study), fits=_fits(study)
+        "admin/results/regressions.html",
+        judgements=judgements,
+        fits=_fits(study),
+        published=published_to_add(db(), study, judgements),
     )
+
+
+@pages.post("/published")
+def add_published(study: Study) -> ResponseReturnValue:
+    from wordlikeness.results.regressions import add_regression, published_to_add
+
+    for specification in published_to_add(db(), study, judgements_for(study)):
+        add_regression(db(), study, specification)
+    return redirect_with_message("The paper's models are added below.", url_for(".index"))
 
 
 @pages.post("/refit")

@@ -35,7 +35,7 @@ def simulated(seed=1, people=24):
     names = np.array([*AWKWARD, *(f"w{n}" for n in range(10))])
     x, kind = rng.normal(size=18), np.arange(18) % 3
     items = pd.DataFrame(
-        {"item": names, "bigram:syl": x, "kind": np.array(["b", "NA", "ä"])[kind]}
+        {"item": names, "bigram:syl": x, "kind": np.array(["b", "none", "ä"])[kind]}
         | {"onset": [f"o{n // 2}" for n in range(18)]}
     )
     who = np.array([f"p{n}" for n in range(people)])

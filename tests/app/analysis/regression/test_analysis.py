@@ -3,7 +3,6 @@ import pytest
 
 from tests.app.analysis.regression.reference import simulated
 from wordlikeness.analysis.regression.analysis import regress
-from wordlikeness.analysis.regression.defaults import as_published, safe_default
 from wordlikeness.analysis.regression.random_effects import Factor, RandomTerm, Structure
 from wordlikeness.analysis.regression.specification import Slope, Specification
 from wordlikeness.models.errors import UserError
@@ -91,7 +90,7 @@ def test_units_and_row_order_change_nothing(responses, method):
 
 def test_what_is_left_out_is_counted():
     items = ITEMS.assign(x=["NA", "", *map(str, range(16))])
-    counts = fit(RATINGS, "linear", "x", items, subset={"kind": ("b", "NA")}).counts
+    counts = fit(RATINGS, "linear", "x", items, subset={"kind": ("b", "none")}).counts
     assert (counts.responses, counts.outside_subset, counts.incomplete) == (240, 144, 48)
 
 
@@ -99,7 +98,7 @@ def test_what_is_left_out_is_counted():
     ("arguments", "message"),
     [
         ({"fixed": "colour"}, "no column “colour”"),
-        ({"levels": {"kind": ("b", "NA")}}, "leaves out the level “ä”"),
+        ({"levels": {"kind": ("b", "none")}}, "leaves out the level “ä”"),
         ({"slopes": (Slope(group="participant", term="onset"),)}, "in the formula too"),
         ({"fixed": "x", "items": ITEMS.assign(x=["l2", *map(str, range(17))])}, "also “l2”"),
     ],
@@ -109,11 +108,47 @@ def test_mistakes(arguments, message):
         fit(RATINGS, "linear", **arguments)
 
 
-def test_the_safe_default():
-    spec = safe_default(RATINGS, ITEMS, "kind * `first language`", PEOPLE)
-    assert (spec.method, spec.random) == ("linear", ("participant", "item", "onset"))
-    assert spec.slopes == (Slope(group="participant", term="kind"),)
-    assert as_published(ITEMS, "likert") == []
+def terms(result):
+    return [row.term for row in result.coefficients[1:]]
+
+
+@pytest.mark.parametrize("mark", ["NA", "n/a", "#N/A", "NaN", "null", "."])
+def test_a_missing_value_among_words_is_no_level_unless_it_is_named(mark):
+    items = ITEMS.replace({"kind": {"none": mark}})
+    result = fit(RATINGS, "linear", items=items)
+    assert (terms(result), result.counts.incomplete) == (["kindä"], 144)
+    assert f"“{mark}” is read as a missing value" in result.notes[1]
+    named = fit(RATINGS, "linear", items=items, factors={"kind": ("b", mark, "ä")})
+    expected = [row.estimate for row in fit(RATINGS, "linear").coefficients]
+    assert [row.estimate for row in named.coefficients] == pytest.approx(expected)
+
+
+def test_stimuli_and_groups_that_look_missing_are_kept():
+    items = ITEMS.assign(text=["nan", "na", "ta"] * 6).replace({"onset": {"o1": "na"}})
+    result = fit(RATINGS, "linear", "text", items, random=("participant", "onset"))
+    assert (terms(result), result.counts.incomplete) == (["textnan", "textta"], 0)
+
+
+def test_numbers_as_a_factor():
+    items = ITEMS.assign(code=ITEMS["kind"].map({"b": "2", "none": "10", "ä": "30.0"}))
+    words = [row.estimate for row in fit(RATINGS, "linear").coefficients[1:]]
+    plain = fit(RATINGS, "linear", "code", items, factors={"code": ()})
+    assert terms(plain) == ["code10", "code30.0"]
+    assert [row.estimate for row in plain.coefficients[1:]] == pytest.approx(words)
+    steps = fit(RATINGS, "linear", "code", items, levels={"code": ("2", "10", "30")})
+    assert terms(steps) == ["code10-2", "code30-10"]
+    assert steps.coefficients[2].estimate == pytest.approx(words[1] - words[0])
+
+
+def test_columns_of_the_responses_are_predictors():
+    formula = "kind * `first language`"
+    wide = RATINGS.merge(ITEMS[["item", "kind", "onset"]]).merge(PEOPLE)
+    spec = Specification(method="linear", fixed=formula)
+    assert regress(wide, ITEMS[["item"]], spec) == regress(RATINGS, ITEMS, spec, PEOPLE)
+    late = np.random.default_rng(0).integers(10, size=len(RATINGS))
+    tired = RATINGS.assign(position=late.astype(str), rating=RATINGS["rating"] - late)
+    result = fit(tired, "linear", "position", random=None)
+    assert result.coefficients[1].estimate == pytest.approx(-1, abs=0.05)
 
 
 @pytest.mark.parametrize("levels", [6, 400])  # dense and sparse

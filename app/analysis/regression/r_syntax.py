@@ -1,0 +1,27 @@
+"""Users' words as R strings and names, which R cannot take for code."""
+
+import re
+from collections.abc import Iterable
+
+RESERVED = re.compile(
+    r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?"
+)
+
+
+def r_string(text: str) -> str:
+    return f'"{_escape(text, chr(34))}"'
+
+
+def r_name(name: str) -> str:
+    if re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) and not RESERVED.fullmatch(name):
+        return name
+    return f"`{_escape(name, '`')}`"
+
+
+def r_vector(texts: Iterable[str]) -> str:
+    return f"c({', '.join(map(r_string, texts))})"
+
+
+def _escape(text: str, quote: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace(quote, f"\\{quote}")
+    return re.sub(r"[\x00-\x1f]", lambda control: f"\\x{ord(control[0]):02x}", escaped)
