@@ -1,9 +1,12 @@
 """How much a level's score would differ had other items, onsets and tails been chosen for it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.special import ndtri
 
 from wordlikeness.analysis.coding import Codes, Floats, attribute_codes, ratio, totals
 from wordlikeness.analysis.jackknife import cluster_columns
@@ -12,6 +15,12 @@ from wordlikeness.analysis.jackknife import cluster_columns
 FEWEST_FOR_OWN_VARIANCE = 4
 # A column with fewer values than this names conditions, not a sample of stems, sets or rhymes.
 FEWEST_SAMPLED_VALUES = 8
+# Among more levels than this, no one of them moves the others noticeably.
+MOST_RELATED_LEVELS = 100
+
+# From the levels' means and their shares of the weight: how far the score of each level (a row)
+# falls as the items of each level (a column) rise, for each unit of their share.
+Pull = Callable[[Floats, Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -47,52 +56,79 @@ class ItemSample:
         others = [cluster_columns(items, [name])[name] for name in names]
         return cls(level, levels, list(crossed.values()), others)
 
-    def variance(self, scores: Floats, weights: Floats, relative: bool = False) -> Variance:
+    def variance(self, scores: Floats, weights: Floats, pull: Pull | None = None) -> Variance:
         """The variance of each level's weighted mean of its items' `scores`.
 
-        A `relative` score is a distance from the mean of all the items, so it also moves with the
-        other levels' items.
+        A relative score falls as other items rise. `pull` says by how much, so that the other
+        levels' items count too, and what all levels share, such as a tail, cancels.
         """
         weights = np.where(np.isfinite(scores), weights, 0)
-        single = largest = self._between(np.arange(len(scores)), scores, weights)
+        contrast = sparse.eye_array(self.levels, format="csr")
+        if pull and self.levels <= MOST_RELATED_LEVELS:
+            sizes = totals(self.level, self.levels, weights)
+            sums = totals(self.level, self.levels, weights * np.nan_to_num(scores))
+            shares = sizes / max(sizes.sum(), 1)
+            contrast -= sparse.csr_array(pull(np.nan_to_num(ratio(sums, sizes)), shares) * shares)
+
+        def between(clusters: Codes) -> Variance:
+            return self._variance_between(clusters, scores, weights, contrast)
+
+        single = largest = between(np.arange(len(scores)))
         for clusters in self.crossed:
-            largest = largest.widened(self._between(clusters, scores, weights), single.value)
-        for clusters in self.others:
-            other = self._between(clusters, scores, weights)
+            largest = largest.widened(between(clusters), single.value)
+        for other in map(between, self.others):
             larger = other.value > largest.value
             largest = Variance(
                 np.where(larger, other.value, largest.value),
                 np.where(larger, other.freedom, largest.freedom),
             )
-        if not relative:
-            return largest
-        share = totals(self.level, self.levels, weights) / max(weights.sum(), 1)
-        own, through_mean = (1 - share) ** 2 * largest.value, share**2 * largest.value
-        total = own + through_mean.sum() - through_mean
-        freedom = np.maximum(largest.freedom, 1)
-        unsure = through_mean**2 / freedom
-        pooled = ratio(total**2, own**2 / freedom + unsure.sum() - unsure)
-        return Variance(total, np.fmax(pooled, 1))
+        return largest
 
-    def _between(self, clusters: Codes, scores: Floats, weights: Floats) -> Variance:
-        """With clusters of one size, this is the variance of their means over their number."""
+    def _variance_between(
+        self, clusters: Codes, scores: Floats, weights: Floats, contrast: sparse.csr_array
+    ) -> Variance:
+        """With clusters of one size and no contrast: their means' variance over their number."""
         scored = weights > 0
         span = clusters.max(initial=0) + 1
         cells, cell = np.unique((self.level * span + clusters)[scored], return_inverse=True)
-        level = cells // span
+        level, cluster = cells // span, cells % span
         weight = totals(cell, len(cells), weights[scored])
         means = totals(cell, len(cells), weights[scored] * scores[scored]) / weight
         share = weight / totals(level, self.levels, weight)[level]
         deviation = means - totals(level, self.levels, share * means)[level]
+
         count = totals(level, self.levels)
-        own = totals(level, self.levels, (share * deviation) ** 2 / np.maximum(1 - share, 1e-9))
+        few = count < FEWEST_FOR_OWN_VARIANCE
         pooled_freedom = (count - 1).clip(0).sum()
         pooled = deviation @ deviation / max(pooled_freedom, 1)
-        few = count < FEWEST_FOR_OWN_VARIANCE
-        return Variance(
-            np.where(few, pooled * totals(level, self.levels, share**2), own),
-            np.where(few, pooled_freedom, count - 1),
-        )
+        borrowed = few * pooled * totals(level, self.levels, share**2)
+        influence = ~few[level] * share * deviation / np.sqrt(np.maximum(1 - share, 1e-9))
+        by_cluster = sparse.csr_array((influence, (level, cluster)), (self.levels, span))
+        squared = contrast.power(2)
+        variance = (contrast @ by_cluster).power(2).sum(axis=1) + squared @ borrowed
+
+        own = totals(level, self.levels, influence**2) + borrowed
+        freedom = np.maximum(np.where(few, pooled_freedom, count - 1), 1)
+        freedom = ratio((squared @ own) ** 2, squared.power(2) @ (own**2 / freedom))
+        # Levels that share their clusters, or a borrowed variance, add no degrees of freedom.
+        return Variance(variance, np.fmin(freedom, max(len(np.unique(cluster)) - 1, 1)))
+
+
+def pull_on_difference(means: Floats, shares: Floats) -> Floats:
+    """A distance from the mean of all items, as a strength is, falls by what that mean rises."""
+    return np.ones((len(means), len(means)))
+
+
+def pull_on_z_score(means: Floats, shares: Floats) -> Floats:
+    """A level that moves outwards also raises the SD by which every z-score is divided."""
+    return 1 + np.outer(means, means)
+
+
+def pull_on_proportion_won(means: Floats, shares: Floats) -> Floats:
+    """Opponents matter most where the contest is close. Taken on the probit scale."""
+    place = ndtri(means.clip(0.01, 0.99))
+    closeness = np.exp(-((place[:, None] - place) ** 2) / 2)
+    return ratio(closeness, shares @ closeness)
 
 
 def _is_sampled(items: pd.DataFrame, column: str) -> bool:

@@ -23,7 +23,14 @@ from wordlikeness.analysis.coding import (
     ratio,
     totals,
 )
-from wordlikeness.analysis.item_sampling import ItemSample, Variance
+from wordlikeness.analysis.item_sampling import (
+    ItemSample,
+    Pull,
+    Variance,
+    pull_on_difference,
+    pull_on_proportion_won,
+    pull_on_z_score,
+)
 from wordlikeness.analysis.leniency import has_subsets, remove_leniency
 
 Measure = Literal["mean", "adjusted_mean", "z", "proportion_won", "strength"]
@@ -148,7 +155,7 @@ def _mean_rating(
     size: int,
     sample: ItemSample | None,
     *,
-    relative: bool = False,
+    pull: Pull | None = None,
     common_variance: float = 0.0,
 ) -> Estimate:
     """Each group's mean, with a t interval over participants and, given their `sample`, items.
@@ -164,7 +171,7 @@ def _mean_rating(
         counts = totals(ratings.item, len(group_of))
         item_means = ratio(totals(ratings.item, len(group_of), values), counts)
         noise = _noise_variance(ratings, group_of, size, item_means)
-        variance = variance.widened(sample.variance(item_means, counts, relative), noise)
+        variance = variance.widened(sample.variance(item_means, counts, pull), noise)
     # People who all agree give no estimate of how much people differ, not an estimate of zero.
     varies = np.sqrt(variance.value) > ROUNDING * np.abs(values).max(initial=0)
     error = np.sqrt(np.where(varies, variance.value + common_variance, np.nan))
@@ -202,7 +209,7 @@ def _rating_scores(
     z = z_scored(ratings)
     varied = np.isfinite(z)
     z_scores = Ratings(ratings.people, who[varied], ratings.item[varied], z[varied])
-    mean_z = _mean_rating(z_scores, group_of, size, sample, relative=True)
+    mean_z = _mean_rating(z_scores, group_of, size, sample, pull=pull_on_z_score)
     table = _table(labels, n, (mean, low, high), "z", mean_z)
     notes = _unanswered(table)
     unsure = (table["score"].notna() & table["low"].isna()) | (
@@ -343,7 +350,7 @@ def _proportion_won(
     if sample:
         played = contests.by_item(trials, trials)
         wins = contests.by_item(contests.first_wins, trials - contests.first_wins)
-        of_items = sample.variance(ratio(wins, played), played, relative=True)
+        of_items = sample.variance(ratio(wins, played), played, pull_on_proportion_won)
         variance = n**2 * _widen(ratio(variance, n**2), disagreement, of_items)
         coin_tosses = np.where(won * (1 - won) > 0, n * won * (1 - won), coin_tosses)
     # A level that holds every item wins exactly half of its trials.
@@ -364,7 +371,7 @@ def _mean_strength(
         # The prior has drawn the items together, and by this factor hides how much they differ.
         shrinkage = np.maximum(1 - fit.variance / fit.prior_sd**2, STRONGEST_SHRINKAGE)
         judged = (contests.opponents > 0).astype(float)
-        of_items = sample.variance(fit.strength / shrinkage, judged, relative=True)
+        of_items = sample.variance(fit.strength / shrinkage, judged, pull_on_difference)
         variance = _widen(variance, disagreement, of_items)
     margin = NORMAL_QUANTILE * np.sqrt(variance)
     return strength, strength - margin, strength + margin
