@@ -23,7 +23,7 @@ from wordlikeness.admin.views.design import background, extras, lists, texts
 from wordlikeness.admin.views.export import downloads, private_columns, sharing
 from wordlikeness.admin.views.items import items, recordings
 from wordlikeness.admin.views.models import comparison, joint
-from wordlikeness.admin.views.recruit import participants, progress, recruiters
+from wordlikeness.admin.views.recruit import participants, pilots, progress, recruiters
 from wordlikeness.admin.views.results import figures, regressions, scores, uploaded_people
 from wordlikeness.admin.views.studies import imports, new, overview
 from wordlikeness.admin.views.tools import calculator, lexicons, workshop
@@ -35,7 +35,7 @@ from wordlikeness.web.database import db
 
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts),
-    *(progress, participants, recruiters, scores, regressions, figures),
+    *(progress, participants, recruiters, pilots, scores, regressions, figures),
     *(uploaded_people, private_columns),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )

@@ -45,6 +45,7 @@ SECTIONS = {
         Page("Progress", "admin.progress.index", COLLECTED),
         Page("Participants", "admin.participants.index", COLLECTED),
         Page("Recruiters and payment", "admin.recruiters.index", ("survey",)),
+        Page("Pilots and versions", "admin.pilots.index", ("survey",)),
     ),
     "Results": (
         Page("Scores", "admin.scores.index"),

@@ -7,8 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.stored_studies import definition_of
-from wordlikeness.db.tables import PastVersion, Study
-from wordlikeness.design.definition import Question, StudyDefinition
+from wordlikeness.db.tables import Participant, PastVersion, Study
+from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import read_study_file
 from wordlikeness.design.wording import question_wording
 
@@ -24,21 +24,23 @@ def definitions_of(session: Session, study: Study) -> dict[int, StudyDefinition]
     return past | {study.version: definition_of(study)}
 
 
-def questions_as_asked(session: Session, study: Study, version: int) -> tuple[Question, ...]:
-    """The background questions in the wording of `version`, each with its latest rule.
+def definition_as_asked(session: Session, participant: Participant) -> StudyDefinition:
+    """The present definition, with the background questions as this participant met them.
 
-    A rule that was written for another wording says nothing about these answers: the question
-    may have been negated.
+    Each has the last rule that stood with that wording. A rule that was written for another says
+    nothing about these answers: the question may have been negated.
     """
+    study, version = participant.study, participant.background_version
     if version == study.version:
-        return definition_of(study).background
+        return definition_of(study)
     definitions = definitions_of(session, study)
     latest = {
         (question.name, question_wording(question)): question
         for definition in definitions.values()
         for question in definition.background
     }
-    return tuple(latest[q.name, question_wording(q)] for q in definitions[version].background)
+    asked = tuple(latest[q.name, question_wording(q)] for q in definitions[version].background)
+    return definition_of(study).model_copy(update={"background": asked})
 
 
 def version_shown(study: Study, claimed: str | None, otherwise: int) -> int:

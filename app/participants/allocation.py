@@ -76,8 +76,13 @@ def find_refusal(session: Session, study: Study) -> Refusal | None:
     return slot if isinstance(slot, str) else None
 
 
-def hand_out_list(session: Session, participant: Participant) -> Refusal | None:
-    """Give the participant a list, in one transaction. Asking twice changes nothing."""
+def hand_out_list(
+    session: Session, participant: Participant, version: int | None = None
+) -> Refusal | None:
+    """Give the participant a list, in one transaction. Asking twice changes nothing.
+
+    `version` is that of the instructions that they read, if not the present one.
+    """
     with writing(session):
         study = participant.study
         lock(session, study)
@@ -99,4 +104,5 @@ def hand_out_list(session: Session, participant: Participant) -> Refusal | None:
             )
         ).scalar_one()
         participant.started_at = participant.active_at = now()
+        participant.instructions_version = version or study.version
     return None

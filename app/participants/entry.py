@@ -11,8 +11,9 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import flush_log, lock, writing
-from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.stored_studies import definition_of, with_pilots
 from wordlikeness.db.tables import Consent, Participant, Study, now
+from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import Recruiter, StudyDefinition
 from wordlikeness.participants.allocation import Refusal, find_refusal
 from wordlikeness.participants.rules import background_reason, find_unaccepted
@@ -48,11 +49,12 @@ def lacks_id(definition: StudyDefinition, query: Mapping[str, str]) -> bool:
 
 
 def returning(session: Session, study: Study, recruit: Recruit | None) -> Participant | None:
+    """Someone who was in a pilot has met the items, so they too are led back to their own link."""
     if recruit is None:
         return None
     return session.scalar(
         select(Participant).where(
-            Participant.study_id == study.id,
+            Participant.study_id.in_(with_pilots(study)),
             Participant.recruiter == recruit.recruiter.name,
             Participant.recruiter_id == recruit.id,
         )
@@ -198,15 +200,22 @@ def background_errors(definition: StudyDefinition, background: Mapping[str, str]
 
 
 def record_background(
-    session: Session, participant: Participant, background: dict[str, str]
+    session: Session,
+    participant: Participant,
+    background: dict[str, str],
+    version: int | None = None,
 ) -> None:
-    """The first answers stand, so that nobody can go back and try others to get past a screen."""
+    """The first answers stand, so that nobody can go back and try others to get past a screen.
+
+    `version` is that of the page on which they were given, if not the present one.
+    """
     with writing(session):
         lock(session, participant)
         if participant.background is not None:
             return
         participant.background, participant.active_at = background, now()
-        for question in find_unaccepted(definition_of(participant.study), background):
+        participant.background_version = version or participant.study.version
+        for question in find_unaccepted(definition_as_asked(session, participant), background):
             if question.otherwise == "screen_out":
                 participant.turned_away = "screened_out"
                 participant.broken_rule = background_reason(question, background)

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
+from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import UNHEARD, Check, Question, StudyDefinition
 
 
@@ -31,7 +32,8 @@ def apply_rules(session: Session, participant: Participant, definition: StudyDef
     answers = dict(session.execute(given.where(Response.participant_id == participant.id)).all())
     trials = trials_of(session, participant.study, participant.list_number)
     rules, background = definition.rules, participant.background or {}
-    reasons = [background_reason(q, background) for q in find_unaccepted(definition, background)]
+    asked = definition_as_asked(session, participant)
+    reasons = [background_reason(q, background) for q in find_unaccepted(asked, background)]
 
     main = Counter(answers[trial.number] for trial in trials if trial.kind == "main")
     if (unheard := main.pop(UNHEARD, 0)) > main.total():

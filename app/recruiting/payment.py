@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 from wordlikeness.csv_text import Rows, spreadsheet_safe
-from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.stored_studies import definition_of, pilots_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import Recruiter
 from wordlikeness.participants.progress import everyone
@@ -27,6 +27,10 @@ class Payment:
     at_prolific: bool
     advice: str
 
+    def status_in(self, study: Study) -> str:
+        """The person's status, as the payment list of `study` gives it."""
+        return status_of(self.person) if self.person.study_id == study.id else "pilot"
+
     @property
     def code(self) -> str:
         """Our own code, if the person has been shown it or may have been."""
@@ -37,10 +41,13 @@ class Payment:
 def list_payments(
     session: Session, study: Study, erased_ids: Mapping[int, str] | None = None
 ) -> list[Payment]:
-    """Advice for everyone. `erased_ids` are those that an export has just shown, by participant."""
+    """Advice for everyone, the study's pilots first. `erased_ids` are those that an export has just
+    shown, by participant.
+    """
     definition, people = definition_of(study), everyone(session, study)
     export_loaded = any(person.recruiter_status for person in people)
-    payments = []
+    pilots = pilots_of(session, study)
+    payments = [p for pilot in pilots for p in list_payments(session, pilot, erased_ids)]
     for person in people:
         recruiter = definition.recruiter_named(person.recruiter)
         at_prolific = bool(recruiter and recruiter.is_prolific)
@@ -102,7 +109,7 @@ def payment_rows(session: Session, study: Study) -> Rows:
             payment.person.recruiter,
             spreadsheet_safe(payment.recruiter_id),
             payment.code,
-            status_of(payment.person),
+            payment.status_in(study),
             spreadsheet_safe(payment.person.recruiter_status or ""),
             payment.advice,
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
-from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import Recruiter
 from wordlikeness.models.errors import UserError
@@ -37,11 +37,16 @@ def apply_export(
     report = ExportReport()
     with writing(session):
         lock(session, study)
-        people = everyone(session, study)
+        people = [
+            p for each in (study, *pilots_of(session, study)) for p in everyone(session, each)
+        ]
+        entered = main_study_of(session, study) or study
         known = {p.recruiter_id or p.id_digest: p for p in people if p.recruiter == prolific.name}
         unknown = {}
         for their_id, submission in submissions.items():
-            person = known.get(their_id) or known.get(digest_id(study.id, prolific.name, their_id))
+            person = known.get(their_id) or known.get(
+                digest_id(entered.id, prolific.name, their_id)
+            )
             if person is None:
                 unknown[their_id] = submission
                 continue

@@ -4,6 +4,7 @@ from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import flush_log, lock, writing
+from wordlikeness.db.stored_studies import main_study_of, with_pilots
 from wordlikeness.db.tables import Participant, Response, Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import digest_id, new_link
@@ -19,8 +20,9 @@ def erase_participant(session: Session, participant: Participant) -> None:
         session.execute(delete(Response).where(Response.participant_id == participant.id))
         participant.link, participant.resume_link = new_link(), new_link()
         if participant.recruiter_id:
+            entered = main_study_of(session, participant.study) or participant.study
             participant.id_digest = digest_id(
-                participant.study_id, participant.recruiter, participant.recruiter_id
+                entered.id, participant.recruiter, participant.recruiter_id
             )
         participant.recruiter_id = participant.slot_id = participant.started_at = None
         participant.background = participant.broken_rule = participant.verdict_reason = None
@@ -34,11 +36,11 @@ def erase_participant(session: Session, participant: Participant) -> None:
 
 
 def erase_recruiter_ids(session: Session, study: Study) -> None:
-    """Also the completion codes, which the recruiter holds beside the IDs."""
+    """Also the completion codes, which the recruiter holds beside the IDs, and a pilot's."""
     with writing(session):
         lock(session, study)
         if study.state != "closed":
             raise UserError("Close the study first: without their IDs, people could enter twice.")
-        everyone = update(Participant).where(Participant.study_id == study.id)
+        everyone = update(Participant).where(Participant.study_id.in_(with_pilots(study)))
         session.execute(everyone.values(recruiter_id=None, id_digest=None, code=""))
     flush_log(session)

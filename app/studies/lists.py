@@ -3,7 +3,7 @@
 from sqlalchemy import delete, exists, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Study
+from wordlikeness.db.tables import Participant, Playback, Response, Slot, StoredTrial, Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import Trial, slot_lists
 from wordlikeness.models.errors import UserError
@@ -38,8 +38,11 @@ def discard_lists(session: Session, study: Study) -> None:
     """Remove the lists of a study that is not frozen. Its previews go back to the instructions."""
     previews = (Participant.study_id == study.id) & Participant.number.is_(None)
     people = select(Participant.id).where(previews)
-    session.execute(delete(Response).where(Response.participant_id.in_(people)))
-    unstarted = dict.fromkeys(("slot_id", "list_number", "started_at", "finished_at"))
+    for answers in (Response, Playback):
+        session.execute(delete(answers).where(answers.participant_id.in_(people)))
+    unstarted = dict.fromkeys(
+        ("slot_id", "list_number", "started_at", "finished_at", "revising_visit")
+    )
     session.execute(update(Participant).where(previews).values(trials=0, answered=0, **unstarted))
     for table in (Slot, StoredTrial):
         session.execute(delete(table).where(table.study_id == study.id))

@@ -34,7 +34,9 @@ export class Saver {
   }
 
   save(number, given) {
-    const fields = { ...given, visit: document.getElementById("visit").dataset.key };
+    // An answer that waits may be sent by a later page, so it carries the version of this one.
+    const { version } = this.form.dataset;
+    const fields = { ...given, version, visit: document.getElementById("visit").dataset.key };
     this.unsent.set(Number(number), fields);
     remember(`answer ${number}`, fields);
     this.allSaved();
