@@ -4,6 +4,7 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.models.registry import family_of, is_bundled
+from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import STANDING_COLUMNS
 
@@ -50,6 +51,7 @@ COLUMNS = {
     "proportion_won": "The proportion of its trials in which the item was chosen.",
     "simulated": "Marks data that were simulated, not collected.",
 }
+_UPLOADED_STANDING = ("participant", "status", "reason")
 
 
 def codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
@@ -71,6 +73,9 @@ def _describe(table: str, column: str, definition: StudyDefinition, judgements: 
             return "Predictions uploaded by the researcher."
         family = family_of(column).load()
         return f"{family.title}. {family.citation}"
+    if not judgements.collected_here and table in ("responses", "participants"):
+        own = TRIAL_COLUMNS[definition.task] if table == "responses" else _UPLOADED_STANDING
+        return COLUMNS[column] if column in own else "A column of the uploaded file."
     if column == "score":
         return f"The item's acceptability: {judgements.score_label}."
     if column == "rating" and judgements.scale:

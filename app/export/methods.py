@@ -18,6 +18,7 @@ from wordlikeness.models import __version__
 from wordlikeness.participants.progress import everyone, left_out_counts
 from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
+from wordlikeness.studies.uploaded import UploadedData
 
 # What holds once every list has been answered.
 DESIGNS = {
@@ -48,6 +49,10 @@ def methods_paragraph(
         sentences.append("These data are simulated: no real person took part.")
     if not judgements.collected_here:
         sentences.append("The judgements were collected elsewhere.")
+        details = UploadedData(study).details
+        for people, fate in [(details.excluded, "excluded"), (details.erased, "erased")]:
+            if people:
+                sentences.append(f"The data of {counted(len(people), 'participant')} were {fate}.")
     else:
         if responses is not None and len(responses):
             sentences += _describe_procedure(definition, responses)

@@ -27,10 +27,9 @@ def public_tables(
         tables["participants"] = _keep_people(participant_rows(session, study), finishers)
         tables["lists"] = list_rows(session, study)
     elif judgements.responses is not None:
-        # An uploaded file's participants may be named by their recruiter's IDs.
-        numbers, _ = pd.factorize(judgements.responses["participant"])
-        renamed = judgements.responses.assign(participant=[f"P{n + 1:03}" for n in numbers])
-        tables["responses"] = judgements.as_rows(renamed)
+        tables["responses"] = response_rows(session, study)
+        counted = set(judgements.responses["participant"])
+        tables["participants"] = _keep_people(participant_rows(session, study), counted)
     tables["items"] = Rows(list(judgements.items), list(judgements.items.itertuples(index=False)))
     if judgements.shares is None:
         tables["scores"] = judgements.as_rows(judgements.score_table())

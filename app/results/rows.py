@@ -1,7 +1,5 @@
 """A study's lists, responses and participants as tidy rows, for downloads and for analysis."""
 
-import csv
-import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,6 +21,7 @@ from wordlikeness.participants.standing import (
     status_of,
 )
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
+from wordlikeness.studies.uploaded import UploadedData
 
 STANDING_COLUMNS = ["status", "reason", "list", "answered", "seconds", "failed_checks"]
 
@@ -65,8 +64,7 @@ def response_rows(
     if study.source == "scores":
         raise UserError(f"“{study.slug}” has only uploaded scores, and no responses.")
     if study.imported is not None:
-        header, *rows = csv.reader(io.StringIO(study.imported))
-        return Rows(header, rows)
+        return UploadedData(study).response_rows(everyone)
     definition = definition_of(study)
     columns: dict[str, Any] = {"list": StoredTrial.list_number, "position": StoredTrial.position}
     columns |= _stimulus_columns(study)
@@ -116,6 +114,8 @@ def response_rows(
 
 def participant_rows(session: Session, study: Study) -> Rows:
     """Everyone's standing and chosen background answers: no identifier, clock time or free text."""
+    if study.source == "responses":
+        return UploadedData(study).participant_rows()
     fixed = ["participant", *STANDING_COLUMNS]
     failed_checks = count_failed_checks(session, study)
     questions = [question.name for question in definition_of(study).background if question.options]

@@ -23,6 +23,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.studies.editing import definition_columns
 from wordlikeness.studies.lists import store_lists
 from wordlikeness.studies.recordings import require_recordings
+from wordlikeness.studies.uploaded import public_definition
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 
@@ -80,7 +81,7 @@ def set_state(session: Session, study: Study, state: StudyState) -> None:
 def copy_study(session: Session, study: Study, owner: Researcher) -> Study:
     """A draft with the same definition, recordings and lexicon, and no participants."""
     slug = free_slug(session, f"{study.slug}-copy")
-    copy = create_study(session, slug, definition_of(study), owner)
+    copy = create_study(session, slug, public_definition(study), owner)
     with writing(session):
         copy.lexicon_id, copy.model_options = study.lexicon_id, study.model_options
         copy.outside_predictions = study.outside_predictions

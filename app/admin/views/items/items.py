@@ -15,6 +15,7 @@ from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Study
 from wordlikeness.readers.items import items_frame, read_items
 from wordlikeness.studies.editing import change_study
+from wordlikeness.studies.uploaded import public_definition
 from wordlikeness.web.database import db
 
 pages = Blueprint("items", __name__, url_prefix="/studies/<slug>/items")
@@ -34,7 +35,7 @@ def index(study: Study) -> ResponseReturnValue:
 
 @pages.get("/items.csv")
 def table(study: Study) -> ResponseReturnValue:
-    frame = items_frame(g.definition.items)
+    frame = items_frame(public_definition(study).items)
     return csv_download("items", frame.columns, frame.itertuples(index=False, name=None))
 
 

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.imports import FileForm, ResponsesForm, ScoresForm, UploadForm
 from wordlikeness.admin.forms.item_columns import ItemColumns
+from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import (
     UPLOAD,
@@ -42,6 +43,7 @@ def index() -> ResponseReturnValue:
 
 
 @pages.route(f"/scores/{UPLOAD}", methods=["GET", "POST"])
+@once
 def scores(upload_id: int) -> ResponseReturnValue:
     file = stored_upload(upload_id)
     step = ItemColumns(file)
@@ -63,6 +65,7 @@ def scores(upload_id: int) -> ResponseReturnValue:
 
 
 @pages.route(f"/responses/{UPLOAD}", methods=["GET", "POST"])
+@once
 def responses(upload_id: int) -> ResponseReturnValue:
     """Two steps: the columns, and then what was made of them."""
     file, file_form = stored_upload(upload_id), FileForm(request.args)
