@@ -85,4 +85,5 @@ def list_count(session: Session, study: Study) -> int:
 def is_frozen(session: Session, study: Study) -> bool:
     """Whether anyone has taken part, after which items, lists and scale stay as they are."""
     anyone = exists().where(Participant.study_id == study.id, Participant.number.is_not(None))
+    anyone = anyone.where(Participant.withdrawal.is_distinct_from("erased"))
     return bool(session.scalar(select(anyone)))

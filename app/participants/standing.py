@@ -1,7 +1,6 @@
 """Where a participant stands. Finished, usable, counted and to be paid are separate facts."""
 
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import ColumnElement, and_, case, func, or_
 
@@ -68,9 +67,3 @@ def seconds_taken(participant: Participant) -> int | None:
 
 def has_ended(participant: Participant) -> bool:
     return bool(participant.finished_at or participant.turned_away or participant.withdrawal)
-
-
-def apply_rules_to_all(*arguments: Any) -> None:
-    from wordlikeness.participants import lifecycle  # until studies.editing imports it from there
-
-    lifecycle.apply_rules_to_all(*arguments)

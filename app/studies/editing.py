@@ -13,7 +13,8 @@ from wordlikeness.design.lists import build_lists
 from wordlikeness.design.study_file import checked_definition, write_study_file
 from wordlikeness.design.wording import reworded_parts
 from wordlikeness.models.errors import UserError
-from wordlikeness.participants.standing import apply_rules_to_all
+from wordlikeness.participants.exits import refuse_shared_exits
+from wordlikeness.participants.lifecycle import apply_rules_to_all
 from wordlikeness.studies.lists import discard_lists, resize_slots, store_lists
 from wordlikeness.studies.recordings import require_recordings
 
@@ -45,6 +46,7 @@ def revise_study(
     old = definition_of(study)
     if based_on is not None and based_on != old:
         raise StudyChanged
+    refuse_shared_exits(definition, old)
     lists = None
     if frozen:
         _refuse_frozen_changes(old, definition)

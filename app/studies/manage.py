@@ -20,6 +20,8 @@ from wordlikeness.db.tables import (
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import build_lists
 from wordlikeness.models.errors import UserError
+from wordlikeness.participants.exits import refuse_shared_exits, remove_exits
+from wordlikeness.participants.lifecycle import mark_cut_off
 from wordlikeness.studies.editing import definition_columns
 from wordlikeness.studies.lists import store_lists
 from wordlikeness.studies.recordings import require_recordings
@@ -41,6 +43,7 @@ def create_study(
             "A study's short name is part of its link, so it may have only the letters a to z, "
             "digits and hyphens, and at most 60 of them."
         )
+    refuse_shared_exits(definition)
     lists = build_lists(definition) if imported is None else []
     columns = definition_columns(definition)
     with writing(session):
@@ -75,13 +78,15 @@ def set_state(session: Session, study: Study, state: StudyState) -> None:
             raise UserError(f"This is a pilot that was set aside. Open {main.slug} instead.")
         if state == "open":
             require_recordings(session, study, definition_of(study))
+        if state == "closed":
+            mark_cut_off(session, study)
         study.state = state
 
 
 def copy_study(session: Session, study: Study, owner: Researcher) -> Study:
-    """A draft with the same definition, recordings and lexicon, and no participants."""
+    """A draft with the same definition, recordings and lexicon, but no participants or exits."""
     slug = free_slug(session, f"{study.slug}-copy")
-    copy = create_study(session, slug, public_definition(study), owner)
+    copy = create_study(session, slug, remove_exits(public_definition(study)), owner)
     with writing(session):
         copy.lexicon_id, copy.model_options = study.lexicon_id, study.model_options
         copy.outside_predictions = study.outside_predictions

@@ -134,7 +134,10 @@ def test_a_second_tab_and_back_double_nothing(server, session, new_page, layout,
     rate(page, 1, 1)
     saved(page)
     rate(other, 1, 5)
-    saved(other)
+    if layout == "page":
+        saved(other)
+    else:
+        expect(other.get_by_role("alert")).to_contain_text("was not saved")
     page.go_back()
     page.wait_for_selector("#task")
     for number in (2, 3, 4):
