@@ -51,6 +51,7 @@ SECTIONS = {
         Page("Scores", "admin.scores.index"),
         Page("Regressions", "admin.regressions.index", WITH_RESPONSES),
         Page("Figures", "admin.figures.index"),
+        Page("Participants", "admin.uploaded_people.index", ("responses",)),
     ),
     "Models": (
         Page("Comparison", "admin.comparison.index"),
@@ -59,6 +60,7 @@ SECTIONS = {
     ),
     "Export": (
         Page("Downloads", "admin.export.index"),
+        Page("Private columns", "admin.private_columns.index", ("responses", "scores")),
         Page("Share, copy or delete", "admin.sharing.index"),
     ),
 }

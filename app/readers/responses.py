@@ -171,9 +171,13 @@ def _choose_columns(
     task = next((t for t in (likeliest, *COLUMNS) if chosen.keys() <= set(COLUMNS[t])), None)
     if task is None:
         raise UserError("A trial has an item and a rating, or else a left, a right and a choice.")
-    columns = {
-        role: table.column(chosen.get(role) or guessed.get(role) or role) for role in COLUMNS[task]
-    }
+    named = {**guessed, **chosen}
+    if lacking := [role for role in COLUMNS[task] if role not in named]:
+        raise UserError(
+            f"{table.name} has no column “{'” or “'.join(lacking)}”. Say which to take, or rename "
+            f"it. Its columns are: {', '.join(column[:40] for column in table.columns[:30])}."
+        )
+    columns = {role: table.column(named[role]) for role in COLUMNS[task]}
     if len(set(columns.values())) < len(columns):
         raise UserError(f"Choose a different column for each of: {', '.join(columns)}.")
     return task, columns
@@ -193,6 +197,9 @@ def _ratings(
     start = float(are_indices) if reading.scale_start is None else reading.scale_start
     if are_indices:
         notes.append(f"jsPsych counts buttons from 0. The scale is taken to start at {start:g}.")
+    elif start > 0 and 0 not in numbers:
+        notes.append(f"No rating in “{column}” is 0, so the ratings stay as they are.")
+        start = 0
     elif start:
         notes.append(f"A recorded 0 stands for {start:g}, so that is added to every rating.")
     return table, [number + start for number in numbers if not math.isnan(number)], notes

@@ -153,6 +153,10 @@ def test_jspsych_s_scale_is_reported_and_can_start_elsewhere():
     assert trials(read(data, tool="table"))[0] == (0, '<p class="word">plizz</p>', 5)
 
 
+def test_a_scale_that_starts_at_1_already_is_not_moved():
+    assert trials(read((CASES / "jspsych-raw/clean.csv").read_bytes(), scale_start=1)) == EXPECTED
+
+
 def test_a_page_of_named_likert_questions_has_an_item_in_each():
     pages = [
         {

@@ -73,7 +73,7 @@ def test_every_column_is_kept_where_it_belongs(app, imported, command, researche
     assert not leaks(researcher) and "p003,lbick,6,north,823,lb" in published(researcher)
     whole = researcher.csv(f"{STUDY}/people/private.csv")
     assert [row | {"participant": row["id"]} for row in whole] == [
-        row | {"id": row["participant"]} for row in rows_of(FILE)
+        row | {"id": row["participant"], "status": "counted"} for row in rows_of(FILE)
     ]
 
 
