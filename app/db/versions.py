@@ -43,11 +43,11 @@ def definition_as_asked(session: Session, participant: Participant) -> StudyDefi
     return definition_of(study).model_copy(update={"background": asked})
 
 
-def version_shown(study: Study, claimed: str | None, otherwise: int) -> int:
+def version_shown(study: Study, claimed: str | None) -> int | None:
     """The version that a page says it showed, if the study has had such a version."""
     if claimed and claimed.isdecimal() and len(claimed) < 10 and 1 <= int(claimed) <= study.version:
         return int(claimed)
-    return otherwise
+    return None
 
 
 @cached(LRUCache(32), key=lambda version: version.fingerprint, condition=threading.Condition())

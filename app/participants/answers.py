@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, func, or_, select, update
+from sqlalchemy import Executable, bindparam, case, func, or_, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -62,7 +62,12 @@ def _measure(text: str | None) -> int | None:
 
 
 def save_answers(
-    session: Session, visit: Visit, answers: list[Answer], sequence: int, queued: bool = False
+    session: Session,
+    visit: Visit,
+    answers: list[Answer],
+    sequence: int,
+    queued: bool = False,
+    version: int | None = None,
 ) -> bool:
     """Store the answers, and say whether every one of them now stands.
 
@@ -70,6 +75,8 @@ def save_answers(
     number does, so that a late retry cannot undo a change. The last answer finishes the
     participant in the same transaction. A closed study still takes answers that a browser had
     `queued`, and those that complete the list.
+
+    `version` is the study's on the page that was answered: by default, as the task was started.
     """
     participant, definition = visit.participant, visit.definition
     participant_id, trials = participant.id, participant.trials
@@ -85,6 +92,7 @@ def save_answers(
             "participant_id": participant_id,
             "sequence": sequence,
             "visit": visit.name,
+            "version": version or participant.instructions_version,
             **vars(answer),
         }
         for answer in answers
@@ -170,7 +178,13 @@ def _store(on_sqlite: bool, changeable: bool) -> Executable:
         statement = statement.on_conflict_do_update(
             index_elements=[Response.participant_id, Response.trial_number],
             set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")}
-            | {"recordings": func.coalesce(new.recordings, Response.recordings)},
+            | {"recordings": func.coalesce(new.recordings, Response.recordings)}
+            # Finish sends every answer again, perhaps from a page with a later wording.
+            | {
+                "version": case(
+                    (new.answer == Response.answer, Response.version), else_=new.version
+                )
+            },
             where=(new.sequence >= Response.sequence)
             & or_(new.visit == "", new.visit == Response.visit)
             & (new.answer != UNHEARD),

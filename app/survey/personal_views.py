@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.db.versions import version_shown
 from wordlikeness.design.definition import UNHEARD
 from wordlikeness.participants import answers, entry, lifecycle, sound_check
 from wordlikeness.participants.allocation import hand_out_list
@@ -55,6 +56,7 @@ def advance(token: str) -> ResponseReturnValue:
     """The steps before the task. A form from a step already passed changes nothing."""
     visit, form = current_visit(token), request.form
     participant, definition = visit.participant, visit.definition
+    version = version_shown(participant.study, form.get("_version"))
     match visit.step if form.get("_step") == visit.step else None:
         case "consent" if form.get("consent") == "yes":
             entry.record_consent(db(), participant, participant.study, form.get("wording", ""))
@@ -67,11 +69,11 @@ def advance(token: str) -> ResponseReturnValue:
             given = entry.background_in(definition, form)
             if errors := entry.background_errors(definition, given):
                 return render("background", definition, given=given, errors=errors), 400
-            entry.record_background(db(), participant, given)
+            entry.record_background(db(), participant, given, version)
         case "sound" if form.get("beeps"):
             sound_check.record_sound_check(db(), participant, form["attempt"], form["beeps"])
         case "instructions":
-            if refusal := hand_out_list(db(), participant):
+            if refusal := hand_out_list(db(), participant, version):
                 return refusal_page(definition, refusal, _recruit(visit))
     return redirect(url_for(".show", token=token), 303)
 
@@ -84,8 +86,11 @@ def answer(token: str) -> ResponseReturnValue:
     sequence = answers.whole_number(form.get("sequence")) or answers.sequence_now()
     given = answers.answers_in(form.items(multi=True), form)
     author = visit.signed_by(form.get("visit", ""))
+    # A queued answer names its own page's version, which outranks that in the form's address.
+    claimed = form.get("version") or request.args.get("version")
+    version = version_shown(visit.participant.study, claimed)
     try:
-        saved = answers.save_answers(db(), author, given, sequence, queued="queued" in form)
+        saved = answers.save_answers(db(), author, given, sequence, "queued" in form, version)
     except answers.Refused:
         return ending_page(visit.definition, "refused", back=url_for(".show", token=token)), 400
     if from_script:

@@ -5,7 +5,7 @@ from threading import Barrier
 
 import pytest
 
-from tests.actors import PROFICIENCY, Browser, Person, open_study
+from tests.actors import PROFICIENCY, Browser, Person, Researcher, open_study
 from tests.needs import on_sqlite
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.studies import editing
@@ -159,3 +159,15 @@ def test_a_preview_outlives_a_save(app, researcher, session):
     assert "2 of 4 Is it good?" in preview.get(preview.url).text
     tab(researcher, "extras").press("Save", fillers="wug")
     assert "1 of 5" in preview.get(preview.url).press("Start").text
+
+
+def test_a_colleagues_previews_end_with_the_sharing(app, researcher, session):
+    open_study(session)
+    colleague = Researcher(app, "second")
+    tab(researcher, "sharing").press("Share", colleague="second")
+    mine, theirs = (
+        tab(who, "progress").press("Preview the survey") for who in (researcher, colleague)
+    )
+    theirs.press("I agree to take part").press("Start").press("1")
+    tab(researcher, "sharing").press("Stop sharing")
+    assert (mine.get(mine.url).status, theirs.get(theirs.url).status) == (200, 404)
