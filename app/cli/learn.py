@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
-from wordlikeness.cli.model_options import language_and_words, language_options, progress_line
+from wordlikeness.cli.model_options import progress_line
+from wordlikeness.cli.reading import Reader, reading_options
 from wordlikeness.cli.streams import FILE, print_csv, say
+from wordlikeness.models.families.learner import learning
 from wordlikeness.models.families.learner.settings import GENERALITIES, Settings, accuracy_in
+from wordlikeness.readers.constraints import read_constraints
 
 
 @click.command()
@@ -25,7 +28,7 @@ from wordlikeness.models.families.learner.settings import GENERALITIES, Settings
 @click.option("--unsyllabified", is_flag=True, help="Do not tell codas from onsets.")
 @click.option("--constraints", type=FILE, help="Fit only the weights of these.")
 @click.option("--items", "items_file", type=FILE, help="Print their violations, not the grammar.")
-@language_options
+@reading_options
 def learn(
     size: int,
     longest: int,
@@ -36,16 +39,13 @@ def learn(
     unsyllabified: bool,
     constraints: Path | None,
     items_file: Path | None,
-    **language_files: Any,
+    **options: Any,
 ) -> None:
     """Run the Phonotactic Learner, and print its grammar."""
-    from wordlikeness.models.families.learner import learning
-    from wordlikeness.readers.constraints import read_constraints
-    from wordlikeness.readers.items import read_words
-
     settings = Settings(size, longest, accuracy_in(accuracy), complements, variance, generality)
-    items = read_words(items_file.read_bytes(), items_file.name) if items_file else []
-    language, words = language_and_words(items, **language_files)
+    reader = Reader(**options)
+    language = reader.language
+    listed, words = reader.read(items_file) if items_file else (None, [])
     if not (unsyllabified or language.has_vowels):
         say("The lexicon has no vowels, so it is not syllabified.")
     encoding = language.encoding(language.has_vowels and not unsyllabified)
@@ -57,6 +57,6 @@ def learn(
             grammar = learning.learn(encoding, settings, progress)
         if (found := len(grammar.constraints)) < size:
             say(f"The learner stopped at {found} constraints: no other was accurate enough.")
-    names = [item.name for item in items]
-    table = grammar.violation_table(names, words) if items else grammar.table()
+    names = [item.name for item in listed.items] if listed else []
+    table = grammar.violation_table(names, words) if names else grammar.table()
     print_csv(table.columns, table.rows)

@@ -1,43 +1,19 @@
 """The options that the commands for models share."""
 
-from __future__ import annotations
-
 import sys
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-from wordlikeness.cli.streams import FILE, assignments, say
+from wordlikeness.cli.reading import Command
+from wordlikeness.cli.streams import assignments, say
+from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
-
-if TYPE_CHECKING:
-    from wordlikeness.design.definition import Item
-    from wordlikeness.models.phonology.language import Language
-    from wordlikeness.models.phonology.lexicon import Word
-
-Command = TypeVar("Command", bound=Callable[..., None])
-
-
-def language_options(command: Command) -> Command:
-    """They reach the command as keywords for `language_and_words`."""
-    for option in (
-        click.option(
-            "--number",
-            type=click.Choice(["frequency", "count"]),
-            help="What the numbers are in a lexicon with no header.",
-        ),
-        click.option(
-            "--map", "mapping", multiple=True, metavar="OLD=NEW", help="Replace a segment."
-        ),
-        click.option("--features", type=FILE, help="A feature chart."),
-        click.option("--lexicon", type=FILE, help="A lexicon. Default: the bundled English one."),
-    ):
-        command = option(command)
-    return command
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Word
 
 
 def model_options(command: Command) -> Command:
@@ -47,40 +23,14 @@ def model_options(command: Command) -> Command:
     return click.option("--model", "names", multiple=True, help="Default: all of them.")(command)
 
 
-def language_and_words(
-    items: Sequence[Item],
-    lexicon: Path | None,
-    features: Path | None,
-    mapping: Sequence[str],
-    number: Any,
-) -> tuple[Language, list[Word]]:
-    from wordlikeness.design.definition import nfc
-    from wordlikeness.readers.language import read_language
-    from wordlikeness.readers.segments import UnmappedSegments, words_of
-
-    replacements = dict(assignments("--map", [nfc(text) for text in mapping]))
-    files = [(path.read_bytes(), path.name) if path else None for path in (lexicon, features)]
-    try:
-        language = read_language(files[0], files[1], replacements, number)
-        words = words_of(items, language, replacements)
-    except UnmappedSegments as error:
-        raise UserError(f"{error}\nReplace each with --map OLD=NEW, or add it there.") from None
-    for note in language.notes:
-        say(note)
-    return language, words
-
-
 def predictions_of(
-    items: Sequence[Item], names: Sequence[str], settings: Sequence[str], **language_files: Any
+    language: Language, words: Sequence[Word], names: Sequence[str], settings: Sequence[str]
 ) -> dict[str, list[float]]:
-    from wordlikeness.models import registry
-
     names = registry.resolve_names(names)
     chosen: dict[str, dict[str, Any]] = {}
     for name, value in assignments("--set", settings):
         family, _, setting = name.rpartition(".")
         chosen.setdefault(family or name, {})[setting] = _value(value)
-    language, words = language_and_words(items, **language_files)
     with progress_line() as progress:
         result = registry.predict(language, words, names, chosen, progress)
     for reason in dict.fromkeys(result.left_out.values()):

@@ -5,8 +5,15 @@ from typing import Any
 
 import click
 
-from wordlikeness.cli.model_options import language_and_words, language_options
+from wordlikeness.cli.reading import Reader, reading_options
 from wordlikeness.cli.streams import FILE, print_csv, say
+from wordlikeness.design.definition import Item
+from wordlikeness.models.phonology.lexicon import Word
+from wordlikeness.readers.items import items_frame
+from wordlikeness.readers.words import distinct_items
+from wordlikeness.stimuli import construct as construction
+from wordlikeness.stimuli.audit import COLUMNS, audit_items, shortcomings
+from wordlikeness.stimuli.real_words import real_words_of
 
 sonority_option = click.option(
     "--sonority",
@@ -24,19 +31,16 @@ def stimuli() -> None:
 @stimuli.command()
 @click.argument("items_file", metavar="ITEMS", type=FILE)
 @sonority_option
-@language_options
-def audit(items_file: Path, sonority: str, **language_files: Any) -> None:
+@reading_options
+def audit(items_file: Path, sonority: str, **options: Any) -> None:
     """Print each item's neighbours, embedded words, onset count, sonority rise and flags."""
-    from wordlikeness.readers.items import read_words
-    from wordlikeness.stimuli import audit
-    from wordlikeness.stimuli.real_words import real_words_of
-
-    items = read_words(items_file.read_bytes(), items_file.name)
-    language, words = language_and_words(items, **language_files)
-    findings = audit.audit_items(items, words, language, sonority)
-    print_csv(audit.COLUMNS, (finding.row for finding in findings))
+    reader = Reader(**options)
+    listed, words = reader.read(items_file)
+    items, language = listed.items, reader.language
+    findings = audit_items(items, words, language, sonority)
+    print_csv(COLUMNS, (finding.row for finding in findings))
     say(real_words_of(language).sources)
-    say("\n".join(audit.shortcomings(findings)) or "Nothing is flagged.")
+    say("\n".join(shortcomings(findings)) or "Nothing is flagged.")
 
 
 @stimuli.command()
@@ -45,27 +49,27 @@ def audit(items_file: Path, sonority: str, **language_files: Any) -> None:
 @click.option("--each", default=2, show_default=True, help="How many tails each onset gets.")
 @click.option("--drop", multiple=True, metavar="ITEM", help="Never choose it. Repeatable.")
 @sonority_option
-@language_options
+@reading_options
 def construct(
     onsets_file: Path,
     tails_file: Path,
     each: int,
     drop: tuple[str, ...],
     sonority: str,
-    **language_files: Any,
+    **options: Any,
 ) -> None:
     """Print a balanced set of items, from the spellings and transcriptions of their parts."""
-    from wordlikeness.readers.items import items_frame, read_words
-    from wordlikeness.stimuli import construct
-    from wordlikeness.stimuli.audit import shortcomings
-    from wordlikeness.stimuli.real_words import real_words_of
-
-    onsets = read_words(onsets_file.read_bytes(), onsets_file.name, "onset")
-    tails = read_words(tails_file.read_bytes(), tails_file.name, "tail")
-    language, words = language_and_words([*onsets, *tails], **language_files)
-    parts = list(zip([*onsets, *tails], words, strict=True))
-    offered = construct.candidates(parts[: len(onsets)], parts[len(onsets) :], language, sonority)
-    made = construct.construct(offered, each, drop)
+    reader = Reader(**options)
+    language = reader.language
+    onsets, tails = _parts(reader, onsets_file, "onset"), _parts(reader, tails_file, "tail")
+    offered = construction.candidates(onsets, tails, language, sonority)
+    made = construction.construct(offered, each, drop)
     frame = items_frame([finding.item for finding in made.findings])
     print_csv(frame.columns, frame.itertuples(index=False, name=None))
     say("\n".join([real_words_of(language).sources, made.verdict, *shortcomings(made.findings)]))
+
+
+def _parts(reader: Reader, path: Path, called: str) -> list[tuple[Item, Word]]:
+    listed, words = reader.read(path, called)
+    by_name = {item.name: word for item, word in zip(listed.items, words, strict=True)}
+    return [(item, by_name[item.name]) for item in distinct_items(listed)]

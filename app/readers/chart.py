@@ -3,25 +3,34 @@
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.chart import FeatureChart
-from wordlikeness.readers.cells import Row, Sheet, read_sheet, refuse
+from wordlikeness.readers.cells import Row, Sheet, read_sheets, refuse
+from wordlikeness.readers.table import choose_sheet
 
 MAX_FEATURES = 200
 MAX_CHART_ROWS = 10_000
 # CorpusTools writes n and . for "does not apply". A spreadsheet guards + and - with a '.
 _VALUES = {"+": "+"} | dict.fromkeys("-−–—", "-") | dict.fromkeys(("0", "", "n", ".", "0.0"), "0")
 _BOUNDARIES = ("#", "<#>")
+_CORNERS = ("", "symbol", "segment", "segments", "phoneme", "ipa")
 _COMMON_FEATURES = {"syllabic", "consonantal", "sonorant", "voice", "syll", "cons", "son"}
 
 
-def read_chart(data: bytes, name: str) -> FeatureChart:
-    """Segments down the first column, features along the top."""
-    header, body = _without_remarks(*_header_and_body(read_sheet(data, name)))
+def read_chart(
+    data: bytes, name: str, title: str | None = None, strict: bool = True
+) -> FeatureChart:
+    """Segments down the first column, features along the top.
+
+    In a workbook it is the sheet with that `title`, by default the first that has + and -.
+    """
+    sheets = [choose_sheet(data, name, {}, title)] if title else read_sheets(data, name)
+    sheet = next((s for s in sheets if any(map(_has_signs, s.rows))), sheets[0])
+    header, body = _without_remarks(*_header_and_body(sheet))
     if len(header) > MAX_FEATURES or len(body) > MAX_CHART_ROWS:
         raise UserError(
             f"{name}: a chart can have {MAX_FEATURES} features and {MAX_CHART_ROWS:,} segments."
         )
     rows: dict[str, list[str]] = {}
-    problems = []
+    problems = _short_rows(header, body) if strict else []
     for number, (segment, *cells) in body:
         segment = nfc(segment)
         if segment in _BOUNDARIES:
@@ -43,7 +52,28 @@ def read_chart(data: bytes, name: str) -> FeatureChart:
     features = [header[i] or f"column {i + 2}" for i in used]
     if len({feature.lower() for feature in features}) == len(features):
         features = [feature.lower() for feature in features]
-    return FeatureChart(features, {s: [row[i] for i in used] for s, row in rows.items()}, name)
+    return FeatureChart(
+        features, {s: [row[i] for i in used] for s, row in rows.items()}, sheet.name
+    )
+
+
+def _short_rows(header: list[str], body: list[Row]) -> list[str]:
+    """A lost value shifts the rest. Where blanks stand for 0, a row may well end in some."""
+    rows = [row for row in body if row.cells[0] not in _BOUNDARIES]
+    short = [row for row in rows if 1 < len(row.cells) <= len(header)]
+    with_blanks = sum("" in row.cells for row in rows)
+    with_zeros = sum("0" in map(_value, filter(None, row.cells[1:])) for row in rows)
+    if with_blanks > with_zeros or len(short) > (len(rows) // 2 if with_zeros else 1):
+        return []
+    return [
+        f"Row {row.number}: “{row.cells[0]}” has {len(row.cells) - 1} values for {len(header)} "
+        "features. Put back the missing one, or end the row with 0."
+        for row in short
+    ]
+
+
+def _has_signs(row: Row) -> bool:
+    return not {"+", "-"}.isdisjoint(map(_value, row.cells[1:]))
 
 
 def _value(cell: str) -> str:
@@ -67,7 +97,7 @@ def _header_and_body(sheet: Sheet) -> tuple[list[str], list[Row]]:
         rows = [Row(row.number, row.cells[0].split()) for row in rows if row.cells[0].split()]
     while rows and all(row.cells[0] == "" for row in rows):  # an empty column on the left
         rows = [Row(row.number, row.cells[1:]) for row in rows]
-    signed = (at for at, row in enumerate(rows) if {"+", "-"} & set(map(_value, row.cells[1:])))
+    signed = (at for at, row in enumerate(rows) if _has_signs(row))
     first = next(signed, 0)
     if not first:
         raise UserError(
@@ -81,5 +111,7 @@ def _header_and_body(sheet: Sheet) -> tuple[list[str], list[Row]]:
         raise UserError(
             f"{sheet.name} has its features down the side. Transpose it: a row for each segment."
         )
-    lacks_corner = header[0] and len(header) + 1 == max(len(row.cells) for row in body)
+    lacks_corner = header[0].lower() not in _CORNERS and len(header) + 1 == max(
+        len(row.cells) for row in body
+    )
     return [" ".join(cell.split()) for cell in header[0 if lacks_corner else 1 :]], body

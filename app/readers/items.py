@@ -1,69 +1,61 @@
 """Tables of items: names, transcriptions, attributes, and numbers that go with them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from wordlikeness.design.attributes import attestedness_class, find_attribute
 from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS_LENGTH, Item, nfc
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.cells import read_sheet, refuse
+from wordlikeness.readers.cells import refuse
+from wordlikeness.readers.english_ipa import has_plain_vowel, spell_out_vowels
+from wordlikeness.readers.item_columns import HEADINGS as HEADINGS
+from wordlikeness.readers.item_columns import guess_item_columns
+from wordlikeness.readers.notation import is_arpabet
 from wordlikeness.readers.numbers import is_missing, is_number, numbers_in
-from wordlikeness.readers.table import (
-    Table,
-    named_header,
-    read_table,
-    stimulus_fault,
-    with_header,
-    without_header,
-)
+from wordlikeness.readers.table import GUESSED, Layout, Table, read_table, stimulus_fault
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-HEADINGS = {
-    "item": (
-        *("item", "items", "nonword", "nonwords", "word", "words", "stimulus", "stimuli"),
-        *("ortho", "orthography", "spelling", "name", "item name"),
-    ),
-    "transcription": (
-        *("transcription", "transcriptions", "ipa", "arpabet", "phono", "phono_cmu"),
-        *("pronunciation", "segments", "phonemes", "phones"),
-    ),
-    "text": ("text", "display"),
-    "recording": ("recording", "audio", "sound", "file", "file name", "audio file"),
-}
 MAX_CELL_LENGTH = 1000
 MAX_ATTRIBUTES = 100
 
 
-def items_table(data: bytes, name: str, other_headings: Sequence[str] = ()) -> Table:
-    return read_table(data, name, HEADINGS | {"other": other_headings})
+def items_table(
+    data: bytes, name: str, other_headings: Sequence[str] = (), layout: Layout = GUESSED
+) -> Table:
+    return read_table(data, name, HEADINGS | {"other": other_headings}, layout)
 
 
 def read_items(
-    table: Table, columns: Mapping[str, str] | None = None, leave_out: Collection[str] = ()
+    table: Table,
+    columns: Mapping[str, str] | None = None,
+    leave_out: Collection[str] = (),
+    most: int = MAX_ITEMS,
+    repeats: bool = False,
 ) -> list[Item]:
     """`columns` says where `item`, `text` and so on are. The rest become attributes."""
-    if columns is None:
-        columns = table.guess(HEADINGS)
-        columns.setdefault("item", columns.get("transcription") or table.column(*HEADINGS["item"]))
-    if len(table.rows) > MAX_ITEMS:
-        raise UserError(f"{table.name} has {len(table.rows):,} items: the limit is {MAX_ITEMS:,}.")
+    columns = guess_item_columns(table) if columns is None else columns
+    if len(table.rows) > most:
+        raise UserError(f"{table.name} has {len(table.rows):,} items: the limit is {most:,}.")
     others = [c for c in table.columns if c not in columns.values() and c not in leave_out]
     if len(others) > MAX_ATTRIBUTES:
         raise UserError(f"{table.name} has more than the limit of {MAX_ATTRIBUTES} attributes.")
     own = {what: table.cells(column) for what, column in columns.items()}
-    problems = table.problems(columns["item"], _name_faults(table, own["item"]))
+    problems = table.problems(columns["item"], _name_faults(table, own["item"], repeats))
     for column in dict.fromkeys(columns.values()):
         problems += table.problems(column, map(stimulus_fault, table.cells(column)))
     for column in (*columns.values(), *others):
         fault = f"it has more than {MAX_CELL_LENGTH:,} characters"
-        faults = (fault * (len(cell) > MAX_CELL_LENGTH) for cell in table.cells(column))
+        faults = (fault if len(cell) > MAX_CELL_LENGTH else "" for cell in table.cells(column))
         problems += table.problems(column, faults)
     refuse(table.name, problems)
     attributes = {_attribute_name(column, others): _attribute(table, column) for column in others}
+    if classes := find_attribute(attributes, "attestedness"):
+        spellings: dict[str, str] = {}  # Attested and attested are one class
+        attributes[classes] = [
+            spellings.setdefault(attestedness_class(cell) or cell, cell)
+            for cell in attributes[classes]
+        ]
     names = own.pop("item")
     if "transcription" in own:
         own["transcription"] = [" ".join(cell.split()) for cell in own["transcription"]]
@@ -77,21 +69,14 @@ def read_items(
     ]
 
 
-def read_words(data: bytes, name: str, called: str = "item") -> list[Item]:
-    """A table of items, or with no header a transcription a line, perhaps after a name."""
-    sheet = read_sheet(data, name)
-    headings = HEADINGS | {"item": (called, *HEADINGS["item"])}
-    if named_header(sheet, headings) is None:
-        table = without_header(sheet)
-        columns = {"item": table.columns[0], "transcription": table.columns[:2][-1]}
-    else:
-        table = with_header(sheet, headings)
-        columns = table.guess(headings)
-        if table.columns[1:] or "item" not in columns:
-            columns["transcription"] = table.column(*HEADINGS["transcription"])
-        either = columns.get("item") or columns["transcription"]
-        columns = {"item": either, "transcription": either} | columns
-    return read_items(table, columns)
+def in_notation(items: Sequence[Item], notation: str | None) -> list[Item]:
+    """With English IPA rewritten where the `notation` decides a vowel."""
+    return [
+        item.model_copy(update={"transcription": spell_out_vowels(item.transcription, notation)})
+        if notation and has_plain_vowel(item.transcription) and not is_arpabet(item.transcription)
+        else item
+        for item in items
+    ]
 
 
 def numbers_by_item(table: Table, names: str, column: str, items: Sequence[Item]) -> list[float]:
@@ -110,8 +95,6 @@ def numbers_by_item(table: Table, names: str, column: str, items: Sequence[Item]
 
 def items_frame(items: Sequence[Item]) -> pd.DataFrame:
     """Every cell is text. A column that no item fills is left out."""
-    import pandas as pd
-
     own = [(item.name, item.text, item.transcription, item.recording) for item in items]
     columns = {n: c for n, c in zip(ITEM_COLUMNS, zip(*own, strict=True), strict=True) if any(c)}
     for name in dict.fromkeys(name for item in items for name in item.attributes):
@@ -119,16 +102,16 @@ def items_frame(items: Sequence[Item]) -> pd.DataFrame:
     return pd.DataFrame(columns, dtype=str)
 
 
-def column_of(frame: pd.DataFrame, table: Table, heading: str) -> str:
-    """What the frame of a table's items calls the table's column."""
+def column_of(frame: pd.DataFrame, table: Table, columns: Mapping[str, str], heading: str) -> str:
+    """What the frame of a table's items calls the table's column. `columns` are by role."""
     if heading in frame:
         return heading
     column = table.column(heading)
-    roles = {found: what for what, found in table.guess(HEADINGS).items()}
+    roles = {found: what for what, found in columns.items()}
     return roles.get(column) or _attribute_name(column, table.columns)
 
 
-def _name_faults(table: Table, names: list[str]) -> list[str]:
+def _name_faults(table: Table, names: list[str], repeats: bool = False) -> list[str]:
     first_row: dict[str, int] = {}
     faults = []
     for row, name in zip(table.rows, names, strict=True):
@@ -137,8 +120,10 @@ def _name_faults(table: Table, names: list[str]) -> list[str]:
             faults.append("the item has no name")
         elif len(name) > MAX_STIMULUS_LENGTH:
             faults.append(f"an item's name can have at most {MAX_STIMULUS_LENGTH} characters")
+        elif earlier != row.number and not repeats:
+            faults.append(f"“{name}” is already in row {earlier}")
         else:
-            faults.append(f"“{name}” is already in row {earlier}" * (earlier != row.number))
+            faults.append("")
     return faults
 
 

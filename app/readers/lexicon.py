@@ -1,29 +1,35 @@
 """Lexicons: a table with a header, the UCLA learner's, the UCI calculator's, or CMUdict."""
 
+import math
 import re
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple
 
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
-from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Entry
-from wordlikeness.models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS, IPA_VOWELS
-from wordlikeness.readers import items
-from wordlikeness.readers.cells import Row, Sheet, decoded, is_workbook, read_sheet, refuse
-from wordlikeness.readers.numbers import is_number
+from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Entry, Word
+from wordlikeness.models.phonology.vowels import looks_like_vowel
+from wordlikeness.readers import item_columns
+from wordlikeness.readers.cells import Row, Sheet, decoded, is_workbook, refuse
+from wordlikeness.readers.lexicon_segments import clean_words
+from wordlikeness.readers.marks import split_segments
+from wordlikeness.readers.notation import ARPABET_SYMBOLS, SAMPLE, count_letters
+from wordlikeness.readers.numbers import is_missing, is_number
 from wordlikeness.readers.table import (
+    GUESSED,
+    Layout,
     Table,
-    named_header,
+    choose_sheet,
+    folded,
     stimulus_fault,
     with_header,
-    without_header,
 )
 
 Number = Literal["frequency", "count"]
+NUMBERS = {"frequency": "token frequencies", "count": "counts of words"}
 HEADINGS = {
-    "transcription": items.HEADINGS["transcription"],
+    "transcription": item_columns.HEADINGS["transcription"],
     "word": ("word", "words", "spelling", "orthography", "ortho", "lemma", "item", "onset"),
     "frequency": ("frequency", "freq", "token frequency", "token freq", "tokens", "token count"),
     "count": ("count", "type count", "type frequency", "types"),
@@ -34,96 +40,142 @@ MAX_COUNT = 10_000_000
 _CMUDICT_LINE = re.compile(r"(\S+?)(\(\d+\))? +([A-Z]{1,2}[012]?(?: [A-Z]{1,2}[012]?)*)(?: +#.*)?")
 
 
-def read_entries(
-    data: bytes, name: str, vowels: Collection[str] | None = None, number: Number | None = None
-) -> tuple[list[Entry], list[str]]:
-    """The entries, and sentences on how they were read.
+class Entries(NamedTuple):
+    entries: list[Entry]
+    notes: list[str]  # on how they were read
 
-    A column of numbers with no heading is `number`; by default a frequency, or a count if the
-    entries are bare onsets, with none of the `vowels`.
-    """
-    notes: list[str] = []
-    sheet = _cmudict(data, name, notes) or read_sheet(data, name)
+
+def lexicon_sheet(data: bytes, name: str, title: str | None = None) -> Sheet:
+    sheet = _cmudict(data, name) or choose_sheet(data, name, HEADINGS, title)
     if len(sheet.rows) > MAX_ENTRIES:
         raise UserError(f"{name} has more than the limit of {MAX_ENTRIES:,} entries.")
-    if named_header(sheet, HEADINGS) is None:
-        table = without_header(sheet)
-        columns = _unnamed_columns(table)
-    else:
-        table = with_header(sheet, HEADINGS)
-        columns = table.guess(HEADINGS)
-        columns.setdefault("transcription", columns.get("word") or table.column("transcription"))
-        if unused := [column for column in table.columns if column not in columns.values()]:
-            notes.append(f"Columns that are not used: {', '.join(unused)}.")
-    words = _words(table, columns["transcription"])
-    if "number" in columns:
-        number = number or ("frequency" if _has_vowels(words, vowels) else "count")
-        columns[number] = columns.pop("number")
-    for what, meaning in [("frequency", "token frequencies"), ("count", "counts of words")]:
-        if what in columns:
-            notes.append(f"The numbers in “{columns[what]}” were taken as {meaning}.")
+    return sheet
+
+
+def read_entries(
+    data: bytes,
+    name: str,
+    chart: FeatureChart | None = None,
+    number: Number | None = None,
+    layout: Layout = GUESSED,
+    chosen: Mapping[str, str] | None = None,
+) -> Entries:
+    """`chosen` gives columns for the roles in `HEADINGS`, and `number` what a lone column of
+    numbers means. What they leave open is guessed.
+    """
+    sheet = lexicon_sheet(data, name, layout.sheet)
+    table = with_header(sheet, HEADINGS, layout.header, optional=True)
+    columns = _guess_columns(table, chosen or {})
+    notes = [table.description]
+    if sheet.rows[0].number == 0:
+        notes = ["It was read as CMUdict, with the first pronunciation of each word."]
+    known = frozenset(chart.segments if chart else ())
+    words, remarks = clean_words(_words(table, columns["transcription"], known), chart)
+    numeric = [role for role in ("number", *NUMBERS) if role in columns]
+    if len(numeric) == 1 and (number or not (chosen or {}).get(numeric[0])):
+        column = columns.pop(numeric[0])
+        columns[number or _guess_meaning(table, column, numeric[0], words, chart)] = column
+    notes.append(item_columns.describe_columns(columns))
+    if unused := [column for column in table.columns if column not in columns.values()]:
+        notes.append(f"Columns that are not used: {', '.join(unused)}.")
+    for role in filter(columns.__contains__, NUMBERS):
+        notes.append(f"The numbers in “{columns[role]}” were taken as {NUMBERS[role]}.")
     size = len(words)
     entries = zip(
         table.cells(columns["word"]) if "word" in columns else [""] * size,
         words,
         _counts(table, columns["count"]) if "count" in columns else [1] * size,
-        table.numbers(columns["frequency"], False) if "frequency" in columns else [None] * size,
+        _frequencies(table, columns["frequency"], notes)
+        if "frequency" in columns
+        else [None] * size,
         strict=True,
     )
-    return [Entry(*entry) for entry in entries], notes
+    return Entries([Entry(*entry) for entry in entries], notes + remarks)
 
 
-def _cmudict(data: bytes, name: str, notes: list[str]) -> Sheet | None:
+def _cmudict(data: bytes, name: str) -> Sheet | None:
     """A word, spaces and its ARPABET. In a list of transcriptions the first symbol is no word."""
     if is_workbook(data):
         return None
     numbered = enumerate(decoded(data, name).split("\n", MAX_ENTRIES + 1), 1)
     lines = [(n, line.strip()) for n, line in numbered if line.strip() and line[:3] != ";;;"]
     sample = [_CMUDICT_LINE.fullmatch(line) for _, line in lines[:: len(lines) // 200 + 1]]
-    symbols = ARPABET_CONSONANTS | ARPABET_VOWELS
     spelled = [
         match
         for match in sample
         if match
-        and match[1].rstrip("012") not in symbols
+        and match[1].rstrip("012") not in ARPABET_SYMBOLS
         and not re.search("[,;|]", match[1][1:])
-        and {symbol.rstrip("012") for symbol in match[3].split()} <= symbols
+        and {symbol.rstrip("012") for symbol in match[3].split()} <= ARPABET_SYMBOLS
     ]
     if 4 * len(spelled) <= len(sample):
         return None
     matches = [(n, _CMUDICT_LINE.fullmatch(line)) for n, line in lines]
     refuse(name, [f"Row {n}: it is not a word and its ARPABET." for n, m in matches if not m])
-    notes.append("It was read as CMUdict, with the first pronunciation of each word.")
     rows = [Row(n, [match[1], match[3]]) for n, match in matches if match and not match[2]]
     return Sheet(name, [Row(0, ["word", "transcription"]), *rows])
 
 
-def _unnamed_columns(table: Table) -> dict[str, str]:
-    """A transcription, perhaps with a word before it, perhaps with a number after it."""
-    columns, found = list(table.columns), {}
-    if columns[1:] and 2 * sum(map(is_number, table.cells(columns[-1]))) >= len(table.rows):
-        found["number"] = columns.pop()
-    found["transcription"] = columns.pop()
-    if columns:
-        found["word"] = columns.pop()
-    first = replace(table, rows=table.rows[:1]).cells(found["transcription"])[0].split()
-    uses = Counter(s for cell in table.cells(found["transcription"]) for s in cell.split())
-    heading = any(uses[s] == 1 and re.search(r"[A-Za-z]{4}", s) for s in first)
-    if columns or (heading and any(" " in cell for cell in table.cells(found["transcription"]))):
-        raise UserError(
-            f"{table.name}: its first row is neither a word nor a header that is known here. Begin "
-            "it with a header that names the column transcription, and perhaps word and frequency."
+def _guess_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+    """By headings. Else a transcription, perhaps with a word before it and a number after it."""
+    given = {role: table.column(column) for role, column in chosen.items() if column}
+    named = table.guess(HEADINGS)
+    found = {role: c for role, c in named.items() if c not in given.values()} | given
+    numeric = [c for c in table.columns if _holds_numbers(table.cells(c))]
+    texts = [c for c in table.columns if c not in numeric]
+    if "transcription" not in given:
+        likely = item_columns.transcription_columns(table, (), HEADINGS | {"item": ("onset",)})
+        last = texts[-1:] if len(texts) == 1 or not table.layout.header else []
+        found["transcription"] = (
+            next(iter(likely), None)
+            or found.get("word")
+            or table.column(*last or HEADINGS["transcription"])
         )
+    place = table.columns.index(found["transcription"])
+    if "word" not in found and place and table.columns[place - 1] in texts:
+        found["word"] = table.columns[place - 1]
+    after = [column for column in numeric if table.columns.index(column) > place]
+    english_headings = table.find("transcription", "ipa", "arpabet", *HEADINGS["word"])
+    if len(after) == 1 and not english_headings and found.keys().isdisjoint(NUMBERS):
+        found["number"] = after[0]
     return found
 
 
-def _words(table: Table, column: str) -> list[tuple[str, ...]]:
+def _holds_numbers(cells: list[str]) -> bool:
+    filled = [cell for cell in cells[:SAMPLE] if not is_missing(cell)]
+    return bool(filled) and 2 * sum(map(is_number, filled)) >= len(filled)
+
+
+def _guess_meaning(
+    table: Table, column: str, role: str, words: list[Word], chart: FeatureChart | None
+) -> str:
+    """Beside bare onsets, a number is how many words have each, even if it is called frequency."""
+    vowels = chart.marked("syllabic", "syll", "syl") if chart else None
+    if vowels is None:
+        vowels = frozenset(filter(looks_like_vowel, {s for word in words for s in word}))
+    onsets = 2 * sum(map(vowels.isdisjoint, words)) > len(words)
+    if role == "number":
+        return "count" if onsets else "frequency"
+    if onsets and folded(column) in ("frequency", "freq") and min(map(len, words)) == 1:
+        whole = all(count % 1 == 0 and count <= MAX_COUNT for count in table.numbers(column))
+        return "count" if whole else role
+    return role
+
+
+def _words(table: Table, column: str, known: Collection[str]) -> list[Word]:
     cells = table.cells(column)
+    with_dots = [cell for cell in cells if "." in cell]
+    # Phonological CorpusTools writes p.a.l.i.k. Dots between syllables are another matter.
+    parts = [part for cell in with_dots[:SAMPLE] for part in cell.split(".")]
+    dotted = not any(" " in cell for cell in cells) and sum(map(count_letters, parts)) < 1.6 * len(
+        parts
+    )
     shared: dict[str, str] = {}
-    words = [tuple(shared.setdefault(s, s) for s in nfc(cell).split()) for cell in cells]
+    texts = (nfc(cell).replace(".", " ") if dotted else nfc(cell) for cell in cells)
+    words = [tuple(shared.setdefault(s, s) for s in split_segments(t, known)) for t in texts]
     length = f"a transcription needs 1 to {MAX_WORD_LENGTH} segments"
     faults = (
-        stimulus_fault(cell) or length * (not 0 < len(word) <= MAX_WORD_LENGTH)
+        stimulus_fault(cell) or ("" if 0 < len(word) <= MAX_WORD_LENGTH else length)
         for cell, word in zip(cells, words, strict=True)
     )
     refuse(table.name, table.problems(column, faults))
@@ -139,13 +191,21 @@ def _words(table: Table, column: str) -> list[tuple[str, ...]]:
 def _counts(table: Table, column: str) -> list[int]:
     counts = table.numbers(column, False)
     fault = f"a count of words must be a whole number from 0 to {MAX_COUNT:,}"
-    faults = (fault * bool(count % 1 or not 0 <= count <= MAX_COUNT) for count in counts)
+    faults = (fault if count % 1 or not 0 <= count <= MAX_COUNT else "" for count in counts)
     refuse(table.name, table.problems(column, faults))
     return [int(count) for count in counts]
 
 
-def _has_vowels(words: list[tuple[str, ...]], vowels: Collection[str] | None) -> bool:
-    segments = {segment for word in words for segment in word}
-    if vowels is not None:
-        return not segments.isdisjoint(vowels)
-    return any(set(segment) & (IPA_VOWELS | set("AEIOU")) for segment in segments)
+def _frequencies(table: Table, column: str, notes: list[str]) -> list[float | None]:
+    """A word that a corpus lacks is a rare one."""
+    numbers = table.numbers(column)
+    lowest = min((number for number in numbers if number > 0), default=None)
+    if lacking := sum(map(math.isnan, numbers)):
+        if lowest is None:
+            notes.append(f"“{column}” has no frequencies.")
+            return [None] * len(numbers)
+        notes.append(
+            f"{lacking:,} {'entry lacks' if lacking == 1 else 'entries lack'} a frequency. "
+            f"The models that use frequencies take the lexicon's lowest, {lowest:g}."
+        )
+    return [lowest if math.isnan(number) else number for number in numbers]

@@ -1,31 +1,39 @@
 """Matching transcriptions with a language's inventory. Nothing is dropped or guessed silently."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wordlikeness.design.definition import Item, nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Word
-from wordlikeness.models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS
-from wordlikeness.readers.english_ipa import to_arpabet
+from wordlikeness.models.phonology.vowels import STRESS_MARKS, looks_like_vowel
+from wordlikeness.readers.english_ipa import NOTATIONS, guess_notation, has_plain_vowel, to_arpabet
+from wordlikeness.readers.marks import (
+    BOUNDARIES,
+    common_spelling,
+    split_segments,
+    without_stress_marks,
+)
+from wordlikeness.readers.notation import ARPABET_SYMBOLS, is_arpabet
 
 # For each segment to replace, one or more others between spaces.
 SegmentMap = Mapping[str, str]
 MAX_UNKNOWN_SHOWN = 100
 
-_SAME_SOUND = str.maketrans(
-    {"g": "ɡ", ":": "ː", "'": "ʼ", "’": "ʼ", "ε": "ɛ", "ǝ": "ə", "γ": "ɣ", "φ": "ɸ", "?": "ʔ"}
-    | {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", "\u0361": "", "\u035c": ""}
-)
-_SIMILAR_SOUND = str.maketrans("ɫɾɹʀʁɑɐɒɛɔɪʊʏœı", "lrrrraaaeoiuyøɯ")
+_SIMILAR_SOUND = str.maketrans("ɫɾɹʀʁɑɐɒɛɔɪʊʏœıγφ?", "lrrrraaaeoiuyøɯɣɸʔ")
 
 
 class Unknown(NamedTuple):
     segment: str
     word: str
     look_alike: str  # empty if there is none
+
+
+class Readings(NamedTuple):
+    words: list[Word]
+    notes: list[str]  # on what was taken for what
 
 
 class UnmappedSegments(UserError):
@@ -48,8 +56,8 @@ def look_alike(segment: str, inventory: Collection[str]) -> str:
     """The known segment that is spelled most like it. It is only ever a suggestion."""
 
     def forms(text: str) -> list[str]:
-        same = unicodedata.normalize("NFD", text).translate(_SAME_SOUND)
-        similar = same.lower().translate(_SAME_SOUND).translate(_SIMILAR_SOUND)
+        same = common_spelling(text)
+        similar = common_spelling(same.lower()).translate(_SIMILAR_SOUND)
         bare = "".join(c for c in similar if unicodedata.category(c) in ("Ll", "Lo"))
         return [same, same.lower(), similar, bare or similar]
 
@@ -66,6 +74,11 @@ def mapped(segments: Iterable[str], mapping: SegmentMap) -> Word:
 
 def words_of(items: Sequence[Item], language: Language, mapping: SegmentMap) -> list[Word]:
     """Each item's segments, in the language's own symbols."""
+    return read_transcriptions(items, language, mapping).words
+
+
+def read_transcriptions(items: Sequence[Item], language: Language, mapping: SegmentMap) -> Readings:
+    """Each item's segments in the language's own symbols, and sentences on how they were read."""
     if lacking := [item.name for item in items if not item.transcription.strip()]:
         which = f", such as “{lacking[0]}”" if len(lacking) < len(items) else ""
         raise UserError(
@@ -73,8 +86,8 @@ def words_of(items: Sequence[Item], language: Language, mapping: SegmentMap) -> 
             f"{len(items):,} items lack one{which}. Give the items a column called transcription."
         )
     known = frozenset(language.segments)
-    arpabet = {s.rstrip("012") for s in known} <= ARPABET_VOWELS | ARPABET_CONSONANTS
-    words = [_word(nfc(item.transcription), known, arpabet, mapping) for item in items]
+    reader = _Transcriber(language, mapping, guess_notation(i.transcription for i in items))
+    words = [reader.read(nfc(item.transcription)) for item in items]
     examples: dict[str, str] = {}
     for item, word in zip(items, words, strict=True):
         if not 0 < len(word) <= MAX_WORD_LENGTH:
@@ -92,24 +105,81 @@ def words_of(items: Sequence[Item], language: Language, mapping: SegmentMap) -> 
         source = language.chart or language.lexicon
         others = {s: word for s, word in examples.items() if s not in unstressed}
         raise UnmappedSegments(others, known, source.name or "the inventory")
-    return words
+    unused = sorted({segment for word in words for segment in word} - reader.used)
+    notes = [f"In no word of the lexicon: {' '.join(unused)}."] if unused else []
+    return Readings(words, [*reader.notes, *notes])
 
 
-def _word(text: str, known: frozenset[str], arpabet: bool, mapping: SegmentMap) -> Word:
-    if text[0] + text[-1] in ("//", "[]") and not known & {"/", "["}:
-        text = text[1:-1]
-    # Syllable breaks and coda marks go: the models syllabify for themselves.
-    word = tuple(
-        segment if segment in known else segment.removesuffix("Coda") or segment
-        for segment in mapped(text.split(), mapping)
-        if segment in known or segment != "."
-    )
-    if not arpabet or set(word) <= known:
-        return word
-    capitals = tuple(segment.upper() for segment in word)
-    bare = {segment.rstrip("012") for segment in capitals}
-    if bare & ARPABET_VOWELS or (word == capitals and all(map(str.isascii, word))):
-        in_arpabet = bare <= ARPABET_VOWELS | ARPABET_CONSONANTS
-        return mapped(capitals if in_arpabet else word, mapping)
-    stress = any(segment.endswith("1") for segment in known)
-    return mapped(to_arpabet(" ".join(word), stress), mapping)
+class _Transcriber:
+    def __init__(self, language: Language, mapping: SegmentMap, notation: str) -> None:
+        self.language, self.mapping, self.notation = language, mapping, notation
+        self.known, self.used = frozenset(language.segments), frozenset(language.lexicon.segments)
+        self.in_arpabet = {segment.rstrip("012") for segment in self.known} <= ARPABET_SYMBOLS
+        self.has_digits = any(segment.endswith("1") for segment in self.known)
+        # The lexicon's spelling wins over one that only the chart has.
+        by_use = sorted(self.known, key=lambda segment: (segment in self.used, segment))
+        self.spellings = {common_spelling(segment): segment for segment in by_use}
+        self.notes: dict[str, None] = {}
+
+    def read(self, text: str) -> Word:
+        word = split_segments(text, self.known)
+        if len(word) == 1 and word[0] not in self.known:
+            dotted = tuple(filter(None, word[0].split(".")))
+            if is_arpabet(word[0]) or not self.in_arpabet:
+                word = dotted
+        word = mapped(word, self.mapping)
+        if self.used.issuperset(word):
+            return word
+        # Coda marks go: the models syllabify for themselves.
+        word = tuple(s if s in self.known else s.removesuffix("Coda") or s for s in word)
+        if self.in_arpabet:
+            return mapped(self._in_arpabet(word), self.mapping)
+        return tuple(map(self._as_in_lexicon, self._without_marks(word)))
+
+    def _in_arpabet(self, word: Word) -> Word:
+        text = " ".join(word)
+        if is_arpabet(text):
+            symbols = [s.upper() for s in text.replace(".", " ").split()]
+            if not self.has_digits and any(s[-1].isdigit() for s in symbols):
+                self.notes["The lexicon has no stress, so the items' is not used."] = None
+                return tuple(symbol.rstrip("012") for symbol in symbols)
+            return tuple(symbols)
+        if text.isascii() and (text.isupper() or any(map(str.isdigit, text))):
+            return tuple(segment for segment in word if segment not in BOUNDARIES)
+        if has_plain_vowel(text):
+            note = (
+                f"The IPA was read as {self.notation.title()}, with {NOTATIONS[self.notation]}. "
+                "Choose the notation, or write ɛ or eɪ, and æ or ɑ."
+            )
+            self.notes[note] = None
+        return to_arpabet(text, self.has_digits, self.notation)
+
+    def _without_marks(self, word: Word) -> Iterator[str]:
+        """Boundaries go. A stress mark goes to the next vowel, if the lexicon has such vowels."""
+        mark = ""
+        for segment in word:
+            if segment not in self.known:
+                if segment in BOUNDARIES:
+                    continue
+                segment = segment.strip(".") or segment
+                if segment[0] in STRESS_MARKS and segment not in self.known:
+                    mark, segment = segment[0], without_stress_marks(segment)
+                    if not self.language.stressed:
+                        self.notes["The lexicon has no stress, so the items' is not used."] = None
+            if mark and self.language.stressed and segment and looks_like_vowel(segment):
+                mark, segment = "", mark + segment
+            if segment:
+                yield segment
+
+    def _as_in_lexicon(self, segment: str) -> str:
+        same = (
+            segment
+            if segment in self.used
+            else self.spellings.get(common_spelling(segment), segment)
+        )
+        if same == segment or (segment in self.known and same not in self.used):
+            return segment
+        self.notes[f"The items' {segment} and the lexicon's {same} were taken as one segment."] = (
+            None
+        )
+        return same

@@ -14,10 +14,10 @@ from wordlikeness.readers.header import (
     Headings,
     guess_header,
     is_remark,
+    named_header,
     usual_width,
 )
 from wordlikeness.readers.header import folded as folded
-from wordlikeness.readers.header import named_header as named_header
 from wordlikeness.readers.notation import looks_transcribed
 from wordlikeness.readers.numbers import is_number, numbers_in
 
@@ -63,8 +63,11 @@ class Table:
         return next(filter(None, matches), None)
 
     def column(self, *headings: str) -> str:
-        if found := self.find(*headings):
+        """As `find`, but it must be there. A column may also be given by its number."""
+        if found := self.find(*headings, f"column {headings[0]}"):
             return found
+        if headings[0] in map(str, range(1, len(self.columns) + 1)):
+            return self.columns[int(headings[0]) - 1]
         raise UserError(
             f"{self.name} has no column “{headings[0]}”. "
             f"Its columns are: {', '.join(column[:40] for column in self.columns[:30])}."
@@ -187,10 +190,6 @@ def _without_header(sheet: Sheet) -> Table:
     body = sheet.rows[start:]
     table = _table(sheet, [""] * max(len(row.cells) for row in body), body)
     return replace(table, layout=Layout(sheet.title, NO_HEADER), above=sheet.rows[:start])
-
-
-def without_header(sheet: Sheet) -> Table:
-    return _without_header(sheet)
 
 
 def _is_total(body: list[Row]) -> bool:

@@ -30,9 +30,11 @@ class Bigram(Model):
         self.counts = self.encoding.ngram_counts(2)
         seen = self.counts > 0
         probabilities, unseen_mass = good_turing(self.counts[seen])
-        joint = np.full(self.counts.shape, unseen_mass / (~seen).sum())  # ## is always unseen
+        own = np.array([s in self.language.own_segments for s in self.encoding.segments] + [True])
+        unseen = (~seen)[np.ix_(own, own)].sum()  # ## is always one
+        joint = np.full(self.counts.shape, unseen_mass / unseen)
         joint[seen] = probabilities
-        self.log_transitions = np.log(joint / joint.sum(axis=1, keepdims=True))
+        self.log_transitions = np.log(joint / joint[:, own].sum(axis=1, keepdims=True))
 
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]:
         encoded = self.encoding.encode(words)

@@ -23,6 +23,16 @@ def english_chart() -> FeatureChart:
 
 
 @cache
+def english_chart_without_stress() -> FeatureChart:
+    chart = english_chart()
+    kept = [i for i, feature in enumerate(chart.features) if feature not in ("stress", "primary")]
+    rows = {
+        s.rstrip("1"): [row[i] for i in kept] for s, row in chart.rows.items() if s[-1] not in "02"
+    }
+    return FeatureChart([chart.features[i] for i in kept], rows, "English (ARPABET, no stress)")
+
+
+@cache
 def english_lexicon() -> Lexicon:
     entries = (
         Entry(word, tuple(transcription.split()), 1, float(frequency))

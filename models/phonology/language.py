@@ -22,12 +22,17 @@ class Language:
     The inventory, `segments`, is the chart's, or the lexicon's if there is no chart. Vowels are
     the chart's [+syllabic] segments; without that feature they are recognised by their spelling,
     and `notes` says so. `vowels` is empty if they are unknown.
+
+    A `borrowed` chart gives features alone: a model that needs none is as it is without a chart.
     """
 
-    def __init__(self, lexicon: Lexicon, chart: FeatureChart | None = None) -> None:
+    def __init__(
+        self, lexicon: Lexicon, chart: FeatureChart | None = None, borrowed: bool = False
+    ) -> None:
         self.lexicon = lexicon
         self.chart = chart
         self.segments = chart.segments if chart else lexicon.segments
+        self.own_segments = frozenset(lexicon.segments if borrowed else self.segments)
         if len(self.segments) > MAX_SEGMENTS:
             raise UserError(
                 f"The inventory has {len(self.segments):,} segments, and the limit is "

@@ -32,13 +32,25 @@ def recognise_vowels(segments: Collection[str]) -> frozenset[str] | None:
 
 
 def recognise_stress(vowels: Collection[str]) -> frozenset[str]:
-    """The vowels with primary or secondary stress: ARPABET's 1 and 2, or IPA's ˈ and ˌ."""
+    """The vowels with primary or secondary stress: those with 1 or 2, or with IPA's ˈ or ˌ."""
+    endings = {vowel[-1] if vowel[-1].isdigit() else "0" for vowel in vowels}
+    # Digits are tones if they go beyond 2, leave no vowel unstressed, or stand beside ˈ.
+    marked = not STRESS_MARKS.isdisjoint("".join(vowels))
+    digits_are_stress = endings <= set("012") and "0" in endings and not marked
     return frozenset(
         vowel
         for vowel in vowels
         if STRESS_MARKS & set(vowel)
-        or (_arpabet_base(vowel) in ARPABET_VOWELS and vowel.endswith(("1", "2")))
+        or (
+            (digits_are_stress or _arpabet_base(vowel) in ARPABET_VOWELS)
+            and vowel.endswith(("1", "2"))
+        )
     )
+
+
+def looks_like_vowel(segment: str) -> bool:
+    """In ARPABET, IPA or an alphabet near them."""
+    return _arpabet_base(segment) in ARPABET_VOWELS or _is_ipa_vowel(segment.lower())
 
 
 def _arpabet_base(segment: str) -> str:
@@ -64,6 +76,9 @@ def _is_ipa_vowel(segment: str) -> bool:
     marks = set(unicodedata.normalize("NFD", segment))
     if marks & SYLLABIC_MARKS:
         return True
+    letters = _ipa_letters(segment)
+    if letters and letters[0] in IPA_CONSONANTS - set("jwɥɰ"):
+        return False  # such as ni, the Polish spelling of ɲ
     # A diphthong such as aɪ̯ has one vowel letter more than it has non-syllabic marks.
-    vowel_letters = sum(letter in IPA_VOWELS for letter in _ipa_letters(segment))
+    vowel_letters = sum(letter in IPA_VOWELS for letter in letters)
     return vowel_letters > len(marks & NON_SYLLABIC_MARKS)

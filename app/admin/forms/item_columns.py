@@ -5,28 +5,16 @@ from flask import request
 from wordlikeness.admin.forms.fields import chosen_columns
 from wordlikeness.admin.uploads import File
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.cells import read_sheet
-from wordlikeness.readers.items import HEADINGS
-from wordlikeness.readers.table import named_header, with_header, without_header
+from wordlikeness.readers.item_columns import HEADINGS, guess_item_columns
+from wordlikeness.readers.table import choose_sheet, with_header
 
 
 class ItemColumns:
     def __init__(self, file: File) -> None:
-        sheet = read_sheet(*file)
-        # A bare list of words has no header, unless its first line is a heading that we know.
-        guess = (
-            any(row.filled > 1 for row in sheet.rows) or named_header(sheet, HEADINGS) is not None
-        )
-        self.has_header = request.args.get("header", "yes" if guess else "no") == "yes"
-        self.table = with_header(sheet, HEADINGS) if self.has_header else without_header(sheet)
-        self.guessed = self.table.guess(HEADINGS)
-        self.guessed.setdefault("item", self.table.columns[0])
-        if spaced := next(filter(self._looks_transcribed, self.table.columns), None):
-            self.guessed.setdefault("transcription", spaced)
-
-    def _looks_transcribed(self, column: str) -> bool:
-        words = [cell.split() for cell in self.table.cells(column)[:50]]
-        return all(len(word) > 1 and max(map(len, word)) <= 4 for word in words)
+        sheet, header = choose_sheet(*file, HEADINGS), request.args.get("header")
+        self.table = with_header(sheet, HEADINGS, 0 if header == "no" else None, header != "yes")
+        self.has_header = bool(self.table.layout.header)
+        self.guessed = guess_item_columns(self.table)
 
     @property
     def chosen(self) -> dict[str, str]:

@@ -16,7 +16,7 @@ from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.design.definition import Item
 from wordlikeness.modelling.constructions import Recipe
-from wordlikeness.readers.items import read_words
+from wordlikeness.readers.words import read_words
 from wordlikeness.stimuli.sonority import SCALES
 
 SCALE_LABELS = {name: label for name, (_, label) in SCALES.items()}

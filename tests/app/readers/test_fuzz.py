@@ -14,11 +14,12 @@ from wordlikeness.models.families.learner.learning import parse_all
 from wordlikeness.models.phonology.english import english
 from wordlikeness.readers.chart import read_chart
 from wordlikeness.readers.constraints import read_constraints
-from wordlikeness.readers.items import items_table, read_items, read_words
+from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.language import read_language
 from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.readers.responses import read_responses, responses_table
 from wordlikeness.readers.segments import words_of
+from wordlikeness.readers.words import read_words
 
 TOY = read_language((LEXICON.encode(), "l"), (CHART.encode(), "c")).encoding(True)
 PIECES = [*',;\t|\n\r" #[]^*+-−0.ˈ/\0\x1c\xa0', "\n\n", "item", "1e999", "1,234", "NA", "²", "Coda"]

@@ -8,8 +8,9 @@ import pytest
 from tests.samples import workbook
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers import cells
-from wordlikeness.readers.items import items_table, read_items, read_words
+from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.table import read_table
+from wordlikeness.readers.words import read_words
 
 CLEAN = "item,transcription,rise\nblick,B L IH1 K,2.5\nNA,N AA1,-1\nıslık,IH1 S,0\n"
 ROWS = [["item", "transcription", "rise"], ["blick", "B L IH1 K", 2.5], ["NA", "N AA1", -1]]
@@ -60,7 +61,6 @@ def test_the_usual_ways_of_saving_change_nothing(saved):
         ("item\nabc\n".encode("utf-16-le"), ["not UTF-8"]),
         ("\n,,\n", ["is empty"]),
         ("item,rise\n", ["no rows below"]),
-        ("słowo,klasa\na,b\n", ["no column “item”", "słowo, klasa"]),
         ("item,a,a\nx,1,2\n", ["more than one column “a”"]),
         ("item,rise\na,1\nb,2,5\n", ["Row 3", "decimal comma"]),
         ('item,rise\n"a,1\nb,2\n', ["row 2", "quotation mark"]),
@@ -70,7 +70,7 @@ def test_the_usual_ways_of_saving_change_nothing(saved):
         (CLEAN + "Total,,1.5\n", ["row 5", "looks like a total"]),
         (b"PK\x03\x04 and no more", ["damaged"]),
     ],
-    ids=range(14),
+    ids=range(13),
 )
 def test_a_file_that_cannot_be_read_gets_its_causes(saved, causes):
     with pytest.raises(UserError) as refusal:

@@ -8,8 +8,8 @@ from wordlikeness.design.definition import Item
 from wordlikeness.design.study_file import bundled_study
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.english import english
-from wordlikeness.readers.items import read_words
 from wordlikeness.readers.segments import words_of
+from wordlikeness.readers.words import read_words
 from wordlikeness.stimuli.audit import audit_items, shortcomings, unevenness
 from wordlikeness.stimuli.construct import FLAG_COSTS, candidates, construct
 from wordlikeness.stimuli.paper import paper_parts

@@ -7,7 +7,7 @@ from wordlikeness.admin.forms.fields import chosen_lexicon, lexicon_options
 from wordlikeness.admin.replies import problems_shown
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.modelling.calculations import add_calculation, calculations_of
-from wordlikeness.readers.items import read_words
+from wordlikeness.readers.words import read_words
 from wordlikeness.web.database import db
 
 pages = Blueprint("calculator", __name__, url_prefix="/calculator")

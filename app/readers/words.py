@@ -1,0 +1,135 @@
+"""Words for the models to score: a table of items, or a bare list of transcriptions."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from wordlikeness.design.definition import MAX_ITEMS, Item
+from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import Row
+from wordlikeness.readers.item_columns import (
+    HEADINGS,
+    describe_columns,
+    guess_item_columns,
+    transcription_columns,
+)
+from wordlikeness.readers.items import in_notation, read_items
+from wordlikeness.readers.notation import SAMPLE, count_letters, is_arpabet, looks_transcribed
+from wordlikeness.readers.numbers import is_number
+from wordlikeness.readers.table import GUESSED, Layout, Table, choose_sheet, with_header
+
+MAX_WORDS = 500_000
+
+
+class UnclearColumns(UserError):
+    """The user has to say which column is the transcription."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a user has said about a file of items. The rest is guessed."""
+
+    layout: Layout = GUESSED
+    columns: Mapping[str, str] = field(default_factory=dict)  # by role
+    notation: str | None = None  # of English in IPA
+
+
+@dataclass(frozen=True)
+class WordList:
+    items: list[Item]  # one for each row, repeated or not
+    table: Table
+    columns: dict[str, str]
+    notes: list[str]  # on how it was read
+
+
+def read_word_list(
+    data: bytes,
+    name: str,
+    choices: Choices | None = None,
+    inventory: Collection[str] = (),
+    called: str = "item",
+) -> WordList:
+    """`inventory` is that of the lexicon. `called` is a further heading for the words' names."""
+    choices = choices or Choices()
+    headings = HEADINGS | {"item": (called, *HEADINGS["item"])}
+    sheet = choose_sheet(data, name, headings, choices.layout.sheet)
+    table = with_header(sheet, headings, choices.layout.header, optional=True)
+    notes = [table.description]
+    if not any(choices.columns.values()) and (listed := _a_word_a_row(table)):
+        table = listed
+        notes.append("Transcriptions on one line were taken as so many words.")
+    columns = guess_item_columns(table, choices.columns, inventory, headings)
+    if "transcription" not in columns:
+        columns["transcription"] = _last_resort(table, columns["item"], inventory)
+    notes.append(describe_columns(columns))
+    others = [c for c in transcription_columns(table, (), headings) if c not in columns.values()]
+    if others:
+        notes.append(f"Another column of transcriptions, not used: {', '.join(others)}.")
+    items = read_items(table, columns, most=MAX_WORDS, repeats=True)
+    return WordList(in_notation(items, choices.notation), table, columns, notes)
+
+
+def distinct_items(words: WordList) -> list[Item]:
+    """Each word once, for where items are known by their names."""
+    first = {
+        (item.name, item.transcription): place
+        for place, item in reversed(list(enumerate(words.items)))
+    }
+    kept = set(first.values())
+    table = words.table.only(place in kept for place in range(len(words.items)))
+    read_items(table, words.columns, most=MAX_ITEMS)  # refuses one name for two words
+    return [item for place, item in enumerate(words.items) if place in kept]
+
+
+def _a_word_a_row(table: Table) -> Table | None:
+    """Where a list has several transcriptions on a line, as in `ˈblɪk, ˈbnɪk`."""
+    if table.layout.header:
+        return None
+    lines = [[word for cell in row.cells for word in _words_in(cell)] for row in table.rows]
+    crowded = [line for line in lines if len(line) > 1]
+    if not crowded or not all(looks_transcribed(word) for line in crowded for word in line):
+        return None
+    if all(len(line) == 2 and _is_name_of(*line) for line in crowded):
+        return None
+    rows = [Row(row.number, [w]) for row, line in zip(table.rows, lines, strict=True) for w in line]
+    return replace(table, columns=["column 1"], rows=rows)
+
+
+def _words_in(cell: str) -> list[str]:
+    parts = cell.split()
+    if len(parts) > 1 and all("ˈ" in part and count_letters(part) > 2 for part in parts):
+        return [part.strip(",;") for part in parts]
+    listed = re.split(r"[,;] +", cell)
+    return listed if len(listed) > 1 else [cell] if cell else []
+
+
+def _is_name_of(first: str, second: str) -> bool:
+    """A name may be in IPA too, but then it has neither the spaces nor the stress."""
+    plain = not re.search("[ ˈ]", first) and bool(re.search("[ ˈ]", second))
+    return plain or re.sub("[ ˈˌ.]", "", first) == re.sub("[ ˈˌ.]", "", second)
+
+
+def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
+    """No column is plainly transcriptions. Short ones, such as single segments, never are."""
+    texts = [c for c in table.columns if not any(map(is_number, table.cells(c)[:SAMPLE]))]
+    unnamed_pair = not table.layout.header and len(texts) == 2
+    varied = unnamed_pair and len(set(table.cells(texts[1]))) == len(set(table.cells(texts[0])))
+    column = texts[1] if varied else names
+    cells = table.cells(column)[:SAMPLE]
+    spelled = [c for c in cells if len(c) > 2 and c not in inventory and not is_arpabet(c)]
+    if inventory and 2 * len(spelled) > len(cells):
+        cause = f"“{column}” looks like spelling (“{spelled[0][:40]}”)"
+    elif table.layout.header and len(texts) > 1:
+        cause = "no column looks like them"
+    else:
+        return column
+    raise UnclearColumns(
+        f"{table.name}: the models need transcriptions, such as B L IH1 K or ˈblɪk, and {cause}. "
+        f"Its columns are: {', '.join(c[:40] for c in table.columns[:30])}. "
+        "Add a column called transcription, or say which one it is."
+    )
+
+
+def read_words(data: bytes, name: str, called: str = "item") -> list[Item]:
+    """Each word once, with everything guessed."""
+    return distinct_items(read_word_list(data, name, called=called))
