@@ -26,6 +26,7 @@ from wordlikeness.results.rows import (
     participant_rows,
     response_rows,
 )
+from wordlikeness.studies.hearing import replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
 
 
@@ -147,7 +148,8 @@ def judgements_of(session: Session, study: Study) -> Judgements:
     people = select(Participant.number).where(analysed(study)).order_by(Participant.number)
     definition = definition_of(study)
     behind = (study.id, study.created_at, study.source, session.scalars(people).all())
-    described = (behind, definition.items, study.import_details)
+    heard = sorted(versions_left_out(session, study)), len(replaced_recordings(session, study))
+    described = (behind, heard, definition.items, study.import_details)
     fingerprint = hashlib.sha256(repr(described).encode()).hexdigest()
     return _load(session, study, definition, fingerprint)
 
