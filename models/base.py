@@ -2,9 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
+
+import numpy as np
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.encoding import Encoding, Floats
@@ -12,7 +14,15 @@ from wordlikeness.models.phonology.errors import NotApplicable
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
 
-__all__ = ["Model", "NotApplicable", "Progress", "Table", "no_progress", "positive_setting"]
+__all__ = [
+    "Model",
+    "NotApplicable",
+    "Progress",
+    "StorableModel",
+    "Table",
+    "no_progress",
+    "positive_setting",
+]
 
 Progress = Callable[[float, str], None]
 
@@ -39,54 +49,80 @@ class Table:
 class Model(ABC):
     """A model family, syllabified or not. One fit serves all the `variants` asked for.
 
-    A family sets the class attributes and writes `_fit`, `_predict` and `_explain`. If it has
-    settings, its constructor takes them as further keywords and `settings` returns them.
-    Higher predictions always mean better-formed.
+    A family sets the class attributes and writes `_fit` and `_predict`. If it has settings, its
+    constructor takes them as further keywords and `settings` returns them. Higher predictions
+    always mean better-formed.
     """
 
     title: ClassVar[str]
     description: ClassVar[str]
     citation: ClassVar[str]
-    all_variants: ClassVar[tuple[str, ...]]
+    all_variants: ClassVar[tuple[str, ...]]  # with the default settings
+    syllabifications: ClassVar[tuple[str, ...]] = ("syl", "unsyl")
     needs_chart: ClassVar[bool] = False
+    slow: ClassVar[bool] = False  # whether a fit takes seconds or more
+    label: ClassVar[str] = ""  # on its progress bar, in place of "The model NAME"
 
     language: Language
     encoding: Encoding
 
-    def __init__(self, *, syllabified: bool = True, variants: Sequence[str] = ()) -> None:
-        self.syllabified = syllabified
+    def __init__(self, *, syllabified: bool | None = None, variants: Sequence[str] = ()) -> None:
+        self.syllabified = "syl" in self.syllabifications if syllabified is None else syllabified
         self.variants = tuple(variants) or self.all_variants
-        if unknown := set(self.variants) - set(self.all_variants):
-            raise UserError(f"{self.title} has no variant {', '.join(sorted(unknown))}.")
+        if unknown := [variant for variant in self.variants if not self.has_variant(variant)]:
+            raise UserError(f"{self.title} has no variant {', '.join(unknown)}.")
+
+    @classmethod
+    def variants_for(cls, settings: Mapping[str, Any]) -> tuple[str, ...]:
+        """The variants that it has with these settings."""
+        return cls.all_variants
+
+    @classmethod
+    def has_variant(cls, variant: str) -> bool:
+        """Whether it has this variant with any settings."""
+        return variant in cls.all_variants
 
     @property
     def settings(self) -> dict[str, Any]:
         """What the constructor was given or, once fitted, chose: plain values, for the record."""
         return {}
 
+    def settings_of(self, variant: str) -> dict[str, Any]:
+        return self.settings
+
     def check(self, language: Language, variant: str) -> None:
         """Raise NotApplicable, with the reason, if `variant` cannot be trained on `language`."""
+        if ("syl" if self.syllabified else "unsyl") not in self.syllabifications:
+            raise NotApplicable(f"It has only the form :{self.syllabifications[0]}.")
         if self.needs_chart and language.chart is None:
             raise NotApplicable("It needs a feature chart.")
         language.encoding(self.syllabified)
 
     def fit(self, language: Language, progress: Progress = no_progress) -> Self:
-        for variant in self.variants:
-            self.check(language, variant)
-        self.language = language
-        self.encoding = language.encoding(self.syllabified)
+        self._attach(language)
         self._fit(progress)
         return self
 
     def predict(self, words: Sequence[Word], progress: Progress = no_progress) -> dict[str, Floats]:
         """For each variant, a prediction for each word."""
         self.language.check_words(words)
-        return self._predict([tuple(word) for word in words], progress)
+        given = self._predict([tuple(word) for word in words], progress)
+        predictions = {variant: np.asarray(given[variant], float) for variant in self.variants}
+        for variant, values in predictions.items():
+            if values.shape != (len(words),) or not np.isfinite(values).all():
+                raise ValueError(f"{variant} must give one finite number for each word")
+        return predictions
 
     def explain(self, word: Word) -> list[Table]:
         """The parts that the word's predictions are made of."""
         self.language.check_words([word])
         return self._explain(tuple(word))
+
+    def _attach(self, language: Language) -> None:
+        for variant in self.variants:
+            self.check(language, variant)
+        self.language = language
+        self.encoding = language.encoding(self.syllabified)
 
     @abstractmethod
     def _fit(self, progress: Progress) -> None:
@@ -95,5 +131,27 @@ class Model(ABC):
     @abstractmethod
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]: ...
 
+    def _explain(self, word: Word) -> list[Table]:
+        return []
+
+
+class StorableModel(Model):
+    """A family whose fit is worth keeping: it takes long to train, and scores words at once.
+
+    The dashboard trains it once for a lexicon, whatever the items.
+    """
+
+    slow = True
+
     @abstractmethod
-    def _explain(self, word: Word) -> list[Table]: ...
+    def record(self) -> dict[str, Any]:
+        """What the fit has learned, in plain values that JSON can hold."""
+
+    def restore(self, language: Language, record: dict[str, Any]) -> Self:
+        """In place of `fit`, given the record of a model with this language and these settings."""
+        self._attach(language)
+        self._restore(record)
+        return self
+
+    @abstractmethod
+    def _restore(self, record: dict[str, Any]) -> None: ...

@@ -4,11 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from wordlikeness.db.tables import JobRequest
-from wordlikeness.modelling.setup import SYLLABIFICATIONS, Modelling, grammar_label
-from wordlikeness.models.families.learner.model import PhonotacticLearner
+from wordlikeness.modelling.setup import Modelling
+from wordlikeness.modelling.training import explain_job, request_scoring, request_stored_fits
 from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.models.phonology.syllabifier import Syllable
-from wordlikeness.models.registry import Explanation
 
 
 @dataclass(frozen=True)
@@ -20,15 +19,13 @@ class Why:
 
 
 def explain(modelling: Modelling, word: Word) -> Why:
-    jobs, sizes = modelling.explanation_jobs(word), modelling.grammar_sizes
+    said = " ".join(word)
+    jobs = request_scoring(modelling, explain_job, [said], purpose=said)
     found = [part for job in jobs.values() if job.result for part in job.result["explanations"]]
-    for how in SYLLABIFICATIONS:
-        jobs[grammar_label(how)] = modelling.grammar_job(how)
-        if grammar := modelling.grammar(how):
-            harmonies = zip(sizes, grammar.harmonies([word], list(sizes.values())), strict=True)
-            predictions = {f"{variant}:{how}": float(values[0]) for variant, values in harmonies}
-            tables = [grammar.explain(word)]
-            found.append(asdict(Explanation(PhonotacticLearner.title, predictions, tables)))
+    for label, (job, fit) in request_stored_fits(modelling).items():
+        jobs[label] = job
+        if explanation := fit and fit.explain(word):
+            found.append(asdict(explanation))
     language = modelling.language
     syllables = language.syllabifier.syllabify(word) if language.has_vowels else []
     return Why(word, syllables, found, jobs)

@@ -1,6 +1,6 @@
 """Every model's predictions for a study's items or the calculator's, as far as they are ready."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -11,9 +11,12 @@ from wordlikeness.csv_text import csv_text
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Calculation, JobRequest, Study
-from wordlikeness.modelling.setup import SYLLABIFICATIONS, Modelling, grammar_label
+from wordlikeness.modelling.setup import Modelling
+from wordlikeness.modelling.training import predict_job, request_scoring, request_stored_fits
 from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.family import find_plug_ins
+from wordlikeness.models.fit import Result
 from wordlikeness.readers.items import HEADINGS, numbers_by_item
 from wordlikeness.readers.numbers import is_number
 from wordlikeness.readers.table import Table, folded
@@ -46,46 +49,28 @@ class Predictions:
 def predictions_of(session: Session, subject: Study | Calculation) -> Predictions:
     """Starts whatever training has not been done."""
     modelling = Modelling(session, subject)
-    found = Predictions(pd.DataFrame({"item": [item.name for item in modelling.items]}, dtype=str))
-    columns: dict[str, Any] = {}
-    try:
-        found.jobs = modelling.prediction_jobs()
-    except UserError as error:
-        found.problem = str(error)
-    else:
-        columns = _bundled(modelling, found)
+    frame = pd.DataFrame({"item": [item.name for item in modelling.items]}, dtype=str)
+    outside = {}
     if isinstance(subject, Study) and subject.outside_predictions:
-        outside = stored_frame(subject.outside_predictions).set_index("item").replace("", "nan")
-        columns |= {name: found.frame["item"].map(outside[name].astype(float)) for name in outside}
-    found.frame = pd.concat([found.frame, pd.DataFrame(columns)], axis="columns")
-    return found
-
-
-def _bundled(modelling: Modelling, found: Predictions) -> dict[str, Any]:
-    columns: dict[str, Any] = {}
-    settings: dict[str, Any] = {}
-    for job in found.jobs.values():
-        if job.result:
-            columns |= job.result["predictions"]
-            found.left_out |= job.result["left_out"]
-            settings |= job.result["provenance"]["settings"]
-    sizes, given = modelling.grammar_sizes, modelling.options.constraints
-    for how in SYLLABIFICATIONS:
-        job = found.jobs[grammar_label(how)] = modelling.grammar_job(how)
-        names = [f"{variant}:{how}" for variant in sizes]
-        if grammar := modelling.grammar(how):
-            harmonies = grammar.harmonies(modelling.words, list(sizes.values()))
-            columns |= dict(zip(names, harmonies, strict=True))
-            chosen = {"variance": modelling.learner.variance, "constraints": given}
-            for name, size in zip(names, sizes.values(), strict=True):
-                reached = {"size": len(grammar.stage(size).weights)}
-                settings[name] = (chosen if given else asdict(modelling.learner)) | reached
-        elif job.result:
-            found.left_out |= dict.fromkeys(names, job.result["left_out"])
-    if columns:
-        found.provenance = registry.provenance(modelling.language, settings)
-    families = {name: registry.FAMILIES.index(registry.family_of(name)) for name in columns}
-    return {name: columns[name] for name in sorted(columns, key=lambda name: families[name])}
+        stored = stored_frame(subject.outside_predictions).set_index("item").replace("", "nan")
+        outside = {name: frame["item"].map(stored[name].astype(float)) for name in stored}
+    try:
+        words = modelling.words
+    except UserError as error:
+        return Predictions(frame.join(pd.DataFrame(outside)), problem=str(error))
+    jobs = request_scoring(modelling, predict_job, [" ".join(word) for word in words])
+    results = [Result(**job.result) for job in jobs.values() if job.result]
+    for label, (job, fit) in request_stored_fits(modelling).items():
+        jobs[label] = job
+        if fit:
+            results.append(fit.predict(words))
+    ready = Result.joined(results, registry.model_names(modelling.options.settings))
+    return Predictions(
+        frame.join(pd.DataFrame(ready.predictions | outside)),
+        ready.left_out | find_plug_ins().broken,
+        ready.provenance if ready.predictions else {},
+        jobs,
+    )
 
 
 def add_outside_predictions(session: Session, study: Study, table: Table) -> list[str]:

@@ -1,16 +1,72 @@
-"""The jobs that train models. Their arguments hold all that their results depend on."""
+"""The jobs that train models, and asking for them. Their arguments hold all that they depend on."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy.orm import Session
 
-from wordlikeness.jobs.queue import Progress
-from wordlikeness.modelling.lexicons import language_with_key
+from wordlikeness.db.tables import JobRequest
+from wordlikeness.jobs.queue import JobFunction, Progress, request_job
+from wordlikeness.modelling.lexicons import language_key, language_with_key
+from wordlikeness.modelling.setup import Modelling
 from wordlikeness.models import registry
-from wordlikeness.models.errors import UserError
-from wordlikeness.models.families.learner.learning import fit_constraints, learn
-from wordlikeness.models.families.learner.settings import Settings
+from wordlikeness.models.base import StorableModel
+from wordlikeness.models.family import SYLLABIFICATIONS, Family, all_families
+from wordlikeness.models.fit import Fit
+
+
+class StoredFit(NamedTuple):
+    job: JobRequest
+    fit: Fit | None  # None until the job is done
+
+
+def request_scoring(
+    modelling: Modelling, function: JobFunction, words: list[str], purpose: str = ""
+) -> dict[str, JobRequest]:
+    """Jobs that train on the lexicon and then take these words, by their labels.
+
+    Our quick families share a job. Any other has its own, where it holds up no other.
+    """
+    batches: dict[str, list[Family]] = {}
+    for family in all_families():
+        if not issubclass(family.load(), StorableModel):
+            alone = family.load().slow or family.package
+            batches.setdefault(_label(family) if alone else "The quick models", []).append(family)
+    return {
+        label: request_job(
+            modelling.session,
+            modelling.subject,
+            f"{label} {purpose}",
+            function,
+            _arguments(modelling, families) | {"words": words},
+            slow=families[0].load().slow,
+        )
+        for label, families in batches.items()
+    }
+
+
+def request_stored_fits(modelling: Modelling) -> dict[str, StoredFit]:
+    """Those of every family that can be stored, by their labels."""
+    return {
+        _label(family, form): request_stored_fit(modelling, family, form)
+        for family in all_families()
+        if issubclass(family.load(), StorableModel)
+        for form in family.load().syllabifications
+    }
+
+
+def request_stored_fit(modelling: Modelling, family: Family, syllabification: str) -> StoredFit:
+    """It depends on no items, so every study with this lexicon and these settings shares it."""
+    arguments = _arguments(modelling, [family])
+    arguments["models"] = [n for n in arguments["models"] if n.endswith(f":{syllabification}")]
+    purpose = _label(family, syllabification)
+    job = request_job(
+        modelling.session, modelling.subject, purpose, train_job, arguments, slow=True
+    )
+    if job.result is None:
+        return StoredFit(job, None)
+    (fit,) = registry.plan_fits(modelling.language, arguments["models"], arguments["settings"])
+    return StoredFit(job, fit.restore(job.result))
 
 
 def predict_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -22,21 +78,28 @@ def predict_job(session: Session, arguments: dict[str, Any], progress: Progress)
 
 def explain_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
     language = language_with_key(session, arguments["language"])
-    word, names = tuple(arguments["word"].split()), arguments["models"]
+    word, names = tuple(arguments["words"][0].split()), arguments["models"]
     found = registry.explain(language, word, names, arguments["settings"], progress)
     return {"explanations": [asdict(explanation) for explanation in found]}
 
 
-def grammar_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    """A grammar depends on no items, so every study with this lexicon shares it."""
+def train_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
     language = language_with_key(session, arguments["language"])
-    settings = Settings(**arguments["settings"])
-    try:
-        encoding = language.encoding(arguments["syllabified"])
-        if arguments["constraints"]:
-            grammar = fit_constraints(encoding, arguments["constraints"], settings.variance)
-        else:
-            grammar = learn(encoding, settings, progress)
-    except UserError as reason:  # such as [+rhyme] in a grammar without syllables
-        return {"left_out": str(reason)}
-    return {"grammar": grammar.record()}
+    planned = registry.plan_fits(language, arguments["models"], arguments["settings"])
+    ((fit, _),) = registry.train_each(planned, progress)
+    return fit.record()
+
+
+def _arguments(modelling: Modelling, families: list[Family]) -> dict[str, Any]:
+    settings = {family.name: modelling.options.settings.get(family.name, {}) for family in families}
+    return {
+        "language": language_key(modelling.lexicon),
+        "models": [name for f in families for name in f.model_names(settings[f.name])],
+        "settings": settings,
+        "packages": [family.package for family in families],  # an upgraded plug-in runs again
+    }
+
+
+def _label(family: Family, syllabification: str = "") -> str:
+    label = family.load().label or f"The model {family.name}"
+    return f"{label}, {SYLLABIFICATIONS[syllabification]}" if syllabification else label

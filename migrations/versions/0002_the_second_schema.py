@@ -16,7 +16,7 @@ def upgrade() -> None:
     _request_jobs()
     _record_sign_ins()
     _keep_recipes()
-    _forget_untouched_learner_settings()
+    _move_learner_settings()
     _record_playback()
     _decode_recordings()
     _describe_uploads()
@@ -78,7 +78,8 @@ def _keep_recipes() -> None:
     op.add_column("calculation", sa.Column("recipe", sa.JSON()))
 
 
-def _forget_untouched_learner_settings() -> None:
+def _move_learner_settings() -> None:
+    # They join the other families' settings.
     # Saving a lexicon also saved the learner's folded-away fields as they stood. Those follow the
     # defaults from now on. Whoever changed one of them saw the rest, so then all of them stay.
     untouched = {
@@ -92,9 +93,13 @@ def _forget_untouched_learner_settings() -> None:
     for name in ("study", "calculation"):
         table = sa.table(name, sa.column("id"), sa.column("model_options", sa.JSON()))
         for row_id, options in op.get_bind().execute(sa.select(table)).all():
-            if options.get("learner") == untouched:
-                changed = table.update().where(table.c.id == row_id)
-                op.execute(changed.values(model_options=options | {"learner": {}}))
+            learner, constraints = options.pop("learner", {}), options.pop("constraints", [])
+            chosen = {} if learner == untouched else learner
+            if constraints:
+                chosen["constraints"] = constraints
+            if chosen:
+                options["settings"] = options.get("settings", {}) | {"hw": chosen}
+            op.execute(table.update().where(table.c.id == row_id).values(model_options=options))
 
 
 def _record_playback() -> None:

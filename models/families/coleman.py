@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordlikeness.models.base import Model, NotApplicable, Progress, Table
+from wordlikeness.models.base import Model, Progress, Table
 from wordlikeness.models.numerics.good_turing import good_turing
 from wordlikeness.models.phonology.encoding import Floats
-from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
 
 # A kind of constituent, and whether its syllable is stressed, initial and final.
@@ -40,11 +39,7 @@ class SyllabicParser(Model):
         "as in Daland et al. (2011), Phonology 28, §3.2."
     )
     all_variants = ("coleman",)
-
-    def check(self, language: Language, variant: str) -> None:
-        if not self.syllabified:
-            raise NotApplicable("The syllabic parser has no unsyllabified form.")
-        super().check(language, variant)
+    syllabifications = ("syl",)
 
     def _constituents(self, word: Word) -> Iterator[tuple[Slot, Word]]:
         stressed_vowels = self.language.stressed

@@ -49,9 +49,7 @@ class NeighbourCount(Model):
     )
     citation = "Neighbours as defined in Daland et al. (2011), Phonology 28, §2.3."
     all_variants = ("neighbours",)
-
-    def __init__(self, *, syllabified: bool = False, variants: Sequence[str] = ()) -> None:
-        super().__init__(syllabified=syllabified, variants=variants)
+    syllabifications = ("unsyl",)
 
     def _fit(self, progress: Progress) -> None:
         self.index = NeighbourIndex(self.language.lexicon)

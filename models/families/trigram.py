@@ -44,6 +44,7 @@ class FeaturalTrigram(Model):
     citation = "Wordlikeness's own, after the proposal in Daland et al. (2011), Phonology 28, §6.4."
     all_variants = ("featural-trigram",)
     needs_chart = True
+    slow = True
 
     def __init__(
         self,

@@ -11,17 +11,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.models.languages import CHART, language
-from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.family import all_families
 from wordlikeness.models.phonology.chart import FeatureChart
 from wordlikeness.models.phonology.errors import UnknownSegments
+from wordlikeness.models.registry import family_of
 
 pytestmark = pytest.mark.parametrize(
     ("family", "how"),
     [
         pytest.param(family, how, id=f"{family.name}:{how}")
-        for family in registry.FAMILIES
-        for how in family.syllabifications
+        for family in all_families()
+        for how in family.load().syllabifications
     ],
 )
 
@@ -46,10 +47,11 @@ def scores(model, words=WORDS):
     return {variant: list(values) for variant, values in model.predict(words).items()}
 
 
-def test_it_is_described_and_has_the_registered_variants(family, how):
+def test_it_is_described_and_is_found_by_its_variants(family, how):
     model = fitted(family, how)
     assert model.title and model.description.endswith(".") and model.citation
-    assert tuple(scores(model)) == model.all_variants == family.variants
+    assert tuple(scores(model)) == model.all_variants
+    assert all(family_of(f"{variant}:{how}") == family for variant in model.variants)
     assert json.loads(json.dumps(model.settings)) == model.settings
 
 
@@ -66,7 +68,7 @@ def test_a_count_is_the_same_as_repeated_lines(family, how):
 
 
 def test_one_variant_alone_predicts_the_same(family, how):
-    variant = family.variants[0]
+    variant = family.variants()[0]
     alone = scores(fit(family, how, variants=[variant]))
     assert alone == {variant: scores(fitted(family, how))[variant]}
 

@@ -10,20 +10,29 @@ from tests.needs import ROOT
 from wordlikeness.models import __version__, registry
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.families.bigram import Bigram
+from wordlikeness.models.family import BUNDLED
+from wordlikeness.models.fit import Result
 from wordlikeness.models.phonology.errors import UnknownSegments
 
 WORDS = [("p", "a"), ("l", "p")]
 QUICK = registry.model_names(slow=False)
 
 
-def test_listing_names_imports_no_family():
-    code = "import sys, models.registry as r; r.model_names(); sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import wordlikeness.models", "numpy"),
+        ("from wordlikeness.models import registry as r; r.resolve_names(['bigram'])", "scipy"),
+    ],
+)
+def test_only_what_is_asked_for_is_imported(code, unwanted):
+    script = f"import sys; {code}; sys.exit({unwanted!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_every_family_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    assert [f.name for f in registry.FAMILIES if f"`{f.variants[0]}" not in manual] == []
+    assert [f.name for f in BUNDLED if f"`{f.variants()[0]}" not in manual] == []
 
 
 def test_names():
@@ -31,7 +40,7 @@ def test_names():
     assert registry.resolve_names(["vl.bi", " Bigram:SYL", "vl"]) == [
         *("vl.bi:syl", "vl.bi:unsyl", "bigram:syl", "vl.uni:syl", "vl.uni:unsyl")
     ]
-    assert registry.family_of("featural-trigram:syl").slow and "bigram:syl" in QUICK
+    assert registry.family_of("featural-trigram:syl").load().slow and "bigram:syl" in QUICK
     with pytest.raises(UserError, match=r"no model coleman:unsyl.*coleman:syl"):
         registry.resolve_names(["coleman:unsyl"])
 
@@ -50,7 +59,7 @@ def test_a_result_records_its_sources_and_survives_json():
         },
         "notes": [],
     }
-    assert registry.Result(**json.loads(json.dumps(asdict(result)))) == result
+    assert Result(**json.loads(json.dumps(asdict(result)))) == result
 
 
 def test_without_a_chart_the_featureless_models_run():
@@ -84,7 +93,8 @@ def test_without_a_chart_a_segment_outside_the_lexicon_is_unknown():
 
 
 @pytest.mark.parametrize(
-    "settings", [{"gmn": {}}, {"gnm": {"edge": 1}}, {"gnm": {"edge_cost": "1"}}]
+    "settings",
+    [{"gmn": {}}, {"gnm.lin:syl": {}}, {"gnm": {"edge": 1}}, {"gnm": {"edge_cost": "1"}}],
 )
 def test_bad_settings(settings):
     with pytest.raises(UserError):
@@ -112,3 +122,23 @@ def test_progress_rises_to_one_and_can_cancel():
     with pytest.raises(InterruptedError):
         registry.predict(toy, WORDS, names, progress=cancel)
     assert registry.predict(toy, WORDS, names) == result
+
+
+@pytest.mark.parametrize(
+    ("chosen", "names"),
+    [
+        ({"size": 120}, ["hw100", "hw120"]),
+        ({"size": 3}, ["hw3"]),
+        ({"constraints": ["*#[+sonorant]"]}, ["hw.given"]),
+    ],
+)
+def test_the_learners_settings_decide_its_variants_and_its_fit_can_be_stored(chosen, names):
+    toy, settings = language(("pla", 200), ("ta", 300), ("mit", 100)), {"hw": chosen}
+    result = registry.predict(toy, WORDS, ["hw"], settings)
+    assert list(result.predictions) == [f"{n}:{form}" for n in names for form in ("syl", "unsyl")]
+    trained, _ = registry.plan_fits(toy, list(result.predictions), settings)
+    record = json.loads(json.dumps(trained.train().record()))
+    toy.fitted.clear()
+    restored = registry.plan_fits(toy, list(result.predictions), settings)[0].restore(record)
+    assert restored.predict(WORDS) == trained.predict(WORDS)
+    assert restored.predict(WORDS).predictions.items() <= result.predictions.items()

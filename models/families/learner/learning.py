@@ -97,9 +97,10 @@ def class_sizes(classes: Sequence[SymbolClass], trigrams: Floats, generality: st
 class _Learner:
     def __init__(self, encoding: Encoding, variance: float) -> None:
         if encoding.boundary > MAX_SYMBOLS:
+            symbols = "symbols with codas" if encoding.syllabified else "symbols"
             raise NotApplicable(
-                f"There are {encoding.boundary:,} symbols{' with codas' * encoding.syllabified}"
-                f", and the learner's limit is {MAX_SYMBOLS}: it would exhaust the memory."
+                f"There are {encoding.boundary:,} {symbols}, and the learner's limit is "
+                f"{MAX_SYMBOLS}: it would exhaust the memory."
             )
         self.encoding, self.variance = encoding, variance
         self.trigrams = encoding.ngram_counts(3)

@@ -5,6 +5,7 @@ import pytest
 from tests.actors import Researcher, rows_of, run_jobs, upload
 from tests.needs import on_sqlite
 from tests.samples import CHART, ITEMS, LEXICON
+from wordlikeness.db.tables import Calculation
 from wordlikeness.models import registry
 from wordlikeness.readers.language import read_language
 
@@ -110,3 +111,25 @@ def test_one_click_turns_constructed_items_into_a_study(researcher):
     assert len(items) == 96 and {"onset", "tail", "attestedness", "sonority"} <= items[0].keys()
     researcher.get("/admin/workshop?paper").press("See where the models disagree")
     assert "Every candidate (288)" in researcher.text
+
+
+@on_sqlite
+def test_only_changed_settings_are_stored_and_a_refused_one_is_marked(
+    researcher, calculated, session
+):
+    researcher.get(f"{calculated}/lexicon").press("Save", accuracy="0.3, 0.1", size="7")
+    assert researcher.status == 400 and "rising" in researcher.page.find(id="accuracy-error").text
+    researcher.press("Save", accuracy="0.001, 0.01, 0.1, 0.2, 0.3")
+    assert session.get(Calculation, 1).model_options["settings"] == {"hw": {"size": 7}}
+
+
+def test_a_stale_settings_page_keeps_what_was_saved_meanwhile(researcher, calculated, session):
+    url, stale = researcher.get(f"{calculated}/lexicon").form("Save")
+    researcher.press("Save", generality="segments", lexicon="")
+    researcher.post(url, stale | {"edge_cost": "1"})
+    stored = session.get(Calculation, 1)
+    assert stored.lexicon is None
+    assert stored.model_options["settings"] == {
+        "hw": {"generality": "segments"},
+        "gnm": {"edge_cost": 1},
+    }

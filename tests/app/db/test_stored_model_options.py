@@ -19,9 +19,7 @@ AS_SHOWN = {
 }
 
 
-def saved(**learner):
-    settings = {"gnm": {"edge_cost": 1.0}}
-    return {"mapping": {"g": "ɡ"}, "settings": settings, "learner": learner, "constraints": []}
+OTHERS = {"mapping": {"g": "ɡ"}, "settings": {"gnm": {"edge_cost": 1.0}}}
 
 
 @pytest.fixture
@@ -46,9 +44,11 @@ def upgraded(settings):
 
 
 def test_learner_settings_that_were_never_touched_follow_the_defaults(upgraded):
-    assert upgraded(saved(**AS_SHOWN)) == saved()
+    assert upgraded(OTHERS | {"learner": AS_SHOWN, "constraints": []}) == OTHERS
 
 
 def test_learner_settings_that_were_changed_all_stay(upgraded):
-    options = saved(**AS_SHOWN | {"size": 120})
-    assert upgraded(options) == options
+    learner = AS_SHOWN | {"size": 120}
+    options = upgraded(OTHERS | {"learner": learner, "constraints": ["*#NG"]})
+    assert options["settings"] == OTHERS["settings"] | {"hw": learner | {"constraints": ["*#NG"]}}
+    assert options.keys() == OTHERS.keys()

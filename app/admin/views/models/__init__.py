@@ -10,7 +10,7 @@ for name, prefix in [
     ("calculation", "/calculator/<int(max=999999999):calculation_id>"),
 ]:
     group = Blueprint(name, __name__, url_prefix=prefix)
-    group.before_request(subject.find)
+    group.before_request(subject.find_subject)
     for module in (predictions, grammar, settings, audit):
         module.add_pages(group)
     pages.register_blueprint(group)

@@ -5,6 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.replies import csv_download
 from wordlikeness.admin.views.models.subject import modelling
+from wordlikeness.modelling.training import request_stored_fit
+from wordlikeness.models.families.learner.model import PhonotacticLearner
+from wordlikeness.models.registry import family_of
 
 
 def add_pages(pages: Blueprint) -> None:
@@ -13,28 +16,29 @@ def add_pages(pages: Blueprint) -> None:
 
 
 def grammar(name: str | None = None) -> ResponseReturnValue:
-    found = modelling()
-    hows = ("syl", "unsyl") if found.language.has_vowels else ("unsyl",)
-    sizes = {f"{variant}:{how}": n for how in hows for variant, n in found.grammar_sizes.items()}
-    model = request.args.get("model", "")
-    model = model if model in sizes else next(iter(sizes))
-    how, size = model.partition(":")[2], sizes[model]
-    learned = found.grammar(how)
+    current, family = modelling(), family_of("hw")
+    forms = ("syl", "unsyl") if current.language.has_vowels else ("unsyl",)
+    sizes = PhonotacticLearner(**current.options.settings.get(family.name, {})).sizes
+    models = [f"{variant}:{form}" for form in forms for variant in sizes]
+    model = request.args["model"] if request.args.get("model") in models else models[0]
+    variant, _, form = model.partition(":")
+    job, fit = request_stored_fit(current, family, form)
+    learned = fit.model.grammar if fit and isinstance(fit.model, PhonotacticLearner) else None
     if name is None:
         return render_template(
             "admin/models/grammar.html",
-            models=list(sizes),
+            models=models,
             model=model,
-            size=size,
-            job=found.grammar_job(how),
-            table=learned and learned.table(size),
+            size=sizes[variant],
+            job=job,
+            table=learned and learned.table(sizes[variant]),
+            left_out=fit and fit.left_out.get(model),
         )
     if learned is None:
         abort(404, "That grammar has not been learned yet.")
-    names = [item.name for item in found.items]
-    table = (
-        learned.table(size)
-        if name == "grammar"
-        else learned.violation_table(names, found.words, size)
-    )
-    return csv_download(f"{name}-{model.replace(':', '-')}", table.columns, table.rows)
+    if name == "grammar":
+        table = learned.table(sizes[variant])
+    else:
+        items = [item.name for item in current.items]
+        table = learned.violation_table(items, current.words, sizes[variant])
+    return csv_download(f"{name}-{variant}-{form}", table.columns, table.rows)

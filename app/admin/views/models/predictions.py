@@ -3,11 +3,22 @@
 from flask import Blueprint, abort, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import csv_download, problems_shown, redirect_with_message
-from wordlikeness.admin.results import predictions_for
+from wordlikeness.admin.forms.outside_predictions import (
+    OutsidePredictionsForm,
+    RemovePredictionsForm,
+)
+from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.admin.views.models.subject import modelling
-from wordlikeness.models import registry
+from wordlikeness.modelling.explaining import explain
+from wordlikeness.modelling.predictions import (
+    add_outside_predictions,
+    predictions_of,
+    remove_outside_predictions,
+)
+from wordlikeness.models.family import all_families
+from wordlikeness.models.registry import is_bundled
+from wordlikeness.readers.items import items_table
 from wordlikeness.web.database import db
 
 
@@ -16,29 +27,34 @@ def add_pages(pages: Blueprint) -> None:
     pages.get("/<any(predictions, disagreement):name>.csv")(table)
     pages.get("/word")(word)
     if pages.name == "study":
-        pages.post("/predictions")(add_outside)
+        pages.post("/predictions")(predictions)
         pages.post("/predictions/remove")(remove_outside)
 
 
 def predictions() -> ResponseReturnValue:
-    found = predictions_for(g.subject)
+    form = OutsidePredictionsForm()
+    if form.validate_on_submit():
+        with form.errors_shown(form.outside):
+            added = add_outside_predictions(db(), g.study, items_table(*posted_file("outside")))
+            message = f"Added to the comparison: {', '.join(added)[:500]}."
+            return redirect_with_message(message, url_for(".predictions"))
+    found = predictions_of(db(), g.subject)
     return render_template(
         "admin/models/predictions.html",
+        form=form,
         predictions=found,
-        families=[family.load() for family in registry.FAMILIES],
-        outside=[name for name in found.models if not registry.is_bundled(name)],
+        families=[family.load() for family in all_families()],
+        outside=[name for name in found.models if not is_bundled(name)],
     )
 
 
 def table(name: str) -> ResponseReturnValue:
-    found = predictions_for(g.subject)
+    found = predictions_of(db(), g.subject)
     frame = found.frame if name == "predictions" else found.disagreement
     return csv_download(name, frame.columns, frame.itertuples(index=False, name=None))
 
 
 def word() -> ResponseReturnValue:
-    from wordlikeness.modelling.explaining import explain
-
     found, name = modelling(), request.args.get("item")
     place = next((n for n, item in enumerate(found.items) if item.name == name), None)
     if place is None:
@@ -48,20 +64,6 @@ def word() -> ResponseReturnValue:
     )
 
 
-def add_outside() -> ResponseReturnValue:
-    from wordlikeness.modelling.predictions import add_outside_predictions
-    from wordlikeness.readers.items import items_table
-
-    with problems_shown():
-        added = add_outside_predictions(db(), g.study, items_table(*posted_file("outside")))
-        return redirect_with_message(
-            f"Added to the comparison: {', '.join(added)[:500]}.", url_for(".predictions")
-        )
-    return predictions()
-
-
 def remove_outside() -> ResponseReturnValue:
-    from wordlikeness.modelling.predictions import remove_outside_predictions
-
-    remove_outside_predictions(db(), g.study, request.form["name"])
+    remove_outside_predictions(db(), g.study, RemovePredictionsForm().name.data)
     return redirect_with_message("Those predictions are removed.", url_for(".predictions"))

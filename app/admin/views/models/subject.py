@@ -1,19 +1,13 @@
 """Whose items a page is about: `g.subject` is a study or a calculation."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from flask import abort, g, request
 
 from wordlikeness.db.tables import Calculation
+from wordlikeness.modelling.setup import Modelling
 from wordlikeness.web.database import db
 
-if TYPE_CHECKING:
-    from wordlikeness.modelling.setup import Modelling
 
-
-def find() -> None:
+def find_subject() -> None:
     arguments = request.view_args or {}
     if "study" in arguments:
         g.subject = arguments.pop("study")
@@ -26,6 +20,4 @@ def find() -> None:
 
 
 def modelling() -> Modelling:
-    from wordlikeness.modelling.setup import Modelling
-
     return Modelling(db(), g.subject)
