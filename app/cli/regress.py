@@ -31,6 +31,7 @@ COLUMNS = ("term", "estimate", "se", "statistic", "p", "df", "low", "high")
 @click.option("--safeguards", is_flag=True, help="With --random: treat terms as the default does.")
 @click.option("--only", multiple=True, metavar="COLUMN=VALUE", help="Use only this subset.")
 @click.option("--method", type=click.Choice(get_args(Method)), help="Default: linear or paired.")
+@click.option("--missing", metavar="CODES", help="Codes for no answer, such as 999,-99, or none.")
 def regress(
     responses_file: Path,
     items_file: Path,
@@ -43,6 +44,7 @@ def regress(
     safeguards: bool,
     only: tuple[str, ...],
     method: Method | None,
+    missing: str | None,
 ) -> None:
     """Fit a regression with crossed random effects."""
     from wordlikeness.analysis.regression import analysis
@@ -51,7 +53,7 @@ def regress(
 
     mentioned = [*parse(fixed).variables, *_listed(random or "")]
     mentioned += [text.partition("=")[0].strip() for text in (*only, *slope)]
-    responses, items, people = _read(responses_file, items_file, people_file, mentioned)
+    responses, items, people = _read(responses_file, items_file, people_file, missing, mentioned)
 
     levels = {name: _listed(values) for name, values in assignments("--order", order)}
     factors = {
@@ -78,13 +80,18 @@ def regress(
 
 
 def _read(
-    responses_file: Path, items_file: Path, people_file: Path | None, mentioned: list[str]
+    responses_file: Path,
+    items_file: Path,
+    people_file: Path | None,
+    missing: str | None,
+    mentioned: list[str],
 ) -> tuple["pd.DataFrame", "pd.DataFrame", "pd.DataFrame | None"]:
     """Columns are named as the options spell them, whatever their letter case in the files."""
     import pandas as pd
 
     from wordlikeness.readers.items import items_frame, items_table, read_items
-    from wordlikeness.readers.responses import read_responses, responses_table
+    from wordlikeness.readers.missing_codes import parse_missing_codes
+    from wordlikeness.readers.responses import Reading, read_responses, responses_table
     from wordlikeness.readers.table import folded, read_table
 
     def respelled(frame: pd.DataFrame) -> pd.DataFrame:
@@ -94,16 +101,19 @@ def _read(
 
     items = read_items(items_table(items_file.read_bytes(), items_file.name))
     responses = read_responses(
-        responses_table(responses_file.read_bytes(), responses_file.name), items
+        responses_table(responses_file.read_bytes(), responses_file.name),
+        items,
+        Reading(missing=parse_missing_codes(missing)),
     )
-    for note in responses.notes:
+    for note in (responses.source, *responses.notes):
         say(note)
-    people = None
+    people = responses.participants
     if people_file:
         table = read_table(people_file.read_bytes(), people_file.name, {"": ["participant"]})
-        people = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
-        people = respelled(people.rename(columns={table.column("participant"): "participant"}))
-    return responses.frame, respelled(items_frame(items)), people
+        given = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
+        given = respelled(given.rename(columns={table.column("participant"): "participant"}))
+        people = given.merge(people, "outer", "participant", suffixes=("", " in the responses"))
+    return respelled(responses.frame), respelled(items_frame(responses.items)), respelled(people)
 
 
 def _listed(text: str) -> tuple[str, ...]:

@@ -51,6 +51,20 @@ def test_background_answers_and_the_default_structure(run, tmp_path):
     assert "Items: 18." in result.stderr and "SD of `bigram:syl` by participant" in result.stderr
 
 
+def test_the_responses_own_columns_are_predictors_and_excluded_people_stay_out(run, tmp_path):
+    ratings, _, items, people = simulated()
+    items.to_csv(tmp_path / "items.csv", index=False)
+    ratings = ratings.merge(people).assign(Latency=lambda rows: rows.index * 37 % 101)
+    ratings["status"] = ratings["participant"].map(lambda p: "excluded" if p == "p3" else "counted")
+    ratings.to_csv(tmp_path / "all.csv", index=False)
+    ratings.query("status == 'counted'").to_csv(tmp_path / "counted.csv", index=False)
+    options = ["--fixed", "kind * `first language` + latency"]
+    everyone = run(tmp_path / "all.csv", *options)
+    assert rows(everyone) == rows(run(tmp_path / "counted.csv", *options))
+    assert {"latency", "`first language`yes"} < {row["term"] for row in rows(everyone)}
+    assert "Participants: 23." in everyone.stderr
+
+
 def test_a_column_of_numbers_as_a_factor(run):
     model = ["--fixed", "sonority", "--only", "attestedness=attested", "--random", "participant"]
     result = run(DATA / "likert.csv", *model, "--factor", "sonority=3,2,1,4,0,-1")

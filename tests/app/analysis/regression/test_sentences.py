@@ -1,4 +1,4 @@
-"""Each sentence is read back as a claim, and the claim is worked out from the simulation's truth."""
+"""Each sentence is read back as a claim, which is worked out from the simulation's truth."""
 
 import re
 from itertools import product
