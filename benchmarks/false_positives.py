@@ -17,7 +17,7 @@ from numpy.random import Generator
 from threadpoolctl import threadpool_limits
 
 from wordlikeness.analysis.coding import Codes, Floats
-from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.specification import Method, Specification
 
 PEOPLE, ITEMS, PAIRS_EACH = 20, 48, 60
@@ -121,7 +121,7 @@ def count_rejections(
         responses = simulate_responses(rng, design, method)
         spec = Specification(method=method, fixed=design.fixed, levels={"attestedness": CLASSES})
         plain = spec.model_copy(update={"random": ("participant", "item")})
-        default, intercepts = (regress(responses, items, s, people) for s in (spec, plain))
+        default, intercepts = (fit_regression(responses, items, s, people) for s in (spec, plain))
         unfitted += not default.coefficients
         by_default += any(row.p < 0.05 for row in default.coefficients[-1:])
         by_intercepts += any(row.p < 0.05 for row in intercepts.coefficients[-1:])

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.r_script import write_r_script
 from wordlikeness.analysis.regression.specification import Method, Specification
 from wordlikeness.design.attributes import ATTESTEDNESS
@@ -82,7 +82,7 @@ def main(cap: int) -> None:
                 levels={"attestedness": ATTESTEDNESS},
             )
             start = time.process_time()
-            result = regress(responses, items, spec)
+            result = fit_regression(responses, items, spec)
             ours = time.process_time() - start
             if not result.coefficients:
                 raise RuntimeError(result.notes)

@@ -1,18 +1,20 @@
 """`wordlikeness regress`: a mixed-effects regression of responses on the items' attributes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import click
+import pandas as pd
 
-from wordlikeness.analysis.regression.specification import Method, Result, Slope, Specification
+from wordlikeness.analysis.regression.regress import coefficient_table
+from wordlikeness.analysis.regression.regress import regress as regress_frames
+from wordlikeness.analysis.regression.specification import Method, Result
 from wordlikeness.cli.streams import FILE, assignments, print_csv, say
 from wordlikeness.models.errors import UserError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-COLUMNS = ("term", "estimate", "se", "statistic", "p", "df", "low", "high")
+from wordlikeness.readers.items import items_frame, items_table, read_items
+from wordlikeness.readers.missing_codes import parse_missing_codes
+from wordlikeness.readers.responses import Reading, read_responses, responses_table
+from wordlikeness.readers.table import read_table
 
 
 @click.command()
@@ -47,83 +49,50 @@ def regress(
     missing: str | None,
 ) -> None:
     """Fit a regression with crossed random effects."""
-    from wordlikeness.analysis.regression import analysis
-    from wordlikeness.analysis.regression.defaults import default_method
-    from wordlikeness.analysis.regression.formula import parse
-
-    mentioned = [*parse(fixed).variables, *_listed(random or "")]
-    mentioned += [text.partition("=")[0].strip() for text in (*only, *slope)]
-    responses, items, people = _read(responses_file, items_file, people_file, missing, mentioned)
-
-    levels = {name: _listed(values) for name, values in assignments("--order", order)}
-    factors = {
-        name.strip().strip("`"): _listed(values)
-        for name, _, values in (text.partition("=") for text in factor)
-    }
-    if stray := [name for name in levels | factors if name not in parse(fixed).variables]:
-        raise UserError(f"Levels are given for “{stray[0]}”, which is not in the formula.")
-    subset: dict[str, tuple[str, ...]] = {}
-    for name, value in assignments("--only", only):
-        subset[name] = (*subset.get(name, ()), value)
-    slopes = tuple(Slope(group=group, term=term) for group, term in assignments("--slope", slope))
-    spec = Specification(
-        method=method or default_method(responses),
-        fixed=fixed,
-        random=None if random is None else _listed(random),
-        slopes=slopes,
-        safeguards=safeguards,
-        factors=factors,
-        levels=levels,
-        subset=subset,
-    )
-    _print(analysis.regress(responses, items, spec, people))
-
-
-def _read(
-    responses_file: Path,
-    items_file: Path,
-    people_file: Path | None,
-    missing: str | None,
-    mentioned: list[str],
-) -> tuple["pd.DataFrame", "pd.DataFrame", "pd.DataFrame | None"]:
-    """Columns are named as the options spell them, whatever their letter case in the files."""
-    import pandas as pd
-
-    from wordlikeness.readers.items import items_frame, items_table, read_items
-    from wordlikeness.readers.missing_codes import parse_missing_codes
-    from wordlikeness.readers.responses import Reading, read_responses, responses_table
-    from wordlikeness.readers.table import folded, read_table
-
-    def respelled(frame: pd.DataFrame) -> pd.DataFrame:
-        wanted = {folded(name): name for name in mentioned if name not in frame}
-        fixed = ("item", "participant", *mentioned)
-        return frame.rename(columns=lambda c: c if c in fixed else wanted.get(folded(c), c))
-
-    items = read_items(items_table(items_file.read_bytes(), items_file.name))
     responses = read_responses(
         responses_table(responses_file.read_bytes(), responses_file.name),
-        items,
+        read_items(items_table(items_file.read_bytes(), items_file.name)),
         Reading(missing=parse_missing_codes(missing)),
     )
     for note in (responses.source, *responses.notes):
         say(note)
     people = responses.participants
     if people_file:
-        table = read_table(people_file.read_bytes(), people_file.name, {"": ["participant"]})
-        given = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
-        given = respelled(given.rename(columns={table.column("participant"): "participant"}))
+        given = _read_participants(people_file)
         people = given.merge(people, "outer", "participant", suffixes=("", " in the responses"))
-    return respelled(responses.frame), respelled(items_frame(responses.items)), respelled(people)
+    kept = assignments("--only", only)
+    factors = [text.partition("=") for text in factor]
+    result = regress_frames(
+        responses.frame,
+        items_frame(responses.items),
+        fixed,
+        participants=people,
+        method=method,
+        random=None if random is None else _split_list(random),
+        slope=assignments("--slope", slope),
+        safeguards=safeguards,
+        order={name: _split_list(levels) for name, levels in assignments("--order", order)},
+        factor={name.strip(" `"): _split_list(levels) for name, _, levels in factors},
+        only={name: [value for column, value in kept if column == name] for name, _ in kept},
+    )
+    _print_result(result)
 
 
-def _listed(text: str) -> tuple[str, ...]:
-    return tuple(part.strip().strip("`") for part in text.split(",") if part.strip())
+def _read_participants(path: Path) -> pd.DataFrame:
+    table = read_table(path.read_bytes(), path.name, {"": ["participant"]})
+    people = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
+    return people.rename(columns={table.column("participant"): "participant"})
 
 
-def _print(result: Result) -> None:
+def _split_list(text: str) -> list[str]:
+    return [part.strip(" `") for part in text.split(",") if part.strip()]
+
+
+def _print_result(result: Result) -> None:
     if not result.coefficients:
         raise UserError(" ".join(result.notes))
-    print_csv(COLUMNS, ([getattr(row, name) for name in COLUMNS] for row in result.coefficients))
+    table = coefficient_table(result)
+    print_csv(table.columns, table.itertuples(index=False))
     counts = result.counts
     say(
         f"Method: {result.specification.method}. Responses: {counts.responses:,}. "

@@ -18,7 +18,7 @@ from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import public_tables
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.results.judgements import frame_of, judgements_of
-from wordlikeness.results.regressions import specifications
+from wordlikeness.results.regressions import list_regressions
 
 FILES = {
     "codebook.csv": "What each column holds.",
@@ -49,7 +49,7 @@ def archive(session: Session, study: Study, predictions: Predictions) -> bytes:
         files["study.toml"] = write_study_file(definition)
     if predictions.provenance:
         files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
-    if regressions := [found for _, found in specifications(session, study, judgements)]:
+    if regressions := [found for _, found in list_regressions(session, study, judgements)]:
         frames = {name: frame_of(tables[name]) for name in SCRIPT_TABLES if name in tables}
         files["analysis.R"] = write_r_script(regressions, frames, paths)
     described = {paths[name]: TABLES[name] for name in tables} | FILES

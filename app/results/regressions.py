@@ -9,9 +9,9 @@ import pandas as pd
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.regression.analysis import regress
 from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
 from wordlikeness.analysis.regression.formula import parse, quoted
+from wordlikeness.analysis.regression.regress import as_keywords, regress
 from wordlikeness.analysis.regression.specification import Method, Result, Specification
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, Regression, Study
@@ -31,20 +31,17 @@ class Fit:
     result: Result | None = None
     outdated: bool = False
 
-    def spaced(self, term: str) -> str:
-        """R runs a factor's name and its level together, as in `classmarginal`."""
-        names = sorted(
-            map(quoted, parse(self.specification.fixed).variables), key=len, reverse=True
-        )
-        found = (
-            re.sub(rf"(^|:)({'|'.join(map(re.escape, names))})", r"\1\2 ", term) if names else term
-        )
-        return found.replace(" :", ":").strip()
+    def label_term(self, term: str) -> str:
+        """A coefficient's name, with the space that R leaves out of `classmarginal`."""
+        names = sorted(map(quoted, parse(self.specification.fixed).variables), key=len)
+        pattern = rf"(^|:)({'|'.join(map(re.escape, reversed(names)))})"
+        return re.sub(pattern, r"\1\2 ", term).replace(" :", ":").strip()
 
 
-def specifications(
+def list_regressions(
     session: Session, study: Study, judgements: Judgements
 ) -> list[tuple[int | None, Specification]]:
+    """Each regression of the study with its ID, which those shown unasked do not have."""
     if judgements.responses is None:
         return []
     method = default_method(judgements.responses)
@@ -58,23 +55,25 @@ def specifications(
     ]
 
 
-def published_to_add(session: Session, study: Study, judgements: Judgements) -> list[Specification]:
+def list_published_to_add(
+    session: Session, study: Study, judgements: Judgements
+) -> list[Specification]:
     """The paper's exact models that suit the study and that it does not have yet."""
     if judgements.responses is None:
         return []
-    present = [specification for _, specification in specifications(session, study, judgements)]
+    present = [specification for _, specification in list_regressions(session, study, judgements)]
     published = as_published(judgements.items, PAPER_METHODS[default_method(judgements.responses)])
     return [specification for specification in published if specification not in present]
 
 
-def fit_onset_effects(session: Session, study: Study, judgements: Judgements) -> Fit | None:
+def request_onset_fit(session: Session, study: Study, judgements: Judgements) -> Fit | None:
     """The fit behind the paper's Figure 1. For pairs it is `paired`, which needs no round robin."""
     if judgements.responses is None or judgements.is_empty:
         return None
     published = as_published(judgements.items, default_method(judgements.responses))
     if len(published) < 2:  # the figure takes both attestedness and sonority
         return None
-    return fit_of(session, study, (None, published[0]))
+    return request_fit(session, study, (None, published[0]))
 
 
 def add_regression(session: Session, study: Study, specification: Specification) -> None:
@@ -94,18 +93,18 @@ def remove_regression(session: Session, study: Study, regression_id: int) -> Non
         session.execute(delete(Regression).filter_by(study_id=study.id, id=regression_id))
 
 
-def models_in(specification: Specification, judgements: Judgements) -> list[str]:
+def find_models(specification: Specification, judgements: Judgements) -> list[str]:
     """The formula's names that are no column of the study's own."""
     tables = (judgements.items, judgements.participants, judgements.responses)
     own = {name for table in tables if table is not None for name in table}
     return [name for name in parse(specification.fixed).variables if name not in own]
 
 
-def with_predictions(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
+def add_predictions(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
     return items.join(predictions[[name for name in predictions if name not in items]])
 
 
-def fit_of(
+def request_fit(
     session: Session,
     study: Study,
     entry: tuple[int | None, Specification],
@@ -114,7 +113,7 @@ def fit_of(
 ) -> Fit:
     """The stored fit, started if there is none. An outdated one stays, unless `refit`."""
     judgements, (regression_id, specification) = judgements_of(session, study), entry
-    models = models_in(specification, judgements)
+    models = find_models(specification, judgements)
     if models and (predictions is None or not set(models) <= set(predictions)):
         return Fit(regression_id, specification, None)
     arguments = {
@@ -133,7 +132,7 @@ def fit_of(
     if outdated and (refit or not result.coefficients):
         with writing(session):
             session.execute(delete(Job).where(Job.key == job.key))
-        return fit_of(session, study, entry, predictions)
+        return request_fit(session, study, entry, predictions)
     return Fit(regression_id, specification, job, result, outdated)
 
 
@@ -141,17 +140,12 @@ def fit_job(session: Session, arguments: dict[str, Any], progress: Progress) -> 
     judgements = judgements_of(session, session.get_one(Study, arguments["study"]))
     session.rollback()
     predictions = pd.DataFrame(arguments["predictions"], dtype=str).astype(float)
+    assert judgements.responses is not None
     result = regress(
         judgements.responses,
-        with_predictions(judgements.items, predictions),
-        Specification.model_validate(arguments["specification"]),
-        judgements.participants,
+        add_predictions(judgements.items, predictions),
+        participants=judgements.participants,
+        **as_keywords(Specification.model_validate(arguments["specification"])),
         progress=progress,
     )
     return {"result": result.model_dump(mode="json"), "judgements": judgements.fingerprint}
-
-
-def coefficient_table(result: Result) -> pd.DataFrame:
-    columns = ["term", "estimate", "se", "statistic", "p", "df", "low", "high"]
-    table = pd.DataFrame([row.model_dump() for row in result.coefficients], columns=columns)
-    return table.astype({"df": float}).dropna(axis="columns", how="all")

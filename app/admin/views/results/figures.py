@@ -11,11 +11,11 @@ from wordlikeness.admin.replies import download
 from wordlikeness.admin.results import chosen_models, grouping, judgements_for, predictions_for
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
+from wordlikeness.results.regressions import request_onset_fit
 from wordlikeness.web.database import db
 
 if TYPE_CHECKING:
     from wordlikeness.analysis.plots.charts import Figure, Format
-    from wordlikeness.results.regressions import Fit
 
 pages = Blueprint("figures", __name__, url_prefix="/studies/<slug>/figures")
 
@@ -31,7 +31,7 @@ def index(study: Study) -> ResponseReturnValue:
         judgements=judgements,
         predictions=predictions,
         chosen=chosen_models(judgements, predictions),
-        fit=_onset_fit(study),
+        fit=request_onset_fit(db(), study, judgements),
         others=others,
         other=request.args.get("other", next(iter(others), None)),
     )
@@ -56,7 +56,7 @@ def _figure(study: Study, name: str) -> Figure:
     if name == "scores":
         return figures.scores(judgements, grouping(judgements))
     if name == "onsets":
-        fit = _onset_fit(study)
+        fit = request_onset_fit(db(), study, judgements)
         if fit is None or fit.result is None or fit.outdated:
             abort(404, "This figure needs a current fit of the attestedness regression.")
         return figures.onset_effects(judgements, fit.result)
@@ -69,21 +69,6 @@ def _figure(study: Study, name: str) -> Figure:
         name
     ]
     return draw(judgements, columns, grouping(judgements, judgements.main_grouping))
-
-
-def _onset_fit(study: Study) -> Fit | None:
-    """The paper's attestedness regression. For pairs, the paired one: it needs no round robin."""
-    from wordlikeness.results.regressions import fit_of, specifications
-
-    judgements = judgements_for(study)
-    if judgements.is_empty or not (judgements.column("sonority") and judgements.column("onset")):
-        return None
-    for entry in specifications(db(), study, judgements):
-        own, specification = entry
-        of_classes = specification.fixed.strip("`") == judgements.column("attestedness")
-        if not own and of_classes and specification.method != "split":
-            return fit_of(db(), study, entry)
-    return None
 
 
 def _sharing_items(study: Study) -> dict[str, Study]:

@@ -4,8 +4,8 @@ import pytest
 
 from tests.app.analysis.regression.reference import DATA, fit_by_r, paper_items, read, simulated
 from tests.needs import SHARED_DATA, needs_r, needs_shared
-from wordlikeness.analysis.regression.analysis import regress
 from wordlikeness.analysis.regression.defaults import as_published
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.r_script import write_r_script
 from wordlikeness.analysis.regression.r_syntax import r_string
 from wordlikeness.analysis.regression.specification import Result, Slope, Specification
@@ -35,7 +35,7 @@ def test_the_papers_regressions(name, predictor):
     method = {"likert": "linear", "clmm": "ordinal"}.get(name, name)
     items, expected = paper_items(), fit_by_r(f"{name}_{predictor}")
     (spec,) = [s for s in as_published(items, method) if s.fixed == predictor]
-    result = regress(read(DATA / f"{task}.csv"), items, spec)
+    result = fit_regression(read(DATA / f"{task}.csv"), items, spec)
     assert_matches(result, expected)
     assert result.counts.responses * (2 if name == "split" else 1) == expected["n"]
     assert result.log_likelihood == pytest.approx(expected["loglik"], abs=0.01)
@@ -47,7 +47,7 @@ def test_the_papers_regressions(name, predictor):
 def test_turkish_ratings():
     spec = Specification(method="linear", fixed="harmonic", random=("participant", "item"))
     folder = SHARED_DATA / "turkish"
-    result = regress(read(folder / "ratings.csv"), read(folder / "items.csv"), spec)
+    result = fit_regression(read(folder / "ratings.csv"), read(folder / "items.csv"), spec)
     expected = fit_by_r(SHARED_DATA / "regressions" / "turkish_harmonic")
     assert_matches(result, expected)
     assert result.residual_sd == pytest.approx(expected["sd"]["Residual"], abs=0.01)
@@ -81,7 +81,7 @@ def test_the_formula_shown_is_the_model_fitted(tmp_path):
         "slopes": (Slope(group="participant", term="attestedness"),),
     }
     changes = [order, order | explicit, explicit]
-    results = [regress(ratings, items, spec.model_copy(update=change)) for change in changes]
+    results = [fit_regression(ratings, items, spec.model_copy(update=change)) for change in changes]
     script = """plain <- ordered <- read.csv("data.csv")
     ordered$attestedness <- factor(plain$attestedness, c("unattested", "marginal", "attested"))
     contrasts(ordered$attestedness) <- MASS::contr.sdif(levels(ordered$attestedness))
@@ -130,6 +130,6 @@ def test_the_exported_script_fits_the_formula_shown(tmp_path, methods):
     saving = 'for (k in seq_along(fits)) write.csv(fits[[k]]$coefficients, paste0(k, ".csv"))'
     run_r(tmp_path, script + saving)
     for number, spec in enumerate(specs, 1):
-        result = regress(responses, items, spec, people)
+        result = fit_regression(responses, items, spec, people)
         assert f"formula = {r_string(result.formula)}" in script
         assert_same_table(result, tmp_path / f"{number}.csv")

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks import false_positives as designs
 from tests.app.analysis.regression.reference import DATA, paper_items, read
-from wordlikeness.analysis.regression.analysis import regress
 from wordlikeness.analysis.regression.defaults import paper_questions
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.analysis.regression.trials import Trials
@@ -81,8 +81,8 @@ def test_people_are_clustered_where_a_predictor_goes_with_the_cluster():
 def test_a_blank_in_a_cluster_costs_no_response_unless_the_cluster_was_asked_for():
     responses, items = study(designs.blank_onset)
     spec = Specification(method="linear", fixed="kind")
-    assert regress(responses, items, spec).counts.incomplete == 0
-    explicit = regress(responses, items, spec.model_copy(update={"random": ("onset",)}))
+    assert fit_regression(responses, items, spec).counts.incomplete == 0
+    explicit = fit_regression(responses, items, spec.model_copy(update={"random": ("onset",)}))
     assert explicit.counts.incomplete == 20
     assert "also calls for an intercept by participant" in explicit.notes[-1]
 
@@ -91,13 +91,15 @@ def test_a_blank_in_a_cluster_costs_no_response_unless_the_cluster_was_asked_for
 def test_where_a_predictor_has_its_zero_does_not_change_its_test(method):
     responses, items = study(designs.far_from_zero, method)
     spec = Specification(method=method, fixed="model")
-    far, near = (regress(responses, items.assign(model=items["model"] + x), spec) for x in (0, 10))
+    far, near = (
+        fit_regression(responses, items.assign(model=items["model"] + x), spec) for x in (0, 10)
+    )
     assert far.coefficients[1].p == pytest.approx(near.coefficients[1].p, rel=1e-3)
 
 
 def test_a_logit_among_six_clusters_has_about_three_degrees_of_freedom():
     responses, items = study(designs.by_tail, "paired")
-    result = regress(responses, items, Specification(method="paired", fixed="kind"))
+    result = fit_regression(responses, items, Specification(method="paired", fixed="kind"))
     assert 2 < result.coefficients[1].df < 6
 
 
@@ -106,7 +108,7 @@ def test_the_papers_questions_in_any_spelling():
     respelled = items.rename(columns={"attestedness": "Attestedness", "onset": "Onset"})
     respelled.loc[::2, "Attestedness"] = respelled["Attestedness"].str.title()
     fits = [
-        [regress(ratings, table, spec) for spec in paper_questions(table, "linear")]
+        [fit_regression(ratings, table, spec) for spec in paper_questions(table, "linear")]
         for table in (items, respelled)
     ]
     assert {effect.group for effect in fits[0][0].random} == {

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.formula import parse
 from wordlikeness.analysis.regression.specification import Specification
 
@@ -59,7 +59,7 @@ def fit_ratings(fixed, levels, items=ITEMS):
     worth, rng = np.asarray(true_worth(fixed, items)), np.random.default_rng(1)
     ratings = rate(items, worth, 30, lambda felt: felt + rng.normal(0, 0.003, len(felt)))
     spec = Specification(method="linear", fixed=fixed, random=("participant",), levels=levels)
-    return regress(ratings, items, spec).coefficients, worth
+    return fit_regression(ratings, items, spec).coefficients, worth
 
 
 @pytest.mark.parametrize("levels", ORDERS)
@@ -105,7 +105,7 @@ def test_a_sentence_about_log_odds_is_true(method):
         responses = pd.DataFrame(sides).astype(str).assign(participant=np.arange(len(won)) % 20)
         baselines = [np.full(len(ITEMS), 0.5)]
     spec = Specification(method=method, fixed="x * a", random=("participant",), levels=ORDERS[1])
-    rows = regress(responses, ITEMS, spec).coefficients
+    rows = fit_regression(responses, ITEMS, spec).coefficients
     for row, truth in zip(rows, [*baselines, *[worth] * 5], strict=True):
         values = worked_out(row.sentence, ITEMS, truth)
         assert values == pytest.approx(claimed(row.sentence), abs=0.1), row.sentence

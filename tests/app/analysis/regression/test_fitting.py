@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.app.analysis.regression.reference import simulated
-from wordlikeness.analysis.regression.analysis import regress
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.random_effects import Factor, RandomTerm, Structure
 from wordlikeness.analysis.regression.specification import Slope, Specification
 from wordlikeness.models.errors import UserError
@@ -13,7 +13,7 @@ KIND = dict(zip(ITEMS["item"], ITEMS["kind"], strict=True))
 
 def fit(responses, method, fixed="kind", items=ITEMS, random=("participant", "item"), **more):
     spec = Specification(method=method, fixed=fixed, random=random, **more)
-    return regress(responses, items, spec, PEOPLE)
+    return fit_regression(responses, items, spec, PEOPLE)
 
 
 B_WINS = PAIRS["chosen"].mask(PAIRS["left"].map(KIND) == "b", PAIRS["left"])
@@ -144,7 +144,9 @@ def test_columns_of_the_responses_are_predictors():
     formula = "kind * `first language`"
     wide = RATINGS.merge(ITEMS[["item", "kind", "onset"]]).merge(PEOPLE)
     spec = Specification(method="linear", fixed=formula)
-    assert regress(wide, ITEMS[["item"]], spec) == regress(RATINGS, ITEMS, spec, PEOPLE)
+    assert fit_regression(wide, ITEMS[["item"]], spec) == fit_regression(
+        RATINGS, ITEMS, spec, PEOPLE
+    )
     late = np.random.default_rng(0).integers(10, size=len(RATINGS))
     tired = RATINGS.assign(position=late.astype(str), rating=RATINGS["rating"] - late)
     result = fit(tired, "linear", "position", random=None)

@@ -28,7 +28,7 @@ MAX_SCALE_POINTS = 30
 ZERO_THETA = 1e-3
 
 
-def regress(
+def fit_regression(
     responses: pd.DataFrame,
     items: pd.DataFrame,
     specification: Specification,
@@ -36,11 +36,7 @@ def regress(
     *,
     progress: engine.Progress = lambda share, doing: None,
 ) -> Result:
-    """Fit one regression. Models' predictions are further columns of `items`.
-
-    A mistake in the specification raises UserError. Data that cannot give estimates give a
-    result without coefficients, whose first note says why.
-    """
+    """Fit a specification whose names are exactly those of the columns. See `regress`."""
     spec, trials = specification, Trials(responses, items, participants)
     if not len(trials.outcome):
         counts = Counts(incomplete=trials.unanswered)
