@@ -2,22 +2,27 @@
 
 from wordlikeness.csv_text import Rows
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.wording import Part
+from wordlikeness.export import wordings
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.models.registry import family_of, is_bundled
 from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import STANDING_COLUMNS
+from wordlikeness.results.wordings import QUESTION
 
 TABLES = {
     "responses": "The main trials of the participants who are analysed.",
     "allresponses": "Every trial, practice and fillers too, of everyone who finished.",
     "participants": "Everyone who finished and did not withdraw, with why any were left out.",
     "lists": "The main trials of each list.",
+    "wordings": "Each wording of whatever was edited during the study, and who answered it.",
     "items": "The stimuli and their attributes.",
     "scores": "Each item's acceptability.",
     "pairs": "Each pair's share of choices, since the pairs do not link all the items.",
     "predictions": "Each model's prediction for each item. Higher means better-formed.",
 }
+_VERSION = "The study's version on the page that was answered. It rises with each rewording."
 COLUMNS = {
     "participant": "The participant's number in this data set.",
     "list": "The list of trials.",
@@ -33,6 +38,9 @@ COLUMNS = {
     "milliseconds": "The time from the stimulus (for sound, its first end) to the answer.",
     "plays": "How often the recording was played to its end.",
     "recording_version": "Which version of each recording was heard, from 1; left, then right.",
+    "version": _VERSION,
+    "study_version": _VERSION,
+    "background_version": "The study's version on the page of background questions.",
     "kind": "main, practice, filler or check.",
     "status": "counted, surplus (the list was full) or excluded.",
     "reason": "Why the participant is left out of the analysis.",
@@ -57,14 +65,26 @@ _UPLOADED_STANDING = ("participant", "status", "reason")
 def codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
     definition = redact_definition(judgements.definition)
     rows = [
-        [name, column, _describe(name, column, definition, judgements)]
+        [
+            name,
+            column,
+            _describe(name, column, definition, judgements, tables.get("wordings")),
+        ]
         for name, table in tables.items()
         for column in table.columns
     ]
     return Rows(["table", "column", "description"], rows)
 
 
-def _describe(table: str, column: str, definition: StudyDefinition, judgements: Judgements) -> str:
+def _describe(
+    table: str,
+    column: str,
+    definition: StudyDefinition,
+    judgements: Judgements,
+    reworded: Rows | None,
+) -> str:
+    if table == "wordings":
+        return wordings.COLUMNS[column]
     if table == "items" and column in definition.attribute_names:
         order = " < ".join(definition.levels.get(column, ()))
         return f"An attribute of the item{f', ordered {order}' if order else ''}."
@@ -78,11 +98,21 @@ def _describe(table: str, column: str, definition: StudyDefinition, judgements: 
         return COLUMNS[column] if column in own else "A column of the uploaded file."
     if column == "score":
         return f"The item's acceptability: {judgements.score_label}."
+    questions = wordings.list_wordings(reworded, QUESTION)
+    question = f" The question was {questions}." if questions else ""
+    if column == "chosen":
+        return COLUMNS[column] + question
+    if column == "text" and reworded:
+        return f"{COLUMNS[column]} Any earlier text is in the table of wordings."
     if column == "rating" and judgements.scale:
         labels = "".join(f"; {point}: {text}" for point, text in definition.scale.labels.items())
-        return f"The rating given, from 1 to {definition.scale.points}{labels}."
+        return f"The rating given, from 1 to {definition.scale.points}{labels}.{question}"
     if table == "participants" and column not in ("participant", *STANDING_COLUMNS):
-        asked = next(q for q in definition.background if column in (q.name, f"{q.name}_answer"))
+        named = (q for q in definition.background if column in (q.name, f"{q.name}_answer"))
+        if (asked := next(named, None)) is None:
+            return COLUMNS[column]
+        if labels := wordings.list_wordings(reworded, Part("background", asked.name)):
+            return f"The answer to {labels}."
         return f"The answer to “{asked.label}”: {', '.join(asked.options)}."
     measure, _, end = column.rpartition("_")
     return COLUMNS.get(column) or f"{COLUMNS[end][:-1]} of {measure}."

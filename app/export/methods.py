@@ -1,6 +1,6 @@
 """A draft of the methods paragraph. It states only what the stored data show."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from math import comb
 from typing import Any
 
@@ -10,14 +10,17 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.coding import counted
 from wordlikeness.analysis.scores import MEASURE_LABELS
-from wordlikeness.db.stored_studies import list_count
+from wordlikeness.db.stored_studies import definition_of, list_count
 from wordlikeness.db.tables import Participant, Study
+from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.export.redaction import redact_definition
+from wordlikeness.export.wordings import analysed_wordings, describe_wordings
 from wordlikeness.models import __version__
 from wordlikeness.participants.progress import everyone, left_out_counts
 from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
+from wordlikeness.results.wordings import QUESTION
 from wordlikeness.studies.uploaded import UploadedData
 
 # What holds once every list has been answered.
@@ -55,9 +58,11 @@ def methods_paragraph(
                 sentences.append(f"The data of {counted(len(people), 'participant')} were {fate}.")
     else:
         if responses is not None and len(responses):
-            sentences += _describe_procedure(definition, responses)
+            reworded = analysed_wordings(session, study)
+            sentences += _describe_procedure(definition, responses, QUESTION not in reworded)
+            sentences += describe_wordings(reworded)
             sentences.append(_describe_lists(definition, responses, list_count(session, study)))
-        sentences += _describe_rules(definition)
+        sentences += _describe_rules(definition, _describe_background_rules(session, study))
         sentences += _describe_participants(
             everyone(session, study), left_out_counts(session, study)
         )
@@ -69,7 +74,9 @@ def methods_paragraph(
     return " ".join(sentences)
 
 
-def _describe_procedure(definition: StudyDefinition, responses: pd.DataFrame) -> list[str]:
+def _describe_procedure(
+    definition: StudyDefinition, responses: pd.DataFrame, one_question: bool
+) -> list[str]:
     if definition.task == "pairs":
         task = "chose between two items at a time"
     else:
@@ -81,9 +88,9 @@ def _describe_procedure(definition: StudyDefinition, responses: pd.DataFrame) ->
         if not (responses["plays"].astype(float) > audio.plays).any():
             medium += f", each of which could be played {counted(audio.plays, 'time')} at most"
     layout = "all on one page" if definition.layout == "page" else "one at a time"
+    ending = f", in answer to the question “{definition.texts.question}”" if one_question else "."
     sentences = [
-        f"In a web browser, participants {task}, "
-        f"in answer to the question “{definition.texts.question}”",
+        f"In a web browser, participants {task}{ending}",
         f"Trials were presented {layout}, {medium}.",
     ]
     extras = {
@@ -104,13 +111,25 @@ def _describe_lists(definition: StudyDefinition, responses: pd.DataFrame, lists:
     return f"{given}, {DESIGNS[definition.design.kind]}."
 
 
-def _describe_rules(definition: StudyDefinition) -> list[str]:
-    rules = definition.rules
-    reasons = [
-        f"their {question.name} was not {' or '.join(question.accept)}"
-        for question in definition.background
-        if question.accept
+def _describe_background_rules(session: Session, study: Study) -> list[str]:
+    """A rule that held for only some wordings of its question names their versions."""
+    answered = {p.background_version: p for p in everyone(session, study) if p.background}
+    definitions = {n: definition_as_asked(session, answered[n]) for n in sorted(answered)}
+    definitions = definitions or {study.version: definition_of(study)}
+    versions: dict[str, list[str]] = defaultdict(list)
+    for number, definition in definitions.items():
+        for question in definition.background:
+            if question.accept:
+                rule = f"their {question.name} was not {' or '.join(question.accept)}"
+                versions[rule].append(str(number))
+    return [
+        rule if len(numbers) == len(definitions) else f"{rule} (version {', '.join(numbers)})"
+        for rule, numbers in versions.items()
     ]
+
+
+def _describe_rules(definition: StudyDefinition, on_background: list[str]) -> list[str]:
+    rules, reasons = definition.rules, list(on_background)
     if rules.same_answer_share:
         answer = f"the answer {rules.same_answer}" if rules.same_answer else "the same answer"
         reasons.append(

@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.csv_text import Rows
 from wordlikeness.db.tables import Study
-from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.db.versions import definition_as_asked
+from wordlikeness.export.wordings import wording_rows
 from wordlikeness.participants.progress import everyone
 from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
@@ -21,11 +22,13 @@ def public_tables(
     tables = {}
     if study.imported is None:
         tables["responses"] = response_rows(session, study)
-        finishers = _find_finishers(session, study, judgements.definition)
+        finishers = _find_finishers(session, study)
         every_response = response_rows(session, study, everyone=True, every_trial=True)
         tables["allresponses"] = _keep_people(every_response, finishers)
         tables["participants"] = _keep_people(participant_rows(session, study), finishers)
         tables["lists"] = list_rows(session, study)
+        if (wordings := wording_rows(session, study, finishers)).rows:
+            tables["wordings"] = wordings
     elif judgements.responses is not None:
         tables["responses"] = response_rows(session, study)
         counted = set(judgements.responses["participant"])
@@ -40,12 +43,12 @@ def public_tables(
     return tables
 
 
-def _find_finishers(session: Session, study: Study, definition: StudyDefinition) -> set[str]:
+def _find_finishers(session: Session, study: Study) -> set[str]:
     """The labels of those whose answers may be published."""
     labels = set()
     for person in everyone(session, study):
         # Someone may have finished before the question that would screen them out was set to.
-        unmet = find_unaccepted(definition, person.background or {})
+        unmet = find_unaccepted(definition_as_asked(session, person), person.background or {})
         ineligible = exclusion_of(person) and any(q.otherwise == "screen_out" for q in unmet)
         if person.finished_at and not person.turned_away and not ineligible:
             labels.add(label_of(person))

@@ -45,17 +45,19 @@ def list_wordings(table: Rows | None, part: Part) -> str:
     )
 
 
-def describe_wordings(session: Session, study: Study, question: str) -> list[str]:
-    """For the methods: the question, and whatever the analysed people saw in another wording."""
+def analysed_wordings(session: Session, study: Study) -> dict[Part, list[Wording]]:
+    """For the methods: the parts that the analysed people did not all see as they now stand."""
     by_part = groupby(_redacted_wordings(session, study, analysed(study)), lambda w: w.part)
-    parts = {part: list(wordings) for part, wordings in by_part}
-    if QUESTION in parts:
-        sentences = [f"The question was {_quote(parts.pop(QUESTION))}."]
-    else:
-        sentences = [f"The question was “{question}”"]
+    return {part: list(wordings) for part, wordings in by_part}
+
+
+def describe_wordings(parts: dict[Part, list[Wording]]) -> list[str]:
+    sentences = []
     items = [part for part in parts if part.kind == "item"]
     for part, wordings in parts.items():
-        if part.kind == "background":
+        if part == QUESTION:
+            sentences.append(f"The question was {_quote(wordings)}.")
+        elif part.kind == "background":
             sentences.append(f"The background question {part.name} read {_quote(wordings)}.")
         elif part in items[:MOST_ITEMS_NAMED]:
             sentences.append(f"The item {part.name} was shown as {_quote(wordings)}.")

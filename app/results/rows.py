@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Integer, and_, case, cast, select, true
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Mapped, Session
 
 from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
@@ -79,6 +79,9 @@ def response_rows(
         columns["plays"] = Response.plays
     if every_trial:
         columns["kind"] = StoredTrial.kind
+    if _was_answered_before_an_edit(session, study, Response.version):
+        names = {*definition.attribute_names, *(asked.name for asked in definition.background)}
+        columns["study_version" if "version" in names else "version"] = Response.version
     replaced = bool(replaced_recordings(session, study))
     if replaced:
         columns["recording_version"] = Response.trial_number  # `_name_versions` fills it in
@@ -117,6 +120,9 @@ def participant_rows(session: Session, study: Study) -> Rows:
     if study.source == "responses":
         return UploadedData(study).participant_rows()
     fixed = ["participant", *STANDING_COLUMNS]
+    reworded = _was_answered_before_an_edit(session, study, Participant.background_version)
+    if reworded:
+        fixed.append("background_version")
     failed_checks = count_failed_checks(session, study)
     questions = [question.name for question in definition_of(study).background if question.options]
     rows = [
@@ -128,6 +134,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
             person.answered,
             seconds_taken(person),
             failed_checks.get(person.id),
+            *([person.background_version if person.background else None] if reworded else []),
             *((person.background or {}).get(name, "") for name in questions),
         ]
         for person in _people(session, study)
@@ -139,13 +146,28 @@ def participant_rows(session: Session, study: Study) -> Rows:
 
 def free_text_rows(session: Session, study: Study) -> Rows:
     typed = [question.name for question in definition_of(study).background if not question.options]
+    reworded = _was_answered_before_an_edit(session, study, Participant.background_version)
+    versions = ["background_version"] if reworded else []
     rows = [
         [label_of(person), name, spreadsheet_safe(answer)]
+        + ([person.background_version] if reworded else [])
         for person in _people(session, study)
         for name, answer in (person.background or {}).items()
         if name in typed and answer
     ]
-    return Rows(["participant", "question", "answer"], rows)
+    return Rows(["participant", "question", "answer", *versions], rows)
+
+
+def _was_answered_before_an_edit(session: Session, study: Study, version: Mapped[int]) -> bool:
+    """Whether a table needs a column for `version`: a response's, or a background's."""
+    if study.version == 1:
+        return False
+    earlier = select(Participant.id).where(took_part(study), version < study.version)
+    if version is Response.version:
+        earlier = earlier.join(Response)
+    else:
+        earlier = earlier.where(Participant.background.is_not(None))
+    return session.scalar(earlier.limit(1)) is not None
 
 
 def _name_versions(session: Session, study: Study, responses: Sequence[Any]) -> list[Any]:
