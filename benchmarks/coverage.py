@@ -17,7 +17,7 @@ from scipy.stats import zscore
 from wordlikeness.analysis.coding import Codes, Floats
 from wordlikeness.analysis.comparison import compare_models
 from wordlikeness.analysis.joint import regress_on_models
-from wordlikeness.analysis.reliability import reliability
+from wordlikeness.analysis.reliability import estimate_reliability
 from wordlikeness.analysis.scores import compute_scores
 
 Figures = dict[str, float]
@@ -128,7 +128,7 @@ def rating_study(
         "item mean": covered(table, truth),
         "class mean": covered(classes, expected_rating(class_population() + shift).mean(axis=1)),
         "class z": covered(classes, expected_z(shift), "z_"),
-        "ceiling, estimated": reliability(responses, items, design)["ceiling"].iloc[0],
+        "ceiling, estimated": estimate_reliability(responses, items, design)["ceiling"].iloc[0],
         "ceiling, true": np.corrcoef(table["score"], truth)[0, 1],
         "r of plain means": np.corrcoef(table.get("mean", table["score"]), truth)[0, 1],
     }

@@ -19,8 +19,8 @@ from wordlikeness.analysis.coding import (
     is_constant,
     ratio,
 )
-from wordlikeness.analysis.comparison import aligned, human_scores
 from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns
+from wordlikeness.analysis.predictors import align_predictions, align_scores
 from wordlikeness.analysis.ranking import find_common_items
 
 COLUMNS = ["model", "beta", "se", "low", "high", "p", "added_r2", "vif", "reason"]
@@ -56,7 +56,7 @@ def regress_on_models(
     A model that would cost the others more than a tenth of the items is left out.
     Standard errors come from the same jackknife over clusters as the correlations' intervals.
     """
-    human, predicted = human_scores(scores, items), aligned(predictions, items)
+    human, predicted = align_scores(scores, items), align_predictions(predictions, items)
     known = predicted.notna().to_numpy() & np.isfinite(human)[:, None]
     common = find_common_items(known)
     rows, admitted = _admit_models(known, common)
@@ -96,7 +96,9 @@ def regress_on_models(
     beta, vif = fit.params[1:], np.diag(fit.normalized_cov_params)[1:]
     columns = {name: codes[rows] for name, codes in cluster_columns(items, clusters).items()}
     within = Clusters.of(columns, n)
-    error, freedom = within.error(lambda codes: _shifts(design, fit.resid, codes)[:, 1:])
+    error, freedom = within.error(
+        lambda codes: _shift_without_each(design, fit.resid, codes)[:, 1:]
+    )
     error = np.where(fit.rsquared < 1 - 1e-12, error, np.nan)
     margin = stdtrit(freedom, UPPER_QUANTILE) * error
     p = 2 * stdtr(freedom, -ratio(np.abs(beta), error))
@@ -105,7 +107,7 @@ def regress_on_models(
     table.loc[table["beta"].notna() & table["se"].isna(), "reason"] = (
         "No interval: the fit is exact, or this weight rests on a single item or cluster of them."
     )
-    notes = [*_in_words(table, fit.rsquared), within.sentence]
+    notes = [*_describe_fit(table, fit.rsquared), within.sentence]
     if lost := common.sum() - n:
         notes.append(f"The fit leaves out {counted(lost, 'item')} that not every model predicts.")
     return JointFit(table, n, float(fit.rsquared), float(fit.rsquared_adj), notes)
@@ -121,7 +123,7 @@ def _admit_models(known: Mask, common: Mask) -> tuple[Mask, list[int]]:
     return rows, admitted
 
 
-def _shifts(design: Floats, residual: Floats, cluster: Codes) -> Floats:
+def _shift_without_each(design: Floats, residual: Floats, cluster: Codes) -> Floats:
     """How the weights move without each cluster; NaN for one that the rest leave undetermined."""
     basis, triangle = np.linalg.qr(design)
     to_weights = np.linalg.inv(triangle)
@@ -137,7 +139,7 @@ def _shifts(design: Floats, residual: Floats, cluster: Codes) -> Floats:
     return np.array(shifts)
 
 
-def _in_words(table: pd.DataFrame, r2: float) -> list[str]:
+def _describe_fit(table: pd.DataFrame, r2: float) -> list[str]:
     notes = [f"Together the models explain {r2:.0%} of the variance in the scores."]
     tested = table.dropna(subset="p")
     if len(tested) > 1:

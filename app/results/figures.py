@@ -12,11 +12,8 @@ from wordlikeness.results.judgements import Judgements
 
 
 def scores(judgements: Judgements, by: str | None) -> Figure:
-    table = judgements.score_table(by)
-    if "low" not in table:  # scores computed elsewhere have no intervals
-        table = table.assign(low=float("nan"), high=float("nan"))
-    return figures.score_plot(
-        table,
+    return figures.plot_scores(
+        judgements.score_table(by),
         judgements.score_label,
         items=judgements.items,
         column=by or "item",
@@ -27,11 +24,11 @@ def scores(judgements: Judgements, by: str | None) -> Figure:
 def one_model(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
     model, items = predictions.columns[1], judgements.items
     if judgements.shares is not None:
-        return figures.pair_scatter(
+        return figures.plot_pairs(
             judgements.shares, predictions, items, model, simulated=judgements.simulated
         )
     table, label = judgements.score_table(), judgements.score_label
-    return figures.model_scatter(table, predictions, items, model, label, **_look(judgements, by))
+    return figures.plot_model(table, predictions, items, model, label, **_look(judgements, by))
 
 
 def onset_effects(judgements: Judgements, result: Result) -> Figure:
@@ -42,13 +39,13 @@ def onset_effects(judgements: Judgements, result: Result) -> Figure:
     sonority = pd.to_numeric(items[judgements.column("sonority")], errors="coerce")
     table = sonority.rename("sonority").groupby(items[onset].rename("onset")).mean().reset_index()
     table["effect"] = table["onset"].map(effects)
-    return figures.figure_1(table.dropna(), simulated=judgements.simulated)
+    return figures.plot_onset_effects(table.dropna(), simulated=judgements.simulated)
 
 
 def two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> Figure:
     """Figure 2. Each study comes with its name."""
     (x_name, x), (y_name, y) = across, up
-    return figures.figure_2(
+    return figures.plot_two_studies(
         x.score_table(),
         y.score_table(),
         y.items,
@@ -61,14 +58,16 @@ def two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> F
 def by_item(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
     """Figure 3."""
     table = judgements.score_table()
-    return figures.figure_3(table, predictions, judgements.items, **_look(judgements, by))
+    return figures.plot_models_by_item(
+        table, predictions, judgements.items, **_look(judgements, by)
+    )
 
 
 def by_onset(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
     """Figure 4."""
     table = judgements.score_table()
     columns: dict[str, Any] = {role: judgements.column(role) or role for role in ("onset", "tail")}
-    return figures.figure_4(
+    return figures.plot_models_by_onset(
         table, predictions, judgements.items, **columns, **_look(judgements, by)
     )
 

@@ -12,8 +12,10 @@ from cachetools import LRUCache, cached
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.reliability import SideBias, pile_up_warnings, reliability, side_bias
-from wordlikeness.analysis.scores import MEASURE_LABELS, Scores, compute_scores, pair_shares
+from wordlikeness.analysis.comparison import Comparison, compare_models
+from wordlikeness.analysis.reliability import estimate_reliability
+from wordlikeness.analysis.response_habits import SideBias, measure_side_bias, warn_of_pile_ups
+from wordlikeness.analysis.scores import MEASURE_LABELS, Scores, compute_pair_shares, compute_scores
 from wordlikeness.csv_text import Rows
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
@@ -115,11 +117,24 @@ class Judgements:
         """Each pair's share of choices, if that has to stand in for the items' scores."""
         if self.responses is None or self.scores().connected:
             return None
-        return pair_shares(self.responses, self.items)
+        return compute_pair_shares(self.responses, self.items)
+
+    def compare(
+        self, predictions: pd.DataFrame, by: str | None = None, without: str | None = None
+    ) -> Comparison:
+        return compare_models(
+            self.score_table() if self.shares is None else self.shares,
+            predictions,
+            self.items,
+            by=by,
+            levels=self.definition.levels,
+            clusters=self.clusters,
+            without=without,
+        )
 
     def reliability(self, by: str | None) -> pd.DataFrame | None:
         if self.responses is not None and ("reliability", by) not in self._results:
-            self._results["reliability", by] = reliability(
+            self._results["reliability", by] = estimate_reliability(
                 self.responses, self.items, self.design, by=by, levels=self.definition.levels
             )
         return self._results.get(("reliability", by))
@@ -128,14 +143,14 @@ class Judgements:
     def side_bias(self) -> SideBias | None:
         if self.responses is None or self.definition.task != "pairs":
             return None
-        return side_bias(self.responses)
+        return measure_side_bias(self.responses)
 
     @cached_property
     def warnings(self) -> list[str]:
         if self.responses is None or self.definition.task != "likert":
             return []
         by, levels = self.main_grouping, self.definition.levels
-        return pile_up_warnings(self.responses, self.items, by=by, levels=levels, scale=self.scale)
+        return warn_of_pile_ups(self.responses, self.items, by=by, levels=levels, scale=self.scale)
 
     def as_rows(self, table: pd.DataFrame) -> Rows:
         """A result ready for CSV. A demonstration's says in every row that it is simulated."""

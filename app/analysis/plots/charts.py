@@ -12,7 +12,7 @@ import pandas as pd
 import vl_convert
 
 from wordlikeness.analysis.coding import Floats, is_constant
-from wordlikeness.analysis.labels import place_labels
+from wordlikeness.analysis.plots.labels import place_labels
 
 Figure = alt.TopLevelVConcatSpec
 Format = Literal["svg", "pdf", "png"]
@@ -161,7 +161,10 @@ def scatter(
     chosen = np.abs(miss).argsort()[::-1].argsort() < labelled
     names = [printable(label, LONGEST_LABEL) for label in points["label"]]
     centres, line_ends = place_labels(
-        pixels, [name * int(on) for name, on in zip(names, chosen, strict=True)], size, LABEL_SIZE
+        pixels,
+        [name if on else "" for name, on in zip(names, chosen, strict=True)],
+        size,
+        LABEL_SIZE,
     )
     leaders = frame_of(pixels).join(frame_of(line_ends).add_suffix("2")).dropna()
     if len(leaders):

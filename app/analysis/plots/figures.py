@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 
 from wordlikeness.analysis.coding import Floats, Levels, attribute_codes, is_constant
-from wordlikeness.analysis.comparison import (
-    MIN_FOR_R,
-    aligned,
-    human_scores,
-    pair_differences,
-    without_means,
-)
 from wordlikeness.analysis.jackknife import Correlations
 from wordlikeness.analysis.plots import charts
 from wordlikeness.analysis.plots.charts import Figure, figure, message, printable, scatter
+from wordlikeness.analysis.predictors import (
+    align_predictions,
+    align_scores,
+    locate_pairs,
+    subtract_means,
+    subtract_within_pairs,
+)
+from wordlikeness.analysis.ranking import MIN_FOR_R
 
 SINGLE, PANEL = (400, 320), (200, 180)
 MOST_ROWS = 120
@@ -27,7 +28,7 @@ NO_SCORES = "There are no scores to plot yet."
 BLANK = "(blank)"
 
 
-def score_plot(
+def plot_scores(
     table: pd.DataFrame,
     title: str = "Score",
     *,
@@ -44,8 +45,10 @@ def score_plot(
     rows = table.reindex(columns=["score", "low", "high"]).assign(label=table.iloc[:, 0], group="")
     marks = charts.group_encoding([], "")
     if items is not None and by:
-        points, marks = _points(items, by, levels)
-        rows["group"] = rows["label"].map(_group_of(points.assign(label=items[column].array)))
+        points, marks = _label_items(items, by, levels)
+        rows["group"] = rows["label"].map(
+            _find_commonest_groups(points.assign(label=items[column].array))
+        )
     rows = rows.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
     if rows.empty:
         return figure([message(NO_SCORES)], simulated)
@@ -90,7 +93,7 @@ def score_plot(
     return figure([panel], simulated)
 
 
-def model_scatter(
+def plot_model(
     scores: pd.DataFrame,
     predictions: pd.DataFrame,
     items: pd.DataFrame,
@@ -102,12 +105,14 @@ def model_scatter(
     simulated: bool = False,
 ) -> Figure:
     """One model's predictions against the scores, with the items it gets most wrong labelled."""
-    points, marks = _points(items, by, levels)
-    points = points.assign(x=human_scores(scores, items), y=aligned(predictions, items)[model])
-    return _single(points, (title, "Prediction"), marks, simulated, model, labelled=15)
+    points, marks = _label_items(items, by, levels)
+    points = points.assign(
+        x=align_scores(scores, items), y=align_predictions(predictions, items)[model]
+    )
+    return _draw_one_panel(points, (title, "Prediction"), marks, simulated, model, labelled=15)
 
 
-def pair_scatter(
+def plot_pairs(
     shares: pd.DataFrame,
     predictions: pd.DataFrame,
     items: pd.DataFrame,
@@ -115,8 +120,9 @@ def pair_scatter(
     *,
     simulated: bool = False,
 ) -> Figure:
-    """`model_scatter` for pairs that do not connect the items, each entered both ways round."""
-    lead = pair_differences(shares, predictions, items)[model].to_numpy()
+    """`plot_model` for pairs that do not connect the items, each entered both ways round."""
+    predicted = align_predictions(predictions, items)
+    lead = subtract_within_pairs(predicted, *locate_pairs(shares, items))[model].to_numpy()
     first, second, share = (shares[name].to_numpy() for name in ("first", "second", "share"))
     points = pd.DataFrame(
         {
@@ -129,18 +135,22 @@ def pair_scatter(
         }
     )
     titles = ("Share of choices for the first item", "Its prediction less the second item's")
-    return _single(points, titles, charts.group_encoding([], ""), simulated, model, labelled=12)
+    return _draw_one_panel(
+        points, titles, charts.group_encoding([], ""), simulated, model, labelled=12
+    )
 
 
-def figure_1(effects: pd.DataFrame, *, simulated: bool = False) -> Figure:
-    """The onsets' random effects against their sonority; `effects` is `onset,effect,sonority`."""
+def plot_onset_effects(effects: pd.DataFrame, *, simulated: bool = False) -> Figure:
+    """Figure 1: the onsets' random effects against sonority, from `onset,effect,sonority`."""
     sonority = pd.to_numeric(effects["sonority"], errors="coerce")
     points = pd.DataFrame({"x": sonority, "y": effects["effect"], "label": effects["onset"]})
     titles = ("Sonority rise", "Onset's random effect")
-    return _single(points.assign(group=""), titles, charts.group_encoding([], ""), simulated)
+    return _draw_one_panel(
+        points.assign(group=""), titles, charts.group_encoding([], ""), simulated
+    )
 
 
-def figure_2(
+def plot_two_studies(
     x_scores: pd.DataFrame,
     y_scores: pd.DataFrame,
     items: pd.DataFrame,
@@ -151,15 +161,15 @@ def figure_2(
     levels: Levels | None = None,
     simulated: bool = False,
 ) -> Figure:
-    """Two studies' item scores, averaged by `onset` (None: not at all) over shared items."""
-    points, marks = _points(items, by, levels)
-    points = points.assign(x=human_scores(x_scores, items), y=human_scores(y_scores, items))
-    points = _means(points, items, onset) if onset else points
+    """Figure 2: two studies' scores of shared items, averaged by `onset` unless that is None."""
+    points, marks = _label_items(items, by, levels)
+    points = points.assign(x=align_scores(x_scores, items), y=align_scores(y_scores, items))
+    points = _average_by(points, items, onset) if onset else points
     empty = "No item has a score in both studies yet."
-    return _single(points, titles, marks, simulated, empty=empty)
+    return _draw_one_panel(points, titles, marks, simulated, empty=empty)
 
 
-def figure_3(
+def plot_models_by_item(
     scores: pd.DataFrame,
     predictions: pd.DataFrame,
     items: pd.DataFrame,
@@ -168,15 +178,17 @@ def figure_3(
     levels: Levels | None = None,
     simulated: bool = False,
 ) -> Figure:
-    """z-scored predictions against z-scored scores: a panel a model, a point an item."""
-    points, marks = _points(items, by, levels)
-    points = points.assign(x=human_scores(scores, items))
-    panels = {model: points.assign(y=y) for model, y in aligned(predictions, items).items()}
+    """Figure 3: z-scored predictions against z-scored scores: a panel a model, a point an item."""
+    points, marks = _label_items(items, by, levels)
+    points = points.assign(x=align_scores(scores, items))
+    panels = {
+        model: points.assign(y=y) for model, y in align_predictions(predictions, items).items()
+    }
     gaps = _describe_gaps(scores, predictions, items)
-    return _panels(panels, gaps, "Prediction (z)", marks, simulated, labelled=4)
+    return _draw_model_panels(panels, gaps, "Prediction (z)", marks, simulated, labelled=4)
 
 
-def figure_4(
+def plot_models_by_onset(
     scores: pd.DataFrame,
     predictions: pd.DataFrame,
     items: pd.DataFrame,
@@ -187,20 +199,22 @@ def figure_4(
     levels: Levels | None = None,
     simulated: bool = False,
 ) -> Figure:
-    """Figure 3 by onset, after each tail's mean is subtracted from the predictions."""
-    points, marks = _points(items, by, levels)
-    points = points.assign(x=human_scores(scores, items))
-    rest = aligned(without_means(predictions, items, tail), items)
-    panels = {model: _means(points.assign(y=y), items, onset) for model, y in rest.items()}
+    """Figure 4: figure 3 by onset, after each tail's mean is subtracted from the predictions."""
+    points, marks = _label_items(items, by, levels)
+    points = points.assign(x=align_scores(scores, items))
+    rest = subtract_means(align_predictions(predictions, items), items, tail)
+    panels = {model: _average_by(points.assign(y=y), items, onset) for model, y in rest.items()}
     gaps = _describe_gaps(scores, predictions, items)
-    return _panels(panels, gaps, "Prediction less tail (z)", marks, simulated, labelled=10)
+    return _draw_model_panels(
+        panels, gaps, "Prediction less tail (z)", marks, simulated, labelled=10
+    )
 
 
 def _describe_gaps(
     scores: pd.DataFrame, predictions: pd.DataFrame, items: pd.DataFrame
 ) -> dict[str, str]:
     """What a panel must say if its r rests on fewer items than were scored."""
-    predicted = aligned(predictions, items)[np.isfinite(human_scores(scores, items))]
+    predicted = align_predictions(predictions, items)[np.isfinite(align_scores(scores, items))]
     return {
         model: f", on only {n:,} of {len(predicted):,} items"
         for model, n in predicted.count().items()
@@ -208,7 +222,7 @@ def _describe_gaps(
     }
 
 
-def _points(
+def _label_items(
     items: pd.DataFrame, by: str | None, levels: Levels | None
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Each item's label and group, and the encoding that tells the groups apart."""
@@ -218,27 +232,27 @@ def _points(
     return points, charts.group_encoding(shown if (codes < 0).any() else shown[:-1], by or "")
 
 
-def _group_of(points: pd.DataFrame) -> pd.Series:
+def _find_commonest_groups(points: pd.DataFrame) -> pd.Series:
     """Each label's commonest group."""
     counts = points.value_counts(["label", "group"]).reset_index()
     return counts.drop_duplicates("label").set_index("label")["group"]
 
 
-def _means(points: pd.DataFrame, items: pd.DataFrame, column: str) -> pd.DataFrame:
+def _average_by(points: pd.DataFrame, items: pd.DataFrame, column: str) -> pd.DataFrame:
     filled = attribute_codes(items, column)[1] >= 0
     points = points.assign(label=items[column].array)[filled].dropna()
     means = points.groupby("label", sort=False)[["x", "y"]].mean()
-    return means.assign(group=_group_of(points)).reset_index()
+    return means.assign(group=_find_commonest_groups(points)).reset_index()
 
 
-def _r(points: pd.DataFrame) -> str:
+def _describe_r(points: pd.DataFrame) -> str:
     r = Correlations(points[["x"]].to_numpy(float), points[["y"]].to_numpy(float)).r[0]
     if len(points) < MIN_FOR_R:
         return "no r: too few points"
     return f"r = {r:z.2f}".replace("-", "−") if np.isfinite(r) else "no r: an axis is constant"
 
 
-def _single(
+def _draw_one_panel(
     points: pd.DataFrame,
     titles: tuple[str, str],
     marks: dict[str, Any],
@@ -251,12 +265,12 @@ def _single(
     if points.empty:
         return figure([message(empty, title=title)], simulated)
     panel = scatter(
-        points, titles, SINGLE, marks, title=title, subtitle=_r(points), labelled=labelled
+        points, titles, SINGLE, marks, title=title, subtitle=_describe_r(points), labelled=labelled
     )
     return figure([panel], simulated)
 
 
-def _z(values: Floats) -> Floats:
+def _z_score(values: Floats) -> Floats:
     if is_constant(values):
         return np.zeros(len(values))
     values = values / np.abs(values).max()
@@ -264,7 +278,7 @@ def _z(values: Floats) -> Floats:
     return z
 
 
-def _panels(
+def _draw_model_panels(
     by_model: dict[str, pd.DataFrame],
     gaps: dict[str, str],
     y_title: str,
@@ -273,7 +287,7 @@ def _panels(
     labelled: int,
 ) -> Figure:
     drawn = {
-        model: points.assign(x=_z(points["x"].to_numpy()), y=_z(points["y"].to_numpy()))
+        model: points.assign(x=_z_score(points["x"].to_numpy()), y=_z_score(points["y"].to_numpy()))
         for model, everything in by_model.items()
         if len(points := everything.dropna(subset=["x", "y"]))
     }
@@ -288,7 +302,7 @@ def _panels(
             PANEL,
             marks,
             title=model,
-            subtitle=_r(drawn[model]) + gaps.get(model, ""),
+            subtitle=_describe_r(drawn[model]) + gaps.get(model, ""),
             labelled=labelled,
             ends=ends,
         )

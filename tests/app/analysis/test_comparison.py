@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from wordlikeness.analysis.comparison import compare_models, compare_pairs, table_v, worst_items
+from wordlikeness.analysis.comparison import compare_models, find_worst_items
 from wordlikeness.analysis.joint import regress_on_models
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -46,7 +46,7 @@ def test_correlations_are_scipy_s_in_each_subset_whatever_the_order_of_rows():
         by="class",
         levels={"class": ["a", "b"]},
     )
-    assert list(table_v(result).columns) == ["model", "a", "b", "overall"]
+    assert list(result.pivot().columns) == ["model", "a", "b", "overall"]
     row = result.table.set_index(["model", "subset"]).loc["poor", "b"]
     assert row["n"] == 18
     assert row["r"] == pytest.approx(stats.pearsonr(POOR[:18], HUMAN[:18])[0])
@@ -108,7 +108,7 @@ def test_a_model_is_ranked_in_the_subsets_that_it_covers():
     assert (
         f"18 of the 36 items here. On those, good has r = {rival:.2f}" in half["reason"]["overall"]
     )
-    assert table_v(result).loc[0].isna().tolist() == [False, False, True, True]
+    assert result.pivot().loc[0].isna().tolist() == [False, False, True, True]
 
 
 @pytest.mark.parametrize(("covered", "fitted"), [(5, 36), (35, 35)])
@@ -133,7 +133,7 @@ def test_pairs_are_compared_as_if_entered_both_ways_round(flipped):
     shares = pd.DataFrame(
         {"first": first.astype(str), "second": second.astype(str), "share": share}
     )
-    row = compare_pairs(shares, frame(poor=POOR), ITEMS).table.loc[0]
+    row = compare_models(shares, frame(poor=POOR), ITEMS).table.loc[0]
     lead = POOR[first] - POOR[second]
     assert row["r"] == pytest.approx(stats.pearsonr([*lead, *-lead], [*share, *1 - share])[0])
     assert row["n"] == 18 and row["low"] < row["r"] < row["high"]
@@ -142,7 +142,7 @@ def test_pairs_are_compared_as_if_entered_both_ways_round(flipped):
 def test_the_worst_items_are_those_furthest_from_the_scores():
     wrong = HUMAN.copy()
     wrong[[7, 20]] += [-5, 3]
-    worst = worst_items(frame(score=HUMAN), frame(wrong=wrong, flat=1.0), ITEMS, count=2)
+    worst = find_worst_items(frame(score=HUMAN), frame(wrong=wrong, flat=1.0), ITEMS, count=2)
     assert worst["item"].tolist() == ["7", "20"]
     expected = stats.zscore(wrong, ddof=1) - stats.zscore(HUMAN, ddof=1)
     assert worst["error"].tolist() == pytest.approx(expected[[7, 20]])
@@ -178,4 +178,4 @@ def test_with_any_scraps_of_data_every_gap_has_a_reason(human, scrappy, without)
     assert (gaps == (table["reason"] != "")).all()
     joint = regress_on_models(frame(score=human), frame(**models), ITEMS).table
     assert (joint.isna().any(axis=1) == (joint["reason"] != "")).all()
-    assert worst_items(frame(score=human), frame(**models), ITEMS).notna().all(axis=None)
+    assert find_worst_items(frame(score=human), frame(**models), ITEMS).notna().all(axis=None)

@@ -4,9 +4,10 @@ import pytest
 from scipy import stats
 
 from tests.needs import ROOT
-from wordlikeness.analysis.comparison import compare_pairs
-from wordlikeness.analysis.reliability import pile_up_warnings, reliability, side_bias
-from wordlikeness.analysis.scores import compute_scores, pair_shares
+from wordlikeness.analysis.comparison import compare_models
+from wordlikeness.analysis.reliability import estimate_reliability
+from wordlikeness.analysis.response_habits import measure_side_bias, warn_of_pile_ups
+from wordlikeness.analysis.scores import compute_pair_shares, compute_scores
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -28,10 +29,12 @@ def test_reliability_of_ratings_is_the_share_of_true_variance():
             "rating": np.tile(truth, 20) + rng.normal(0, 2, 96 * 20),
         }
     )
-    row = reliability(responses, ITEMS).loc[0]
+    row = estimate_reliability(responses, ITEMS).loc[0]
     assert row["reliability"] == pytest.approx(1 / (1 + 4 / 20), abs=0.04)
     assert row["ceiling"] ** 2 == pytest.approx(row["reliability"])
-    assert reliability(responses[::-1], ITEMS).loc[0, "ceiling"] == pytest.approx(row["ceiling"])
+    assert estimate_reliability(responses[::-1], ITEMS).loc[0, "ceiling"] == pytest.approx(
+        row["ceiling"]
+    )
 
 
 def test_the_ceiling_of_choices_is_what_the_true_strengths_reach():
@@ -42,7 +45,7 @@ def test_the_ceiling_of_choices_is_what_the_true_strengths_reach():
         chosen=PAIRS["left"].where(rng.logistic(size=4560) < lead, PAIRS["right"])
     )
     reached = stats.pearsonr(truth, compute_scores(responses, ITEMS).table["score"])[0]
-    table = reliability(responses, ITEMS, by="half")
+    table = estimate_reliability(responses, ITEMS, by="half")
     assert table["subset"].tolist() == ["a", "b", "overall"]
     assert table["ceiling"][2] == pytest.approx(reached, abs=0.03)
 
@@ -55,8 +58,8 @@ def test_minimal_pairs_are_measured_by_their_shares():
     who = np.repeat(np.arange(30), 48).astype(str)
     responses = pd.DataFrame({"participant": who, "left": left, "right": right, "chosen": chosen})
     perfect = ITEMS[["item"]].assign(truth=np.column_stack([chance, 1 - chance]).ravel())
-    reached = compare_pairs(pair_shares(responses, ITEMS), perfect, ITEMS).table["r"][0]
-    row = reliability(responses, ITEMS, "given_pairs").loc[0]
+    reached = compare_models(compute_pair_shares(responses, ITEMS), perfect, ITEMS).table["r"][0]
+    row = estimate_reliability(responses, ITEMS, "given_pairs").loc[0]
     assert row["n"] == 48 and row["ceiling"] == pytest.approx(reached, abs=0.02)
 
 
@@ -72,28 +75,28 @@ def test_minimal_pairs_are_measured_by_their_shares():
 )
 def test_too_little_has_a_reason(responses, reason):
     for design in ("every_pair", "unknown"):
-        table = reliability(responses, ITEMS, design, by="half")
+        table = estimate_reliability(responses, ITEMS, design, by="half")
         assert table["ceiling"].isna().all() and table["reason"].str.contains(reason).all()
 
 
 def test_side_bias_is_a_t_test_over_participants():
     shares = (PAIRS["chosen"] == PAIRS["left"]).groupby(PAIRS["participant"]).mean()
-    expected, bias = stats.ttest_1samp(shares, 0.5), side_bias(PAIRS)
+    expected, bias = stats.ttest_1samp(shares, 0.5), measure_side_bias(PAIRS)
     assert (bias.low, bias.high, bias.p) == pytest.approx(
         (*expected.confidence_interval(), expected.pvalue)
     )
     leaning = PAIRS.assign(chosen=PAIRS["chosen"].where(PAIRS.index % 3 > 0, PAIRS["right"]))
-    assert "leaned to the right" in side_bias(leaning).sentence
-    assert "100.0%" in side_bias(PAIRS.assign(chosen=PAIRS["left"])).sentence
-    assert side_bias(PAIRS[:0]).sentence == "There are no answers yet."
+    assert "leaned to the right" in measure_side_bias(leaning).sentence
+    assert "100.0%" in measure_side_bias(PAIRS.assign(chosen=PAIRS["left"])).sentence
+    assert measure_side_bias(PAIRS[:0]).sentence == "There are no answers yet."
 
 
 def test_ratings_that_pile_up_in_a_subset_are_warned_of():
     even = LIKERT.assign(rating=np.arange(len(LIKERT)) % 6 + 1)
-    assert pile_up_warnings(even, ITEMS, by="half", scale=(1, 6)) == []
-    assert pile_up_warnings(even.assign(rating=even["rating"] % 2), ITEMS) == []
+    assert warn_of_pile_ups(even, ITEMS, by="half", scale=(1, 6)) == []
+    assert warn_of_pile_ups(even.assign(rating=even["rating"] % 2), ITEMS) == []
     floor = even.assign(rating=even["rating"].mask(even["item"].isin(NAMES[:48]), 1))
-    [warning] = pile_up_warnings(floor, ITEMS, by="half", scale=(1, 6))
+    [warning] = warn_of_pile_ups(floor, ITEMS, by="half", scale=(1, 6))
     assert "bottom" in warning and "100% for “a”" in warning and "“b”" not in warning
-    assert pile_up_warnings(even[:0], ITEMS) == []
-    assert "Every rating is 3" in pile_up_warnings(even.assign(rating=3), ITEMS)[0]
+    assert warn_of_pile_ups(even[:0], ITEMS) == []
+    assert "Every rating is 3" in warn_of_pile_ups(even.assign(rating=3), ITEMS)[0]

@@ -10,10 +10,9 @@ from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 
 from tests.needs import ROOT
-from wordlikeness.analysis import bradley_terry
-from wordlikeness.analysis.bradley_terry import Contests, fit_strengths
 from wordlikeness.analysis.coding import attribute_codes, coded
-from wordlikeness.analysis.scores import compute_scores, pair_shares
+from wordlikeness.analysis.scores import bradley_terry, compute_pair_shares, compute_scores
+from wordlikeness.analysis.scores.bradley_terry import Contests, fit_strengths
 from wordlikeness.models.errors import UserError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -115,7 +114,7 @@ def test_minimal_pairs_have_shares_and_no_scores():
     scores = compute_scores(responses, ITEMS, "given_pairs")
     assert not scores.connected and scores.table["score"].isna().all()
     assert "2 groups" in scores.notes[0]
-    shares = pair_shares(responses, ITEMS)
+    shares = compute_pair_shares(responses, ITEMS)
     assert shares.iloc[:, :4].to_numpy().tolist() == [["nan", "NA", 3, 2 / 3], ["pʰa", "<b>", 1, 0]]
     wilson = stats.binomtest(2, 3).proportion_ci(method="wilson")
     assert tuple(shares.loc[0, ["low", "high"]]) == pytest.approx(tuple(wilson))

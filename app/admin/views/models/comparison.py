@@ -10,52 +10,49 @@ from wordlikeness.admin.results import (
     predictions_for,
     table_download,
 )
+from wordlikeness.analysis.comparison import find_worst_items
 from wordlikeness.db.tables import Study
 from wordlikeness.models.registry import family_of, is_bundled
 
 pages = Blueprint("comparison", __name__, url_prefix="/studies/<slug>")
 
+STATISTICS = {"r": "Pearson", "rho": "Spearman"}
+
 
 @pages.get("/comparison")
 @pages.get(f"/comparison.{TABLE_FORMAT}")
 def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
-    from wordlikeness.analysis.comparison import table_v
-    from wordlikeness.results.comparing import compare
-
     judgements, predictions = judgements_for(study), predictions_for(study)
     by = grouping(judgements, judgements.main_grouping)
-    without_tails = request.args.get("tails") == "removed" and bool(judgements.column("tail"))
+    without = judgements.column("tail") if request.args.get("tails") == "removed" else None
     statistic = "rho" if request.args.get("statistic") == "rho" else "r"
     comparison = None
     if predictions.models and not judgements.is_empty:
-        comparison = compare(judgements, predictions.frame, by, without_tails)
+        comparison = judgements.compare(predictions.frame, by, without)
     if table_format is None:
         return render_template(
             "admin/models/comparison.html",
             judgements=judgements,
             predictions=predictions,
             comparison=comparison,
+            reliability=judgements.reliability(by) if comparison else None,
             by=by,
             statistic=statistic,
         )
     if comparison is None:
         abort(404, "There is nothing to compare yet.")
-    table = comparison.table if table_format == "csv" else table_v(comparison, statistic)
-    caption = (
-        f"{'Spearman' if statistic == 'rho' else 'Pearson'} correlations of models with scores"
-    )
-    caption += ", with each tail's mean taken out of the predictions" if without_tails else ""
+    table = comparison.table if table_format == "csv" else comparison.pivot(statistic)
+    caption = f"{STATISTICS[statistic]} correlations of models with scores"
+    if without:
+        caption += ", with each tail's mean taken out of the predictions"
     if comparison.partial.any():
         caption += f". A model has no figure where it lacks some of the {comparison.unit}s"
-    name = "comparison-without-tails" if without_tails else "comparison"
+    name = "comparison-without-tails" if without else "comparison"
     return table_download(judgements, name, table, table_format, caption)
 
 
 @pages.get("/comparison/model")
 def model(study: Study) -> ResponseReturnValue:
-    from wordlikeness.analysis.comparison import worst_items
-    from wordlikeness.results.comparing import compare
-
     judgements, predictions = judgements_for(study), predictions_for(study)
     name = request.args.get("model", "")
     if name not in predictions.models:
@@ -68,6 +65,6 @@ def model(study: Study) -> ResponseReturnValue:
         judgements=judgements,
         predictions=predictions,
         by=by,
-        comparison=compare(judgements, column, by),
-        worst=worst_items(judgements.score_table(), column, judgements.items, count=10),
+        comparison=judgements.compare(column, by),
+        worst=find_worst_items(judgements.score_table(), column, judgements.items, count=10),
     )

@@ -10,6 +10,7 @@ from wordlikeness.admin.results import (
     predictions_for,
     table_download,
 )
+from wordlikeness.analysis.joint import regress_on_models
 from wordlikeness.db.tables import Study
 
 pages = Blueprint("joint", __name__, url_prefix="/studies/<slug>")
@@ -18,8 +19,6 @@ pages = Blueprint("joint", __name__, url_prefix="/studies/<slug>")
 @pages.get("/together")
 @pages.get(f"/together.{TABLE_FORMAT}")
 def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
-    from wordlikeness.analysis.joint import regress_on_models
-
     judgements, predictions = judgements_for(study), predictions_for(study)
     chosen, fit = chosen_models(judgements, predictions), None
     if chosen and not judgements.is_empty and judgements.shares is None:

@@ -4,6 +4,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import TABLE_FORMAT, grouping, judgements_for, table_download
+from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.tables import Study
 from wordlikeness.participants.progress import left_out_counts
 from wordlikeness.web.database import db
@@ -13,8 +14,6 @@ pages = Blueprint("scores", __name__, url_prefix="/studies/<slug>")
 
 @pages.get("/scores")
 def index(study: Study) -> ResponseReturnValue:
-    from wordlikeness.analysis.scores import MEASURE_LABELS
-
     judgements = judgements_for(study)
     by = grouping(judgements)
     return render_template(

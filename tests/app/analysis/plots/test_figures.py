@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from wordlikeness.analysis.labels import place_labels, text_width
 from wordlikeness.analysis.latex import latex_table
 from wordlikeness.analysis.plots import figures
 from wordlikeness.analysis.plots.charts import render
+from wordlikeness.analysis.plots.labels import place_labels, text_width
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -33,13 +33,13 @@ def every_figure(human, **options):
     shares = pd.DataFrame({"first": NAMES[:3], "second": NAMES[3:], "share": human[:3]}).dropna()
     coloured = {"by": "a.b[0]", **options}
     return {
-        "scores": figures.score_plot(scores, items=ITEMS, **coloured),
-        "model": figures.model_scatter(scores, PREDICTIONS, ITEMS, "vl.bi:syl", **coloured),
-        "pairs": figures.pair_scatter(shares, PREDICTIONS, ITEMS, "flat", **options),
-        1: figures.figure_1(effects, **options),
-        2: figures.figure_2(scores, scores, ITEMS, **coloured),
-        3: figures.figure_3(scores, PREDICTIONS, ITEMS, **coloured),
-        4: figures.figure_4(scores, PREDICTIONS, ITEMS, **coloured),
+        "scores": figures.plot_scores(scores, items=ITEMS, **coloured),
+        "model": figures.plot_model(scores, PREDICTIONS, ITEMS, "vl.bi:syl", **coloured),
+        "pairs": figures.plot_pairs(shares, PREDICTIONS, ITEMS, "flat", **options),
+        1: figures.plot_onset_effects(effects, **options),
+        2: figures.plot_two_studies(scores, scores, ITEMS, **coloured),
+        3: figures.plot_models_by_item(scores, PREDICTIONS, ITEMS, **coloured),
+        4: figures.plot_models_by_onset(scores, PREDICTIONS, ITEMS, **coloured),
     }
 
 
@@ -81,7 +81,7 @@ def test_figure_4_plots_onset_means_after_taking_out_tails():
 
 def test_figure_2_averages_only_the_items_that_both_studies_have():
     one, other = (ITEMS[["item"]].assign(score=values) for values in (HUMAN, np.arange(6.0)))
-    points = plotted(figures.figure_2(one, other[1:], ITEMS))
+    points = plotted(figures.plot_two_studies(one, other[1:], ITEMS))
     assert points.loc[0, ["x", "y"]].tolist() == [0.3, 1]
 
 
@@ -89,7 +89,7 @@ def test_pdf_png_and_more_than_5000_rows():
     chart = every_figure(HUMAN)["model"]
     assert render(chart, "pdf").startswith(b"%PDF") and render(chart, "png")[1:4] == b"PNG"
     many = pd.DataFrame({"item": np.arange(5001).astype(str), "score": np.arange(5001.0)})
-    assert render(figures.score_plot(many), "svg").count(b"<path") > 5000
+    assert render(figures.plot_scores(many), "svg").count(b"<path") > 5000
 
 
 @given(st.lists(st.tuples(st.integers(0, 100), st.integers(0, 100)), min_size=1, max_size=20))

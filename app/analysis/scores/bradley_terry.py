@@ -49,8 +49,8 @@ class Contests:
     def opponents(self) -> Floats:
         return totals(self.first, self.items) + totals(self.second, self.items)
 
-    def islands(self) -> int:
-        """Into how many groups, never compared with one another, the judged items fall."""
+    def count_linked_sets(self) -> int:
+        """Into how many sets, never compared with one another, the judged items fall."""
         graph = sparse.coo_array((self.trials, (self.first, self.second)), (self.items,) * 2)
         return int(connected_components(graph, directed=False)[0] - (self.opponents == 0).sum())
 
@@ -108,7 +108,7 @@ def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strength
     strength = np.zeros(contests.items)
     judged = contests.opponents > 0
     for _ in range(100):
-        strength = most_probable(contests, sd, strength)
+        strength = find_posterior_mode(contests, sd, strength)
         precision = _precision(contests, strength, sd)
         variance = _centred_variances(precision, sd, int(judged.sum()))
         fit = Strengths(strength, variance, sd, precision)
@@ -121,7 +121,7 @@ def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strength
     return fit
 
 
-def most_probable(contests: Contests, prior_sd: float, start: Floats) -> Floats:
+def find_posterior_mode(contests: Contests, prior_sd: float, start: Floats) -> Floats:
     """The posterior mode, by Newton's method with step halving. The problem is convex."""
 
     def cost(strength: Floats) -> float:
