@@ -1,21 +1,20 @@
-"""What the builder's pages share: one way to save, and reading their fields."""
+"""The one way in which the builder's pages save a form."""
 
 from collections.abc import Callable
 from typing import Any
 
-from flask import render_template, request, url_for
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.settings import StudyForm
-from wordlikeness.admin.replies import problems_shown, redirect_with_message
+from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import definition_of, is_frozen
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.models.errors import UserError
-from wordlikeness.studies.editing import StudyChanged, change_study
+from wordlikeness.studies.editing import StudyChanged
 from wordlikeness.web.database import db
 
-Changes = dict[str, Any]
 SAVE_ATTEMPTS = 5
 
 
@@ -56,19 +55,3 @@ def version_remarks(study: Study, version_before: int) -> list[str]:
         f"This is now version {study.version}. People have answered an earlier wording: it is "
         "kept, and each answer records which one it was given on."
     ]
-
-
-def edit(
-    study: Study, template: str, changes: Callable[[bool], Changes], **context: Any
-) -> ResponseReturnValue:
-    """Show the form, or save `changes(frozen)`. A frozen study's form omits what cannot change."""
-    frozen = is_frozen(db(), study)
-    if request.method == "POST":
-        with problems_shown():
-            if ("frozen" in request.form) != frozen:
-                raise UserError(
-                    "Someone has just taken part, so parts of the study are now frozen."
-                )
-            change_study(db(), study, **changes(frozen))
-            return redirect_with_message("Saved.", url_for(".index"))
-    return render_template(f"admin/{template}.html", frozen=frozen, **context)

@@ -88,6 +88,8 @@ def decode_sound(content: bytes) -> Sound:
     """As `read_sound`, for a file of any size, such as one that `write_wav` made."""
     if _ends_early(content):
         raise UserError(_TRUNCATED)
+    if content.startswith((b"ID3", b"\xff")) and content[-128:].startswith(b"TAG"):
+        content = content[:-128]  # FFmpeg would count a short MP3's closing tag as more sound
     try:
         with av.open(
             io.BytesIO(content), "r", container_options=_CONTAINERS, metadata_errors="ignore"
@@ -131,19 +133,24 @@ def _decode_stream(container: av.container.InputContainer) -> tuple[NDArray[np.f
             raise TooLong(f"it is longer than {MAX_SECONDS // 60} minutes")
     if not length:
         raise UserError("it is empty")
-    stated = (
-        float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
-    )
-    if _states_its_length(container) and length / rate < stated - _PADDING_SECONDS:
+    stated = _stated_seconds(container)
+    if stated and length / rate < stated - _PADDING_SECONDS:
         raise UserError(_TRUNCATED)
-    return np.concatenate(parts, axis=1).T.astype(np.float32), rate
+    if stated and "m4a" in container.format.name:  # AAC fills up its last frame
+        length = round(stated * rate)
+    return np.concatenate(parts, axis=1).T[:length].astype(np.float32), rate
 
 
-def _states_its_length(container: av.container.InputContainer) -> bool:
-    """An MP3 does only if its encoder wrote a header, which gives a start after zero."""
-    if container.format.name == "mp3":
-        return bool(container.streams.audio[0].start_time)
-    return container.format.name not in ("wav", "ogg")
+def _stated_seconds(container: av.container.InputContainer) -> float | None:
+    """The least length that the file claims, or None where FFmpeg has only estimated one."""
+    stream, kind = container.streams.audio[0], container.format.name
+    # An MP3 states its length only in its encoder's header, which also gives a start after zero.
+    if kind in ("wav", "ogg") or (kind == "mp3" and not stream.start_time):
+        return None
+    if not (stream.duration and stream.time_base):
+        alone = len(container.streams) == 1
+        return container.duration / av.time_base if container.duration and alone else None
+    return float(stream.duration * stream.time_base)
 
 
 def _ends_early(content: bytes) -> bool:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import main_study_of, with_pilots
-from wordlikeness.db.tables import Participant, Response, Study
+from wordlikeness.db.tables import Participant, Playback, Response, Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import digest_id, new_link
 from wordlikeness.participants.lifecycle import withdraw
@@ -17,7 +17,8 @@ def erase_participant(session: Session, participant: Participant) -> None:
     """
     with writing(session):
         withdraw(session, participant, "erased")
-        session.execute(delete(Response).where(Response.participant_id == participant.id))
+        for table in (Response, Playback):
+            session.execute(delete(table).where(table.participant_id == participant.id))
         participant.link, participant.resume_link = new_link(), new_link()
         if participant.recruiter_id:
             entered = main_study_of(session, participant.study) or participant.study

@@ -16,6 +16,7 @@ from wordlikeness.db.tables import (
     PastVersion,
     Pilot,
     Recording,
+    ReplacedRecording,
     Response,
     Slot,
     StoredTrial,
@@ -25,6 +26,7 @@ from wordlikeness.jobs.queue import forget_results
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies.lists import resize_slots
 from wordlikeness.studies.manage import copy_rows, free_slug
+from wordlikeness.studies.recordings import recordings_of
 
 _NOT_INHERITED = ("id", "slug", "state")
 
@@ -39,6 +41,7 @@ def set_pilot_aside(session: Session, study: Study) -> Study:
             raise UserError("Nobody has taken part, so there is no pilot to set aside.")
         pilot = _twin_of(session, study)
         _move_participants(session, study, pilot)
+        _move_replaced_recordings(session, study, pilot)
         study.state, study.version, study.declined = "draft", 1, 0
         resize_slots(session, study, definition_of(study), list_count(session, study))
         forget_results(session, study.id)
@@ -59,6 +62,16 @@ def _twin_of(session: Session, study: Study) -> Study:
     for table in (StoredTrial, Recording):
         copy_rows(session, table, study, pilot)
     return pilot
+
+
+def _move_replaced_recordings(session: Session, study: Study, pilot: Study) -> None:
+    """Only the pilot's participants have heard them."""
+    copies = {copy.name: found for found, copy in recordings_of(session, pilot).items()}
+    for found, recording in recordings_of(session, study).items():
+        if recording.version > 1:
+            replaced = update(ReplacedRecording).filter_by(recording_id=found)
+            session.execute(replaced.values(recording_id=copies[recording.name]))
+            recording.version = 1
 
 
 def _move_participants(session: Session, study: Study, pilot: Study) -> None:

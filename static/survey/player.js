@@ -110,7 +110,7 @@ export class Player {
     }
     busy = false;
     onEnd(versions);
-    await settled;
+    if (versions !== null) await settled;
   }
 }
 

@@ -19,6 +19,7 @@ for (const trial of trials.filter((trial) => trial.playback)) {
 }
 const fitting = prepareFitting(form, study.trials.flatMap((trial) => trial.words));
 let fit;
+let shownAt = null;
 let timedFrom = null;
 let waiting = null; // during a blank: what comes next, and its timer
 
@@ -48,8 +49,9 @@ function showTrial() {
   for (const button of buttons) Object.assign(button, { name: `trial-${trial.number}`, disabled: false });
   form.classList.remove("between");
   $("#current").hidden = false;
+  shownAt = performance.now();
   // A recording that was heard before a reload has no end to time from.
-  timedFrom = trial.listening ? null : performance.now();
+  timedFrom = trial.listening ? null : shownAt;
   trial.listening?.attach(form, {
     onHeard: () => trial.listening.counts.heard === 1 && (timedFrom = performance.now()),
     onSkip: (event) => answer(form.dataset.unheard, event),
@@ -67,7 +69,8 @@ async function leave() {
 }
 
 function answer(value, event) {
-  if (waiting || $("#current").hidden) return;
+  // A busy phone may deliver a press only after the blank on which it fell.
+  if (waiting || $("#current").hidden || event.timeStamp < shownAt) return;
   const trial = trials.shift();
   // The event's own time leaves out any wait for this script.
   const milliseconds = Math.max(0, Math.round(event.timeStamp - timedFrom));

@@ -19,6 +19,7 @@ FORMATS = [
     ("ipod", "aac"),
     ("ipod", "alac"),
     ("ogg", "libopus"),
+    ("webm", "libopus"),
 ]
 RATE = 48_000
 WORD = np.concatenate([np.zeros(RATE // 10), tone(1.4, rate=RATE)])
@@ -73,6 +74,9 @@ def test_odd_but_whole_files_are_taken():
     piped[4:8] = piped[40:44] = b"\xff" * 4
     assert read_sound(bytes(piped)).seconds == 0.5
     assert read_sound(encoded(WORD, "mp3", "libmp3lame", RATE, write_xing="0")).seconds >= 1.5
+    tagged = encoded(tone(rate=8000), "mp3", "libmp3lame", 8000) + b"TAG" + bytes(125)
+    assert read_sound(tagged).seconds == 0.5
+    assert read_sound(encoded(tone(), "ipod", "aac")).seconds == 0.5
     too_loud = read_sound(wav(tone(amplitude=30_000)))
     assert samples_in(write_wav(too_loud)) == pytest.approx(tone(amplitude=1), abs=1e-4)
     fast = read_sound(wav(tone(rate=192_000), 192_000))

@@ -19,6 +19,7 @@ from wordlikeness.participants.sound_check import beep_count
 from wordlikeness.results.judgements import judgements_of
 from wordlikeness.settings import Settings
 from wordlikeness.studies.manage import copy_study, create_study, set_state
+from wordlikeness.studies.pilots import set_pilot_aside
 from wordlikeness.studies.recordings import recordings_of
 
 PAGE = "/admin/studies/words/recordings"
@@ -137,6 +138,16 @@ def test_a_replacement_keeps_the_old_answers_apart(app, researcher, session, run
     assert len(samples_in(researcher.get(PAGE).follow("plom.wav").response.data)) == 8000
     assert "cannot" in save(researcher, {"blick.wav": wav(tone(2))}, plays="5").text
     assert stored(session, running)["blick.wav"].version == 1
+
+
+def test_a_pilot_takes_its_replaced_recordings_along(app, researcher, session, running):
+    for rating in "12":
+        rate(listener(app, session), rating)
+    save(researcher, {"plom.wav": wav(tone(1))})
+    assert researcher.get("/admin/studies/words/scores").status == 200  # plom has no answer now
+    pilot = set_pilot_aside(session, running)
+    assert scores(session, pilot)["plom"][0] == 0 and scores(session, pilot)["blick"] == (2, 1.5)
+    assert "Replaced recordings" not in researcher.get(PAGE).text
 
 
 @on_sqlite
