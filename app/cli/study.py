@@ -94,8 +94,8 @@ def scores(slug: str, by: str | None) -> None:
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 def export(slug: str, out: Path) -> None:
     """Write the data set for publication to OUT: a .zip, or an .xlsx workbook."""
-    from wordlikeness.export.archive import archive
-    from wordlikeness.export.workbook import workbook
+    from wordlikeness.export.archive import build_archive
+    from wordlikeness.export.workbook import build_workbook
     from wordlikeness.modelling.predictions import predictions_of
 
     session, found = _with_results(slug)
@@ -106,7 +106,8 @@ def export(slug: str, out: Path) -> None:
     predictions = predictions_of(session, found)
     if predictions.problem:
         say(f"The bundled models are left out. {predictions.problem}")
-    out.write_bytes((workbook if out.suffix == ".xlsx" else archive)(session, found, predictions))
+    build = build_workbook if out.suffix == ".xlsx" else build_archive
+    out.write_bytes(build(session, found, predictions))
     say(f"Wrote {out}")
 
 

@@ -12,10 +12,10 @@ from wordlikeness.csv_text import Rows, csv_text
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import write_study_file
-from wordlikeness.export.codebook import TABLES, codebook
-from wordlikeness.export.methods import methods_paragraph
+from wordlikeness.export.codebook import TABLES, build_codebook
+from wordlikeness.export.methods import draft_methods
 from wordlikeness.export.redaction import redact_definition
-from wordlikeness.export.tables import public_tables
+from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.results.judgements import frame_of, judgements_of
 from wordlikeness.results.regressions import list_regressions
@@ -30,20 +30,18 @@ FILES = {
 }
 
 
-def archive(session: Session, study: Study, predictions: Predictions) -> bytes:
+def build_archive(session: Session, study: Study, predictions: Predictions) -> bytes:
     judgements = judgements_of(session, study)
-    tables = public_tables(session, study, judgements, predictions.frame)
+    tables = collect_public_tables(session, study, judgements, predictions.frame)
     prefix = "source-simulated_" if judgements.simulated else ""
     paths = {name: f"data/{prefix}table-{name}_data.csv" for name in tables}
-    columns = codebook(tables, judgements)
+    columns = build_codebook(tables, judgements)
     definition = redact_definition(judgements.definition)
     title = f"{definition.title} (simulated data)" if judgements.simulated else definition.title
 
     files = {paths[name]: csv_text(*rows) for name, rows in tables.items()}
     files["codebook.csv"] = csv_text(*columns)
-    files["methods.md"] = (
-        methods_paragraph(session, study, judgements, predictions.provenance) + "\n"
-    )
+    files["methods.md"] = draft_methods(session, study, judgements, predictions.provenance) + "\n"
     files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
     if study.imported is None:
         files["study.toml"] = write_study_file(definition)

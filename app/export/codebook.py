@@ -62,7 +62,7 @@ COLUMNS = {
 _UPLOADED_STANDING = ("participant", "status", "reason")
 
 
-def codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
+def build_codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
     definition = redact_definition(judgements.definition)
     rows = [
         [

@@ -43,7 +43,7 @@ LEFT_OUT = {
 }
 
 
-def methods_paragraph(
+def draft_methods(
     session: Session, study: Study, judgements: Judgements, provenance: dict[str, Any]
 ) -> str:
     definition, responses = redact_definition(judgements.definition), judgements.responses

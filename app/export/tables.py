@@ -16,7 +16,7 @@ from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import list_rows, participant_rows, response_rows
 
 
-def public_tables(
+def collect_public_tables(
     session: Session, study: Study, judgements: Judgements, predictions: pd.DataFrame
 ) -> dict[str, Rows]:
     tables = {}

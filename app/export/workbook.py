@@ -7,8 +7,8 @@ import xlsxwriter
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Study
-from wordlikeness.export.codebook import codebook
-from wordlikeness.export.tables import public_tables
+from wordlikeness.export.codebook import build_codebook
+from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.models.errors import UserError
 from wordlikeness.results.judgements import judgements_of
@@ -16,10 +16,10 @@ from wordlikeness.results.judgements import judgements_of
 MAX_SHEET_ROWS = 1_048_575
 
 
-def workbook(session: Session, study: Study, predictions: Predictions) -> bytes:
+def build_workbook(session: Session, study: Study, predictions: Predictions) -> bytes:
     judgements = judgements_of(session, study)
-    tables = public_tables(session, study, judgements, predictions.frame)
-    tables["codebook"] = codebook(tables, judgements)
+    tables = collect_public_tables(session, study, judgements, predictions.frame)
+    tables["codebook"] = build_codebook(tables, judgements)
     if any(len(table.rows) > MAX_SHEET_ROWS for table in tables.values()):
         raise UserError("This study has more responses than a sheet has rows. Use the zip.")
     buffer = io.BytesIO()

@@ -11,27 +11,29 @@ from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.results.judgements import Judgements
 
 
-def scores(judgements: Judgements, by: str | None) -> Figure:
+def draw_scores(judgements: Judgements, by: str | None) -> Figure:
     return figures.plot_scores(
         judgements.score_table(by),
         judgements.score_label,
         items=judgements.items,
         column=by or "item",
-        **_look(judgements, judgements.main_grouping),
+        **_style_options(judgements, judgements.main_grouping),
     )
 
 
-def one_model(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
+def draw_model(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
     model, items = predictions.columns[1], judgements.items
     if judgements.shares is not None:
         return figures.plot_pairs(
             judgements.shares, predictions, items, model, simulated=judgements.simulated
         )
     table, label = judgements.score_table(), judgements.score_label
-    return figures.plot_model(table, predictions, items, model, label, **_look(judgements, by))
+    return figures.plot_model(
+        table, predictions, items, model, label, **_style_options(judgements, by)
+    )
 
 
-def onset_effects(judgements: Judgements, result: Result) -> Figure:
+def draw_onset_effects(judgements: Judgements, result: Result) -> Figure:
     """Figure 1."""
     onset, items = judgements.column("onset"), judgements.items
     effects = next((term.effects for term in result.random if term.group == onset), {})
@@ -42,7 +44,7 @@ def onset_effects(judgements: Judgements, result: Result) -> Figure:
     return figures.plot_onset_effects(table.dropna(), simulated=judgements.simulated)
 
 
-def two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> Figure:
+def draw_two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> Figure:
     """Figure 2. Each study comes with its name."""
     (x_name, x), (y_name, y) = across, up
     return figures.plot_two_studies(
@@ -51,26 +53,30 @@ def two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> F
         y.items,
         (f"{x.score_label} ({x_name})", f"{y.score_label} ({y_name})"),
         onset=y.column("onset"),
-        **_look(y, y.main_grouping),
+        **_style_options(y, y.main_grouping),
     )
 
 
-def by_item(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
+def draw_models_by_item(
+    judgements: Judgements, predictions: pd.DataFrame, by: str | None
+) -> Figure:
     """Figure 3."""
     table = judgements.score_table()
     return figures.plot_models_by_item(
-        table, predictions, judgements.items, **_look(judgements, by)
+        table, predictions, judgements.items, **_style_options(judgements, by)
     )
 
 
-def by_onset(judgements: Judgements, predictions: pd.DataFrame, by: str | None) -> Figure:
+def draw_models_by_onset(
+    judgements: Judgements, predictions: pd.DataFrame, by: str | None
+) -> Figure:
     """Figure 4."""
     table = judgements.score_table()
     columns: dict[str, Any] = {role: judgements.column(role) or role for role in ("onset", "tail")}
     return figures.plot_models_by_onset(
-        table, predictions, judgements.items, **columns, **_look(judgements, by)
+        table, predictions, judgements.items, **columns, **_style_options(judgements, by)
     )
 
 
-def _look(judgements: Judgements, by: str | None) -> dict[str, Any]:
+def _style_options(judgements: Judgements, by: str | None) -> dict[str, Any]:
     return {"by": by, "levels": judgements.definition.levels, "simulated": judgements.simulated}

@@ -86,8 +86,9 @@ def test_capitals_in_columns_and_classes_hide_no_figure(app, session, researcher
     researcher.get(f"{STUDY}/figures")
     run_jobs(app)
     images = [image["src"] for image in researcher.get(f"{STUDY}/figures").page.select("main img")]
-    assert [re.search(r"(\w+)\.svg", url)[1] for url in images][-2:] == ["items", "clusters"]
-    assert all("r = " in researcher.get(url).response.text for url in images[-2:])
+    assert [re.search(r"(\w+)\.svg", url)[1] for url in images] == ["onsets", "items", "clusters"]
+    assert all("r = " in researcher.get(url).response.text for url in images[1:])
+    assert "Sonority rise" in researcher.get(images[0]).response.text
 
 
 def test_new_answers_outdate_a_fit_and_a_withdrawal_removes_it(app, session, researcher):

@@ -11,6 +11,8 @@ from wordlikeness.admin.replies import csv_download, download
 from wordlikeness.admin.results import predictions_for
 from wordlikeness.csv_text import Rows
 from wordlikeness.db.tables import Study
+from wordlikeness.export.archive import build_archive
+from wordlikeness.export.workbook import build_workbook
 from wordlikeness.models.errors import UserError
 from wordlikeness.recruiting.payment import payment_rows
 from wordlikeness.results import rows
@@ -45,12 +47,8 @@ def study_file(study: Study) -> ResponseReturnValue:
 
 @pages.get("/data.<any(zip, xlsx):form>")
 def data_set(study: Study, form: str) -> ResponseReturnValue:
-    from wordlikeness.export.archive import archive
-    from wordlikeness.export.workbook import workbook
-
     predictions = predictions_for(study)
     if predictions.under_way:
         raise UserError("The models are still training. Wait for them, or cancel their jobs.")
-    return download(
-        f"data.{form}", (archive if form == "zip" else workbook)(db(), study, predictions)
-    )
+    build = build_archive if form == "zip" else build_workbook
+    return download(f"data.{form}", build(db(), study, predictions))

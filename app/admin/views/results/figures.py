@@ -1,31 +1,31 @@
 """The paper's four figures, and every other plot, as images."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.replies import download
 from wordlikeness.admin.results import chosen_models, grouping, judgements_for, predictions_for
+from wordlikeness.analysis.plots.charts import MEDIA_TYPES, Figure, Format, render
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
+from wordlikeness.results import figures
 from wordlikeness.results.regressions import request_onset_fit
 from wordlikeness.web.database import db
-
-if TYPE_CHECKING:
-    from wordlikeness.analysis.plots.charts import Figure, Format
 
 pages = Blueprint("figures", __name__, url_prefix="/studies/<slug>/figures")
 
 NAMES = "scores, model, onsets, studies, items, clusters"
+OF_MODELS = {
+    "model": figures.draw_model,
+    "items": figures.draw_models_by_item,
+    "clusters": figures.draw_models_by_onset,
+}
 
 
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
     judgements, predictions = judgements_for(study), predictions_for(study)
-    others = _sharing_items(study)
+    others = _find_related_studies(study)
     return render_template(
         "admin/results/figures.html",
         judgements=judgements,
@@ -39,9 +39,7 @@ def index(study: Study) -> ResponseReturnValue:
 
 @pages.get(f"/<any({NAMES}):name>.<any(svg, pdf, png):image_format>")
 def image(study: Study, name: str, image_format: Format) -> ResponseReturnValue:
-    from wordlikeness.analysis.plots.charts import MEDIA_TYPES, render
-
-    figure = _figure(study, name)
+    figure = _draw_figure(study, name)
     db().rollback()  # rendering can take seconds, and needs no connection
     content = render(figure, image_format)
     if "download" in request.args:
@@ -49,29 +47,26 @@ def image(study: Study, name: str, image_format: Format) -> ResponseReturnValue:
     return content, {"Content-Type": MEDIA_TYPES[image_format]}
 
 
-def _figure(study: Study, name: str) -> Figure:
-    from wordlikeness.results import figures
-
+def _draw_figure(study: Study, name: str) -> Figure:
     judgements = judgements_for(study)
     if name == "scores":
-        return figures.scores(judgements, grouping(judgements))
+        return figures.draw_scores(judgements, grouping(judgements))
     if name == "onsets":
         fit = request_onset_fit(db(), study, judgements)
         if fit is None or fit.result is None or fit.outdated:
             abort(404, "This figure needs a current fit of the attestedness regression.")
-        return figures.onset_effects(judgements, fit.result)
+        return figures.draw_onset_effects(judgements, fit.result)
     if name == "studies":
-        other = _sharing_items(study).get(request.args.get("other", "")) or abort(404)
-        return figures.two_studies((other.slug, judgements_for(other)), (study.slug, judgements))
+        other = _find_related_studies(study).get(request.args.get("other", "")) or abort(404)
+        return figures.draw_two_studies(
+            (other.slug, judgements_for(other)), (study.slug, judgements)
+        )
     predictions = predictions_for(study)
     columns = predictions.frame[["item", *(chosen_models(judgements, predictions) or abort(404))]]
-    draw = {"model": figures.one_model, "items": figures.by_item, "clusters": figures.by_onset}[
-        name
-    ]
-    return draw(judgements, columns, grouping(judgements, judgements.main_grouping))
+    return OF_MODELS[name](judgements, columns, grouping(judgements, judgements.main_grouping))
 
 
-def _sharing_items(study: Study) -> dict[str, Study]:
+def _find_related_studies(study: Study) -> dict[str, Study]:
     """The researcher's other studies with items of this one. Simulated goes only with simulated."""
     simulated = Study.source == "demonstration"
     alike = simulated if study.source == "demonstration" else ~simulated
