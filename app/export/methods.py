@@ -59,7 +59,7 @@ def draft_methods(
     else:
         if responses is not None and len(responses):
             reworded = analysed_wordings(session, study)
-            sentences += _describe_procedure(definition, responses, QUESTION not in reworded)
+            sentences += _describe_procedure(definition, QUESTION not in reworded)
             sentences += describe_wordings(reworded)
             sentences.append(_describe_lists(definition, responses, list_count(session, study)))
         sentences += _describe_rules(definition, _describe_background_rules(session, study))
@@ -74,9 +74,7 @@ def draft_methods(
     return " ".join(sentences)
 
 
-def _describe_procedure(
-    definition: StudyDefinition, responses: pd.DataFrame, one_question: bool
-) -> list[str]:
+def _describe_procedure(definition: StudyDefinition, one_question: bool) -> list[str]:
     if definition.task == "pairs":
         task = "chose between two items at a time"
     else:
@@ -84,9 +82,7 @@ def _describe_procedure(
     medium = "in writing"
     if audio := definition.audio:
         medium = "as recordings with their text" if audio.show_text else "as recordings"
-        # The limit may have been higher for earlier participants.
-        if not (responses["plays"].astype(float) > audio.plays).any():
-            medium += f", each of which could be played {counted(audio.plays, 'time')} at most"
+        medium += f", each of which could be played {counted(audio.plays, 'time')} at most"
     layout = "all on one page" if definition.layout == "page" else "one at a time"
     ending = f", in answer to the question “{definition.texts.question}”" if one_question else "."
     sentences = [

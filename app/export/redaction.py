@@ -13,7 +13,7 @@ from wordlikeness.design.texts import Texts
 
 REMOVED = "[removed]"
 WITHHELD = "[not published, as it may hold a completion code]"
-CLOSING_TEXTS = {"debriefing", "done_heading", "code", "leave", "withdrawn"}
+CLOSING_TEXTS = {"debriefing", "done_heading", "code", "exit_code", "leave", "withdrawn"}
 CLOSING_TEXTS |= {"declined", "screened_out", "sound_failed", "full"}
 
 LINK = re.compile(r"(?:https?://|www\.)[^\s<>)]+|[^\s(<]*[?&]\w+=[^\s<>)]+", re.IGNORECASE)
