@@ -115,8 +115,8 @@ def _is_cluster(group: Variable, rows: Mask) -> bool:
 def _codes(variable: Variable, rows: Mask) -> Codes:
     """A code for the value on each side of each trial."""
     values = np.array(variable.cells, object) if variable.numbers is None else variable.numbers
-    codes: Codes = pd.factorize(values)[0]
-    return codes[np.concatenate([side[rows] for side in variable.sides])]
+    places = np.concatenate([side[rows] for side in variable.sides])
+    return np.asarray(pd.factorize(values)[0][places])
 
 
 def _cross(*columns: Codes) -> Codes:

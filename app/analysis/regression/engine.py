@@ -151,7 +151,7 @@ def _logit_df(
     shares = (modes @ towards) * (left @ towards) / (contrasts * towards).sum(axis=0)
     slopes = 2 * np.array([s.by_term(column) for column in shares.T])  # ∂ log v / ∂θ
     df = 1 / (((slopes @ theta_covariance) * slopes).sum(axis=1) + 1 / len(x))
-    return np.maximum(np.append([df[0]] * laplace.cuts, df[1:]), 1)
+    return np.asarray(np.maximum(np.append([df[0]] * laplace.cuts, df[1:]), 1))
 
 
 class _Laplace:

@@ -3,11 +3,12 @@
 import pytest
 from sqlalchemy import select
 
-from tests.actors import run_jobs, upload
+from tests.actors import Person, open_study, run_jobs, upload
 from tests.app.analysis.regression.reference import DATA, fit_by_r, paper_items
 from tests.needs import on_sqlite
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Regression, Study
+from wordlikeness.design.definition import Item
 
 pytestmark = on_sqlite
 
@@ -70,6 +71,22 @@ def test_numbers_can_be_made_a_factor(page):
     steps, classes = estimates(page(), "Steps"), estimates(page(), "Attestedness")
     assert list(steps)[1:] == ["code2-1", "code3-2"]
     assert list(steps.values()) == pytest.approx(list(classes.values()))
+
+
+def test_codes_with_a_saved_order_are_a_factor_even_if_added_before_any_answer(
+    app, session, researcher
+):
+    items = [Item(name=f"w{n}", attributes={"code": str(n % 3 + 1)}) for n in range(12)]
+    levels = {"code": ["2", "1", "3"]}
+    open_study(session, task="likert", items=items, levels=levels, layout="page", participants=4)
+    url = "/admin/studies/words/regressions"
+    researcher.get(f"{url}/new").press("Next: random effects", predictor="code").press("Fit")
+    for person in range(4):
+        Person(app).start().finish(lambda n, answers, p=person: answers[(n * n // 3 + p) % 6])
+    researcher.get(url)
+    run_jobs(app)
+    assert "| participant) + (0 + " in formula(researcher.get(url), "code")
+    assert list(estimates(researcher, "code"))[1:] == ["code1-2", "code3-1"]
 
 
 def test_a_refused_form_keeps_what_was_typed(page):
