@@ -110,7 +110,8 @@ def _decline(
 def _resume_page(study: Study, definition: StudyDefinition) -> str | None:
     """The next person at this browser may go on with a survey, but gets no code or withdrawal."""
     last = _last_in_this_browser(study)
-    if last and not has_ended(last):
+    # Someone whose Finish did not arrive has yet to see their code.
+    if last and (not has_ended(last) or last.revising_visit is not None):
         return render(
             "resume", definition, link=url_for("survey.show", token=make_browser_token(last))
         )

@@ -132,3 +132,12 @@ def test_the_next_person_at_a_browser_gets_no_code_and_cannot_withdraw_the_last(
         assert code not in page and "/p/" not in page
     assert person.follow("I am someone else").start().finish().code != code
     assert len(ids(session)) == 2
+
+
+def test_the_open_link_gives_the_code_once_if_finish_never_arrived(app, session):
+    open_study(session, layout="page")
+    person = Person(app, cookies=True).start()
+    for number in (1, 2, 3, 4):
+        person.send(number, "3")
+    assert person.get("/s/words").follow("Continue where I left off").code
+    assert "/p/" not in person.get("/s/words").response.text
