@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import list_count
 from wordlikeness.db.tables import Participant, Slot, StoredTrial, Study, now
-from wordlikeness.participants.standing import UNFINISHED, at_work
+from wordlikeness.participants.standing import UNFINISHED, is_at_work
 
 Refusal = Literal["closed", "full", "busy"]
 
@@ -24,18 +24,18 @@ _FIRST_EMPTY_SLOT = (
 )
 
 
-def spare_places(slots: int) -> int:
+def count_spare_places(slots: int) -> int:
     """How many may be at work beyond the places left. Each may turn out surplus, and be paid."""
     return max(5, slots // 4)
 
 
-def unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
+def select_unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
     """The slots with nobody counted, how many are at work on each, and the last sign of life."""
     return (
         select(
             Slot.id,
             Slot.list_number,
-            func.count(case((at_work(), 1))).label("at_work"),
+            func.count(case((is_at_work(), 1))).label("at_work"),
             func.max(case((UNFINISHED, Participant.active_at))).label("active_at"),
         )
         .outerjoin(Participant, Participant.slot_id == Slot.id)
@@ -44,7 +44,7 @@ def unfilled_slots(study: Study) -> Select[Any, Any, Any, Any]:
     )
 
 
-def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
+def choose_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
     """The id and list of the slot that goes out next, or why there is none.
 
     Free slots go first: those that nobody is left in, in the study's own order, then those whose
@@ -53,7 +53,7 @@ def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
     """
     if empty := session.execute(_FIRST_EMPTY_SLOT, {"study": study.id}).first():
         return empty.id, empty.list_number
-    slots = unfilled_slots(study)
+    slots = select_unfilled_slots(study)
     columns = slots.selected_columns
     best = session.execute(
         slots.order_by(columns.at_work > 0, columns.active_at, Slot.number).limit(1)
@@ -63,7 +63,7 @@ def next_slot(session: Session, study: Study) -> tuple[int, int] | Refusal:
     if best.at_work:
         doubled = session.scalar(select(func.sum(slots.subquery().c.at_work - 1))) or 0
         wanted = select(func.count()).where(Slot.study_id == study.id)
-        if doubled >= spare_places(session.execute(wanted).scalar_one()):
+        if doubled >= count_spare_places(session.execute(wanted).scalar_one()):
             return "busy"
     return best.id, best.list_number
 
@@ -72,7 +72,7 @@ def find_refusal(session: Session, study: Study) -> Refusal | None:
     """Why a newcomer cannot begin, if they cannot. It reserves nothing, so it needs no lock."""
     if study.state != "open":
         return "closed"
-    slot = next_slot(session, study)
+    slot = choose_slot(session, study)
     return slot if isinstance(slot, str) else None
 
 
@@ -94,7 +94,7 @@ def hand_out_list(
         elif study.state == "closed":
             return "closed"
         else:
-            slot = next_slot(session, study)
+            slot = choose_slot(session, study)
             if isinstance(slot, str):
                 return slot
             participant.slot_id, participant.list_number = slot

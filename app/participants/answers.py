@@ -1,8 +1,6 @@
 """Saving answers. Each is committed before it is acknowledged, and a retry is harmless."""
 
-import re
 import time
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -17,10 +15,8 @@ from wordlikeness.design.definition import UNHEARD, StudyDefinition
 from wordlikeness.participants.lifecycle import finish
 from wordlikeness.participants.visit import Visit
 
-_VERSIONS = re.compile(r"[0-9]{1,6}( [0-9]{1,6})?")
 
-
-class Refused(Exception):
+class ImpossibleAnswer(Exception):
     """The answer is off the scale, not one of the pair, or not for a trial of this list."""
 
 
@@ -36,29 +32,6 @@ class Answer:
 def sequence_now() -> int:
     """Sequence numbers are milliseconds on the server's clock, so two tabs' can be compared."""
     return time.time_ns() // 1_000_000
-
-
-def answers_in(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> list[Answer]:
-    """The form's `trial-N` fields, each with its `milliseconds-N`, `plays-N`, `recordings-N`."""
-    answers = []
-    for name, value in fields:
-        if name.startswith("trial-"):
-            number = name.removeprefix("trial-")
-            milliseconds, plays = form.get(f"milliseconds-{number}"), form.get(f"plays-{number}")
-            versions = _VERSIONS.fullmatch(form.get(f"recordings-{number}", ""))
-            measures = _measure(milliseconds), _measure(plays), versions[0] if versions else None
-            answers.append(Answer(whole_number(number) or 0, value, *measures))
-    return answers
-
-
-def whole_number(text: str | None) -> int | None:
-    return int(text) if text and text.isdecimal() and len(text) <= 15 else None
-
-
-def _measure(text: str | None) -> int | None:
-    """An absurd measurement is dropped: it is no reason to lose the answer."""
-    number = whole_number(text)
-    return number if number is not None and number < 2**31 else None
 
 
 def save_answers(
@@ -98,7 +71,7 @@ def save_answers(
         for answer in answers
     ]
     changeable = definition.layout == "page"
-    store = _store(is_sqlite(session), changeable)
+    store = _build_upsert(is_sqlite(session), changeable)
     activity = {"who": participant_id, "when": now()}
     with writing(session):
         connection = session.connection()
@@ -120,7 +93,7 @@ def save_answers(
 
 def _check_answers(definition: StudyDefinition, answers: list[Answer], trials: int) -> None:
     if len({answer.trial_number for answer in answers}) < len(answers):
-        raise Refused
+        raise ImpossibleAnswer
     for answer in answers:
         if definition.audio and answer.answer == UNHEARD:
             possible = True
@@ -128,7 +101,7 @@ def _check_answers(definition: StudyDefinition, answers: list[Answer], trials: i
             heard = not definition.audio or bool(answer.plays)
             possible = heard and answer.answer in definition.answers
         if not (possible and 1 <= answer.trial_number <= trials):
-            raise Refused
+            raise ImpossibleAnswer
 
 
 def _takes_answers(session: Session, visit: Visit, answers: list[Answer], queued: bool) -> bool:
@@ -171,7 +144,7 @@ _NOTE_ACTIVITY = (
 
 
 @cache
-def _store(on_sqlite: bool, changeable: bool) -> Executable:
+def _build_upsert(on_sqlite: bool, changeable: bool) -> Executable:
     statement: Any = (sqlite if on_sqlite else postgresql).insert(Response)
     new = statement.excluded
     if changeable:

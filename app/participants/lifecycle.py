@@ -31,7 +31,7 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.jobs.queue import forget_results
 from wordlikeness.participants.counting import count_finisher, recount_list, recount_study
 from wordlikeness.participants.rules import apply_rules
-from wordlikeness.participants.standing import at_work
+from wordlikeness.participants.standing import is_at_work
 
 Step = Literal[
     "consent",
@@ -131,6 +131,6 @@ def apply_rules_to_all(session: Session, study: Study, definition: StudyDefiniti
 def mark_cut_off(session: Session, study: Study) -> None:
     """On closing, note who is stopped in the middle of the task, so that they can be paid."""
     stopped = update(Participant).where(
-        Participant.study_id == study.id, Participant.slot_id.is_not(None), at_work()
+        Participant.study_id == study.id, Participant.slot_id.is_not(None), is_at_work()
     )
     session.execute(stopped.values(cut_off=True).execution_options(synchronize_session=False))

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Participant, Slot, Study
-from wordlikeness.participants.allocation import unfilled_slots
+from wordlikeness.participants.allocation import select_unfilled_slots
 from wordlikeness.participants.standing import status_of
 
 
@@ -29,7 +29,7 @@ class ListProgress:
         return self.slots - self.held - self.free
 
 
-def places(session: Session, study: Study) -> Places:
+def count_places(session: Session, study: Study) -> Places:
     counted = select(func.count()).where(Participant.study_id == study.id, Participant.counted)
     wanted = select(func.count()).where(Slot.study_id == study.id)
     return Places(session.execute(counted).scalar_one(), session.execute(wanted).scalar_one())
@@ -38,7 +38,7 @@ def places(session: Session, study: Study) -> Places:
 def list_progress(session: Session, study: Study) -> list[ListProgress]:
     slots = Counter(session.scalars(select(Slot.list_number).where(Slot.study_id == study.id)))
     lists = {number: ListProgress(number, slots[number]) for number in sorted(slots)}
-    for slot in session.execute(unfilled_slots(study)):
+    for slot in session.execute(select_unfilled_slots(study)):
         if slot.at_work:
             lists[slot.list_number].held += 1
         else:
@@ -52,13 +52,13 @@ def everyone(session: Session, study: Study) -> list[Participant]:
     return list(session.scalars(select(Participant).where(real).order_by(Participant.number)))
 
 
-def status_counts(session: Session, study: Study) -> Counter[str]:
+def count_statuses(session: Session, study: Study) -> Counter[str]:
     return Counter(status_of(participant) for participant in everyone(session, study))
 
 
 def left_out_counts(session: Session, study: Study) -> Counter[str]:
     """How many people stay out of the analysis, by status."""
-    counts = status_counts(session, study)
+    counts = count_statuses(session, study)
     for status in ("counted", "surplus") if study.include_surplus else ("counted",):
         del counts[status]
     return counts

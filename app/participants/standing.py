@@ -21,7 +21,7 @@ USABLE = and_(Participant.finished_at.is_not(None), _IN_GOOD_STANDING)
 UNFINISHED = and_(Participant.finished_at.is_(None), _IN_GOOD_STANDING)
 
 
-def at_work() -> ColumnElement[bool]:
+def is_at_work() -> ColumnElement[bool]:
     """Unfinished and not idle. Judged when asked, so it needs no timer."""
     return and_(
         UNFINISHED,

@@ -55,7 +55,7 @@ class Visit:
         return replace(self, name="" if key == _personal_key(self.participant) else key)
 
 
-def visit_with(session: Session, token: str) -> Visit | None:
+def find_visit(session: Session, token: str) -> Visit | None:
     if not (parts := _TOKEN.fullmatch(token)):
         return None
     link, name = parts.groups("")

@@ -46,7 +46,7 @@ def find_problems(recruiter: Recruiter) -> list[tuple[str, str]]:
     return problems
 
 
-def link_for(recruiter: Recruiter, study_link: str) -> str:
+def make_recruiter_link(recruiter: Recruiter, study_link: str) -> str:
     """The link to give the service. Others add the parameter themselves, or have a stand-in."""
     _, placeholder = PRESETS.get(recruiter.name, ("", "ID"))
     return f"{study_link}?{recruiter.parameter}={placeholder}"

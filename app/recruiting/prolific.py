@@ -10,10 +10,10 @@ from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import Recruiter
 from wordlikeness.models.errors import UserError
-from wordlikeness.participants.entry import digest_id
 from wordlikeness.participants.exits import code_in
 from wordlikeness.participants.lifecycle import withdraw
 from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.recruits import digest_id
 from wordlikeness.readers.prolific import CLAIMS_COMPLETION, Submission
 
 

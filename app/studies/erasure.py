@@ -7,8 +7,9 @@ from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import main_study_of, with_pilots
 from wordlikeness.db.tables import Participant, Playback, Response, Study
 from wordlikeness.models.errors import UserError
-from wordlikeness.participants.entry import digest_id, new_link
+from wordlikeness.participants.entry import new_link
 from wordlikeness.participants.lifecycle import withdraw
+from wordlikeness.participants.recruits import digest_id
 
 
 def erase_participant(session: Session, participant: Participant) -> None:

@@ -4,16 +4,15 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, abort, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.participants import entry
+from wordlikeness.participants import entry, recruits
 from wordlikeness.participants.allocation import find_refusal
 from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.standing import has_ended
-from wordlikeness.participants.visit import choose_token, make_browser_token, visit_with
+from wordlikeness.participants.visit import choose_token, find_visit, make_browser_token
 from wordlikeness.studies.manage import SLUG
 from wordlikeness.survey.rendering import (
     COOKIE,
@@ -32,13 +31,13 @@ keep_forms_when_unavailable(pages)
 
 @pages.get("", strict_slashes=False)
 def welcome(slug: str) -> ResponseReturnValue:
-    study, definition = _study(slug)
-    recruit = entry.recruit_in(definition, request.args)
-    if known := entry.returning(db(), study, recruit):
+    study, definition = _load_study(slug)
+    recruit = recruits.read_recruit(definition, request.args)
+    if known := recruits.find_by_id(db(), study, recruit):
         return redirect(_url_for_recruit(known))
-    if recruit and (erased := entry.find_erased(db(), study, recruit)):
+    if recruit and (erased := recruits.find_erased(db(), study, recruit)):
         return ending_page(definition, "withdrawn", find_own_exit(erased, definition, recruit.id))
-    if entry.lacks_id(definition, request.args):
+    if recruits.lacks_id(definition, request.args):
         return ending_page(definition, "id_missing"), 400
     if not recruit and "afresh" not in request.args and (page := _resume_page(study, definition)):
         return page
@@ -49,7 +48,7 @@ def welcome(slug: str) -> ResponseReturnValue:
     page = render(
         "consent",
         definition,
-        action=f"?{_query(recruit)}&{'afresh' if 'afresh' in request.args else '_'}",
+        action=f"?{_query_for(recruit)}&{'afresh' if 'afresh' in request.args else '_'}",
         link=entry.new_link(),
         wording=entry.consent_fingerprint(definition),
     )
@@ -58,17 +57,17 @@ def welcome(slug: str) -> ResponseReturnValue:
 
 @pages.post("", strict_slashes=False)
 def consent(slug: str) -> ResponseReturnValue:
-    study, definition = _study(slug)
-    recruit = entry.recruit_in(definition, request.args)
-    if entry.lacks_id(definition, request.args):
+    study, definition = _load_study(slug)
+    recruit = recruits.read_recruit(definition, request.args)
+    if recruits.lacks_id(definition, request.args):
         return ending_page(definition, "id_missing"), 400
     link = request.form.get("link", "")
     if request.form.get("consent") == "no":
         return _decline(study, definition, recruit, link)
     if request.form.get("consent") != "yes":
         return ending_page(definition, "refused"), 400
-    welcome_url = f"{url_for('.welcome', slug=slug)}?{_query(recruit)}"
-    if entry.find_erased(db(), study, recruit):
+    welcome_url = f"{url_for('.welcome', slug=slug)}?{_query_for(recruit)}"
+    if recruits.find_erased(db(), study, recruit):
         return redirect(welcome_url, 303)
     link = link if entry.LINK.fullmatch(link) else entry.new_link()
     admitted = entry.admit(db(), study, link, recruit, request.form.get("wording", ""))
@@ -83,19 +82,19 @@ def consent(slug: str) -> ResponseReturnValue:
 
 @pages.get("/declined")
 def declined(slug: str) -> ResponseReturnValue:
-    study, definition = _study(slug)
-    recruit = entry.recruit_in(definition, request.args)
-    if known := entry.returning(db(), study, recruit):
+    study, definition = _load_study(slug)
+    recruit = recruits.read_recruit(definition, request.args)
+    if known := recruits.find_by_id(db(), study, recruit):
         return ending_page(definition, "agreed_before", link=_url_for_recruit(known))
     return refusal_page(definition, "declined", recruit)
 
 
 def _decline(
-    study: Study, definition: StudyDefinition, recruit: entry.Recruit | None, link: str
+    study: Study, definition: StudyDefinition, recruit: recruits.Recruit | None, link: str
 ) -> ResponseReturnValue:
     """They may have agreed in another tab. An ID alone erases nothing, since it can be guessed."""
     cookie = request.cookies.get(COOKIE)
-    known = entry.returning(db(), study, recruit) or entry.find_by_link(db(), study, link)
+    known = recruits.find_by_id(db(), study, recruit) or entry.find_by_link(db(), study, link)
     proven = known is None or known.link == link or cookie == make_browser_token(known)
     if proven and entry.decline(db(), study, known):
         if recruit is None and "afresh" not in request.args and _last_in_this_browser(study):
@@ -104,7 +103,7 @@ def _decline(
             )
     elif recruit is None:
         return ending_page(definition, "agreed_before")
-    return redirect(f"{url_for('.declined', slug=study.slug)}?{_query(recruit)}", 303)
+    return redirect(f"{url_for('.declined', slug=study.slug)}?{_query_for(recruit)}", 303)
 
 
 def _resume_page(study: Study, definition: StudyDefinition) -> str | None:
@@ -121,13 +120,12 @@ def _resume_page(study: Study, definition: StudyDefinition) -> str | None:
 
 
 def _last_in_this_browser(study: Study) -> Participant | None:
-    visit = visit_with(db(), request.cookies.get(COOKIE, ""))
+    visit = find_visit(db(), request.cookies.get(COOKIE, ""))
     return visit.participant if visit and visit.participant.study_id == study.id else None
 
 
-def _study(slug: str) -> tuple[Study, StudyDefinition]:
-    surveys = select(Study).where(Study.source.in_(["survey", "demonstration"]))
-    study = db().scalar(surveys.where(Study.slug == slug)) if SLUG.fullmatch(slug) else None
+def _load_study(slug: str) -> tuple[Study, StudyDefinition]:
+    study = entry.find_survey(db(), slug) if SLUG.fullmatch(slug) else None
     if study is None:
         abort(404, "There is no study at this address. Please check the link.")
     g.definition = definition_of(study)
@@ -138,5 +136,5 @@ def _url_for_recruit(participant: Participant) -> str:
     return url_for("survey.show", token=choose_token(participant, request.cookies.get(COOKIE)))
 
 
-def _query(recruit: entry.Recruit | None) -> str:
+def _query_for(recruit: recruits.Recruit | None) -> str:
     return urlencode({recruit.recruiter.parameter: recruit.id} if recruit else {})

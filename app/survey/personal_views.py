@@ -5,10 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.db.versions import version_shown
 from wordlikeness.design.definition import UNHEARD
-from wordlikeness.participants import answers, entry, lifecycle, sound_check
+from wordlikeness.participants import answers, background, entry, lifecycle, recruits, sound_check
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.exits import find_own_exit
-from wordlikeness.participants.visit import Visit, visit_with
+from wordlikeness.participants.visit import Visit, find_visit
+from wordlikeness.survey.answer_fields import read_answers, read_whole_number
 from wordlikeness.survey.rendering import (
     ENDED,
     ending_page,
@@ -61,20 +62,20 @@ def advance(token: str) -> ResponseReturnValue:
         case "consent" if form.get("consent") == "yes":
             entry.record_consent(db(), participant, participant.study, form.get("wording", ""))
         case "consent":
-            recruit = _recruit(visit)
+            recruit = _recruit_of(visit)
             if participant.number is None or entry.decline(db(), participant.study, participant):
                 del g.visit  # nothing is left to link to
                 return refusal_page(definition, "declined", recruit)
         case "background":
-            given = entry.background_in(definition, form)
-            if errors := entry.background_errors(definition, given):
+            given = background.read_background(definition, form)
+            if errors := background.find_background_errors(definition, given):
                 return render("background", definition, given=given, errors=errors), 400
-            entry.record_background(db(), participant, given, version)
+            background.record_background(db(), participant, given, version)
         case "sound" if form.get("beeps"):
             sound_check.record_sound_check(db(), participant, form["attempt"], form["beeps"])
         case "instructions":
             if refusal := hand_out_list(db(), participant, version):
-                return refusal_page(definition, refusal, _recruit(visit))
+                return refusal_page(definition, refusal, _recruit_of(visit))
     return redirect(url_for(".show", token=token), 303)
 
 
@@ -83,15 +84,15 @@ def answer(token: str) -> ResponseReturnValue:
     """Takes the plain form and the script, for which 204 means stored and 409 not stored."""
     visit, form = current_visit(token), request.form
     from_script = request.headers.get("X-Requested-With") == "fetch"
-    sequence = answers.whole_number(form.get("sequence")) or answers.sequence_now()
-    given = answers.answers_in(form.items(multi=True), form)
+    sequence = read_whole_number(form.get("sequence")) or answers.sequence_now()
+    given = read_answers(form.items(multi=True), form)
     author = visit.signed_by(form.get("visit", ""))
     # A queued answer names its own page's version, which outranks that in the form's address.
     claimed = form.get("version") or request.args.get("version")
     version = version_shown(visit.participant.study, claimed)
     try:
         saved = answers.save_answers(db(), author, given, sequence, "queued" in form, version)
-    except answers.Refused:
+    except answers.ImpossibleAnswer:
         return ending_page(visit.definition, "refused", back=url_for(".show", token=token)), 400
     if from_script:
         return "", 204 if saved else 409
@@ -116,13 +117,13 @@ def withdraw(token: str) -> ResponseReturnValue:
 
 def current_visit(token: str) -> Visit:
     """Whoever is behind this link, made known to the templates too."""
-    visit = visit_with(db(), token)
+    visit = find_visit(db(), token)
     if visit is None:
         abort(404, "This personal link is not known here. Please check that it is complete.")
     g.visit, g.definition, g.token = visit, visit.definition, token
     return visit
 
 
-def _recruit(visit: Visit) -> entry.Recruit | None:
+def _recruit_of(visit: Visit) -> recruits.Recruit | None:
     recruiter = visit.definition.recruiter_named(visit.participant.recruiter)
-    return entry.Recruit(recruiter, visit.participant.recruiter_id or "") if recruiter else None
+    return recruits.Recruit(recruiter, visit.participant.recruiter_id or "") if recruiter else None

@@ -17,8 +17,8 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.texts import Texts
 from wordlikeness.participants.allocation import Refusal
-from wordlikeness.participants.entry import Recruit
 from wordlikeness.participants.exits import Exit, find_exit
+from wordlikeness.participants.recruits import Recruit
 from wordlikeness.survey.typography import directed_texts
 from wordlikeness.web.pages import DATABASE_UNAVAILABLE
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.db.tables import Recording, StoredTrial
 from wordlikeness.participants import sound_check
-from wordlikeness.participants.answers import whole_number
+from wordlikeness.participants.answers import read_whole_number
 from wordlikeness.participants.playback import PlayCounts, record_playback
 from wordlikeness.participants.visit import Visit
 from wordlikeness.studies.recordings import recording_ids
@@ -42,7 +42,9 @@ def recording(token: str, number: int, side: int) -> ResponseReturnValue:
 def report_playback(token: str, number: int) -> ResponseReturnValue:
     visit = current_visit(token)
     _audio_trial(visit, number)
-    counts = (whole_number(request.form.get(name)) or 0 for name in ("started", "heard", "failed"))
+    counts = (
+        read_whole_number(request.form.get(name)) or 0 for name in ("started", "heard", "failed")
+    )
     record_playback(db(), visit.participant, number, PlayCounts(*counts))
     return "", 204
 

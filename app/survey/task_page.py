@@ -1,42 +1,23 @@
-"""What the task's page shows: the participant's list, as far as this visit may see it."""
+"""What the task's templates are given."""
 
-from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.stored_studies import trials_of
-from wordlikeness.db.tables import StoredTrial
-from wordlikeness.design.definition import UNHEARD, StudyDefinition
-from wordlikeness.participants.answers import responses_of, sequence_now
-from wordlikeness.participants.playback import PlayCounts, play_counts_of
+from wordlikeness.design.definition import UNHEARD
+from wordlikeness.participants.answers import sequence_now
+from wordlikeness.participants.shown_trials import list_shown_trials
 from wordlikeness.participants.visit import Visit
 from wordlikeness.survey.typography import direction_of, letters_to_fit
 from wordlikeness.web.pages import is_ipa
 
 
 def task_context(session: Session, visit: Visit) -> dict[str, Any]:
-    participant, definition = visit.participant, visit.definition
-    assert participant.list_number is not None
     sequence = sequence_now()  # taken first: whatever is answered after this outranks the page
-    responses = responses_of(session, participant)
-    trials = trials_of(session, participant.study, participant.list_number)
-    totals = Counter(trial.kind == "practice" for trial in trials)
-    play_counts = play_counts_of(session, participant) if definition.audio else {}
-    shown = []
-    for trial in trials:
-        response = responses.get(trial.number)
-        if response and (definition.layout == "trial" or visit.name not in ("", response.visit)):
-            continue
-        described = _describe_trial(definition, trial, totals[trial.kind == "practice"])
-        if response:
-            described["answer"] = response.answer
-        if definition.audio:
-            counts = play_counts.get(trial.number, PlayCounts())
-            heard = max(counts.heard, (response.plays or 0) if response else 0)
-            described["playback"] = asdict(counts) | {"heard": heard}
-        shown.append(described)
+    shown = list_shown_trials(session, visit)
+    for trial in shown:
+        if "question" in trial:
+            trial["direction"] = direction_of(trial["question"], visit.definition.direction)
     words = [word for described in shown for word in described["words"]]
     return {
         "trials": shown,
@@ -45,22 +26,3 @@ def task_context(session: Session, visit: Visit) -> dict[str, Any]:
         "letters": letters_to_fit(words),
         "unheard": UNHEARD,
     }
-
-
-def _describe_trial(definition: StudyDefinition, trial: StoredTrial, total: int) -> dict[str, Any]:
-    """Nothing here tells a filler from an item, or names an item that is only to be heard."""
-    texts = definition.texts
-    words = [definition.shown(stimulus) for stimulus in trial.stimuli]
-    if definition.audio and not definition.audio.show_text:
-        words = [texts.first, texts.second] if trial.second else [""]
-    described: dict[str, Any] = {
-        "number": trial.number,
-        "practice": trial.kind == "practice",
-        "position": trial.position,
-        "total": total,
-        "words": words,
-    }
-    if trial.check_index is not None:
-        described["question"] = definition.checks[trial.check_index].instruction
-        described["direction"] = direction_of(described["question"], definition.direction)
-    return described

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from wtforms import StringField
+from wtforms import BooleanField, FileField, HiddenField, StringField
+from wtforms.validators import InputRequired, Length
 
-from wordlikeness.admin.forms.base import tidy_text
+from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Ending, Recruiter, StudyDefinition
 from wordlikeness.recruiting import presets
@@ -59,3 +60,40 @@ class RecruiterForm(StudyForm):
         exits = {ending: self[ending].data for ending in EXIT_LABELS}
         name = self.known_as or self.name.data or ""
         return presets.make_recruiter(name, self.parameter.data or "", exits, self.recruiter)
+
+
+class RemovalForm(Form):
+    name = HiddenField()
+
+
+class OpenLinkForm(Form):
+    allowed = BooleanField(false_values=("no", ""))
+
+
+class ProlificExportForm(Form):
+    export = FileField(
+        "Prolific's export",
+        description="Only its IDs, statuses and completion codes are read. Those who returned the "
+        "study leave the analysis, and their lists reopen.",
+    )
+
+
+class ExclusionForm(Form):
+    reason = StringField(
+        "Reason for excluding",
+        [Length(max=300)],
+        description="For your own records. The published data set says only that a researcher "
+        "excluded them.",
+        filters=[lambda text: " ".join(tidy_text(text).split())],
+    )
+
+
+class ErasureForm(Form):
+    sure = BooleanField(
+        "I understand that this cannot be undone",
+        [InputRequired("Tick the box to confirm: erasing cannot be undone.")],
+    )
+
+
+class SurplusForm(Form):
+    analysed = BooleanField(false_values=("no", ""))

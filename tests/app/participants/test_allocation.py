@@ -12,7 +12,7 @@ from wordlikeness.design.study_file import bundled_study
 from wordlikeness.participants import allocation
 from wordlikeness.participants.entry import start_preview
 from wordlikeness.participants.lifecycle import overrule, withdraw
-from wordlikeness.participants.progress import list_progress, places, status_counts
+from wordlikeness.participants.progress import count_places, count_statuses, list_progress
 from wordlikeness.participants.standing import status_of
 from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.results.rows import response_rows
@@ -48,7 +48,7 @@ def test_the_round_robin_completes_itself_whatever_people_do(app, session):
 
     session.rollback()
     assert len(fates) == 6
-    statuses = status_counts(session, study)
+    statuses = count_statuses(session, study)
     assert statuses["counted"] == 48 and statuses["surplus"] > 0
     assert statuses["excluded"] == fates["low"] + fates["excluded later"]
     rows = response_rows(session, study).rows
@@ -58,14 +58,14 @@ def test_the_round_robin_completes_itself_whatever_people_do(app, session):
 
 
 def test_a_first_rush_gets_every_list_equally(app, session, monkeypatch):
-    choose = allocation.next_slot
+    choose = allocation.choose_slot
 
     def choose_and_linger(*arguments):
         slot = choose(*arguments)
         time.sleep(0.02)  # without a lock, others would now choose the same
         return slot
 
-    monkeypatch.setattr(allocation, "next_slot", choose_and_linger)
+    monkeypatch.setattr(allocation, "choose_slot", choose_and_linger)
     open_study(session, participants=24, design={"kind": "every_item", "orders": 4})
     people = [Person(app).consent() for _ in range(24)]
     with ThreadPoolExecutor(12) as pool:
@@ -80,7 +80,7 @@ def test_two_who_finish_a_slot_at_once_are_one_counted_and_the_rest_surplus(app,
     people = [Person(app).start() for _ in range(5)]
     with ThreadPoolExecutor(5) as pool:
         assert all(person.code for person in pool.map(Person.finish, people))
-    assert status_counts(session, study) == {"counted": 1, "surplus": 4}
+    assert count_statuses(session, study) == {"counted": 1, "surplus": 4}
 
 
 def test_a_list_is_held_for_ten_minutes_and_for_thirty_after_an_answer(app, session):
@@ -139,7 +139,7 @@ def test_an_unusable_finisher_is_paid_and_the_list_reopens(app, session):
     person = Person(app).start("low").finish()
     assert person.code and list_payments(session, study)[0].advice == "yes"
     assert person.row(session).broken_rule == "proficiency is “low”"
-    assert places(session, study) == (0, 1)
+    assert count_places(session, study) == (0, 1)
     Person(app).start().finish()
     assert "all the participants it needs" in Person(app).text
 
@@ -150,7 +150,7 @@ def test_more_participants_can_be_asked_for(app, session):
         Person(app).start().finish()
     revise_study(session, study, small_definition(participants=4))
     assert {list_of(Person(app).start().finish(), session) for _ in range(2)} == {1, 2}
-    assert places(session, study) == (4, 4)
+    assert count_places(session, study) == (4, 4)
 
 
 def test_a_preview_takes_no_list_and_enters_no_analysis(app, session):
@@ -159,6 +159,6 @@ def test_a_preview_takes_no_list_and_enters_no_analysis(app, session):
     previewer = Person(app).get(f"/p/{link}").start().finish()
     assert previewer.code == "PREVIEW"
     session.rollback()
-    assert places(session, study) == (0, 1)
+    assert count_places(session, study) == (0, 1)
     assert not response_rows(session, study, everyone=True).rows
-    assert not status_counts(session, study)
+    assert not count_statuses(session, study)

@@ -14,11 +14,11 @@ from tests.actors import PROFICIENCY, open_study
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Slot
-from wordlikeness.participants import entry, lifecycle
+from wordlikeness.participants import background, entry, lifecycle, recruits
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.answers import Answer, responses_of, save_answers
 from wordlikeness.participants.exits import find_own_exit
-from wordlikeness.participants.visit import make_limited_token, visit_with
+from wordlikeness.participants.visit import find_visit, make_limited_token
 from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.studies.editing import change_study
 from wordlikeness.studies.erasure import erase_participant
@@ -72,7 +72,7 @@ class World:
             getattr(self, event)(human, choice)
 
     def arrive(self, event):
-        recruit = entry.Recruit(definition_of(self.study).recruiters[0], f"id{self.clock}")
+        recruit = recruits.Recruit(definition_of(self.study).recruiters[0], f"id{self.clock}")
         row = entry.admit(self.session, self.study, entry.new_link(), recruit, "")
         if isinstance(row, str):
             return
@@ -80,7 +80,7 @@ class World:
         human = Human(row.id, [row.link], screened_out=event == "screen_out")
         self.humans.append(human)
         level = "low" if human.screened_out else "native"
-        entry.record_background(self.session, row, {"proficiency": level})
+        background.record_background(self.session, row, {"proficiency": level})
         if event == "arrive":
             self.start(human, 0)
 
@@ -88,7 +88,7 @@ class World:
         return self.session.get(Participant, human.id)
 
     def send(self, human, token, answer, sequence, queued=False):
-        visit = visit_with(self.session, token)
+        visit = find_visit(self.session, token)
         if save_answers(self.session, visit, [answer], sequence, queued):
             human.saved[answer.trial_number] = answer.answer
             if len(human.saved) == len(TRIALS):
@@ -97,7 +97,7 @@ class World:
             assert self.state == "closed" and not queued, "a first answer was turned down"
 
     def start(self, human, _):
-        if visit_with(self.session, human.tokens[0]).step == "instructions":
+        if find_visit(self.session, human.tokens[0]).step == "instructions":
             assert hand_out_list(self.session, self.row(human)) != "closed"
 
     def answer(self, human, choice):

@@ -19,11 +19,11 @@ pages = Blueprint("progress", __name__, url_prefix="/studies/<slug>")
 def index(study: Study) -> ResponseReturnValue:
     return render_template(
         "admin/recruit/progress.html",
-        places=progress.places(db(), study),
+        places=progress.count_places(db(), study),
         trouble=find_sound_trouble(db(), study),
         lists=progress.list_progress(db(), study),
         main_study=main_study_of(db(), study),
-        statuses=progress.status_counts(db(), study),
+        statuses=progress.count_statuses(db(), study),
     )
 
 

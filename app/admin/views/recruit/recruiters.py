@@ -6,8 +6,13 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.editing import edit_study
-from wordlikeness.admin.forms.recruit import RecruiterForm
-from wordlikeness.admin.replies import problems_shown, redirect_with_message
+from wordlikeness.admin.forms.recruit import (
+    OpenLinkForm,
+    ProlificExportForm,
+    RecruiterForm,
+    RemovalForm,
+)
+from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.db.tables import Study
 from wordlikeness.models.errors import UserError
@@ -15,19 +20,23 @@ from wordlikeness.participants import standing
 from wordlikeness.participants.progress import everyone
 from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.recruiting import payment, presets
-from wordlikeness.recruiting.prolific import ExportReport, apply_export
+from wordlikeness.recruiting.prolific import apply_export
 from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
 
 pages = Blueprint("recruiters", __name__, url_prefix="/studies/<slug>/recruiters")
 
 
-@pages.get("")
-def index(study: Study, report: ExportReport | None = None) -> ResponseReturnValue:
+@pages.route("", methods=["GET", "POST"])
+def index(study: Study) -> ResponseReturnValue:
+    form, report = ProlificExportForm(), None
+    if form.validate_on_submit():
+        with form.errors_shown(form.export):
+            report = apply_export(db(), study, read_submissions(*posted_file("export")))
     payments = payment.list_payments(db(), study, report.erased_ids if report else None)
     return render_template(
         "admin/recruit/recruiters.html",
-        link_for=presets.link_for,
+        make_recruiter_link=presets.make_recruiter_link,
         standing=standing,
         payments=[p for p in payments if p.advice != payment.NOT_OWED or p.person.recruiter_status],
         approvals=[
@@ -35,6 +44,7 @@ def index(study: Study, report: ExportReport | None = None) -> ResponseReturnVal
             for p in payments
             if p.at_prolific and p.recruiter_id and p.advice == payment.PAY
         ],
+        form=form,
         report=report,
     )
 
@@ -47,7 +57,7 @@ def edit(study: Study) -> ResponseReturnValue:
 
 @pages.post("/remove")
 def remove(study: Study) -> ResponseReturnValue:
-    name = request.form["name"]
+    name = RemovalForm().name.data
     if any(person.recruiter == name for person in everyone(db(), study)):
         raise UserError(f"People have come from {name}, and need it to get back there.")
     others = [each for each in g.definition.recruiters if each.name != name]
@@ -58,16 +68,8 @@ def remove(study: Study) -> ResponseReturnValue:
 
 @pages.post("/open-link")
 def open_link(study: Study) -> ResponseReturnValue:
-    allowed = request.form["allowed"] == "yes"
+    allowed = OpenLinkForm().allowed.data
     change_study(db(), study, open_link=allowed)
     return redirect_with_message(
         f"The open link is {'on' if allowed else 'off'}.", url_for(".index")
     )
-
-
-@pages.post("")
-def prolific_export(study: Study) -> ResponseReturnValue:
-    report = None
-    with problems_shown():
-        report = apply_export(db(), study, read_submissions(*posted_file("export")))
-    return index(study, report)

@@ -8,7 +8,7 @@ from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import studies_of
 from wordlikeness.db.tables import Study
 from wordlikeness.design.study_file import BUNDLED, bundled_study
-from wordlikeness.participants.progress import places
+from wordlikeness.participants.progress import count_places
 from wordlikeness.studies.manage import create_study, free_slug
 from wordlikeness.studies.simulation import simulate
 from wordlikeness.web.database import db
@@ -20,7 +20,8 @@ pages = Blueprint("studies", __name__)
 def index() -> ResponseReturnValue:
     studies = db().scalars(studies_of(g.researcher).order_by(Study.id.desc())).all()
     return render_template(
-        "admin/studies/overview.html", studies=[(study, places(db(), study)) for study in studies]
+        "admin/studies/overview.html",
+        studies=[(study, count_places(db(), study)) for study in studies],
     )
 
 
