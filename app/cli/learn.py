@@ -8,7 +8,7 @@ import click
 from wordlikeness.cli.model_options import progress_line
 from wordlikeness.cli.reading import Reader, reading_options
 from wordlikeness.cli.streams import FILE, print_csv, say
-from wordlikeness.models.families.learner import learning
+from wordlikeness.models.families.learner.model import PhonotacticLearner
 from wordlikeness.models.families.learner.settings import GENERALITIES, Settings, accuracy_in
 from wordlikeness.readers.constraints import read_constraints
 
@@ -42,21 +42,26 @@ def learn(
     **options: Any,
 ) -> None:
     """Run the Phonotactic Learner, and print its grammar."""
-    settings = Settings(size, longest, accuracy_in(accuracy), complements, variance, generality)
     reader = Reader(**options)
     language = reader.language
     listed, words = reader.read(items_file) if items_file else (None, [])
     if not (unsyllabified or language.has_vowels):
         say("The lexicon has no vowels, so it is not syllabified.")
-    encoding = language.encoding(language.has_vowels and not unsyllabified)
-    if constraints:
-        notation = read_constraints(constraints.read_bytes(), constraints.name)
-        grammar = learning.fit_constraints(encoding, notation, variance)
-    else:
-        with progress_line() as progress:
-            grammar = learning.learn(encoding, settings, progress)
-        if (found := len(grammar.constraints)) < size:
-            say(f"The learner stopped at {found} constraints: no other was accurate enough.")
+    given = read_constraints(constraints.read_bytes(), constraints.name) if constraints else []
+    learner = PhonotacticLearner(
+        syllabified=language.has_vowels and not unsyllabified,
+        constraints=given,
+        size=size,
+        longest=longest,
+        accuracy=accuracy_in(accuracy),
+        complements=complements,
+        variance=variance,
+        generality=generality,
+    )
+    with progress_line() as progress:
+        grammar = learner.fit(language, progress).grammar
+    if not given and (found := len(grammar.constraints)) < size:
+        say(f"The learner stopped at {found} constraints: no other was accurate enough.")
     names = [item.name for item in listed.items] if listed else []
     table = grammar.violation_table(names, words) if names else grammar.table()
     print_csv(table.columns, table.rows)

@@ -26,7 +26,6 @@ def model_options(command: Command) -> Command:
 def predictions_of(
     language: Language, words: Sequence[Word], names: Sequence[str], settings: Sequence[str]
 ) -> dict[str, list[float]]:
-    names = registry.resolve_names(names)
     chosen: dict[str, dict[str, Any]] = {}
     for name, value in assignments("--set", settings):
         family, _, setting = name.rpartition(".")

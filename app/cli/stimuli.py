@@ -11,7 +11,6 @@ from wordlikeness.design.definition import Item
 from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.readers.items import items_frame
 from wordlikeness.readers.words import distinct_items
-from wordlikeness.stimuli import construct as construction
 from wordlikeness.stimuli.audit import COLUMNS, audit_items, shortcomings
 from wordlikeness.stimuli.real_words import real_words_of
 
@@ -59,6 +58,9 @@ def construct(
     **options: Any,
 ) -> None:
     """Print a balanced set of items, from the spellings and transcriptions of their parts."""
+    # Imported here because the solver takes half a second to load, which an audit need not pay.
+    from wordlikeness.stimuli import construct as construction
+
     reader = Reader(**options)
     language = reader.language
     onsets, tails = _parts(reader, onsets_file, "onset"), _parts(reader, tails_file, "tail")

@@ -98,6 +98,7 @@ def test_the_command_runs_a_plug_in(install, command, tmp_path):
     (tmp_path / "items").write_text("item,transcription\napa,a p a\n")
     ran = command("predict", tmp_path / "items", "--lexicon", tmp_path / "lexicon")
     assert rows_of(ran.stdout)[0]["shortness:unsyl"] == "0.0"
+    assert "no_such_module" in ran.stderr
 
 
 @on_sqlite
@@ -119,9 +120,9 @@ def test_the_dashboard_and_the_export_have_a_plug_in(install, app, researcher):
     archive = zipfile.ZipFile(
         io.BytesIO(researcher.get("/admin/studies/words/export/data.zip").response.data)
     )
-    texts = {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
-    assert b"shortness:unsyl" in texts["predictions.csv"]
-    assert any(b"Shortness" in text for name, text in texts.items() if "codebook" in name)
+    assert b"shortness:unsyl" in archive.read("data/table-predictions_data.csv")
+    assert b"Shortness" in archive.read("codebook.csv")
+    assert b"shortness 1.0" in archive.read("models.json")
 
     install("shortness", EXAMPLE.replace("self.mean - ", "-"), PROJECT["entry-points"], "2.0")
     researcher.get("/admin/studies/words/predictions")
