@@ -70,10 +70,8 @@ class Fit:
         with self._leaving_out(self.variants):
             if model := self._applicable_model():
                 # The next words for the same language, or a "why", need no second training.
-                key, request = (
-                    (self.family.name, model.syllabified),
-                    (model.variants, self.settings),
-                )
+                key = (self.family.name, model.syllabified)
+                request = (self.family, model.variants, self.settings)
                 if self.language.fitted.get(key, [None])[0] != request:
                     # These matrices are small: more threads spend CPU time and change the rounding.
                     with threadpool_limits(1):

@@ -9,7 +9,7 @@ from wordlikeness.cli.model_options import progress_line
 from wordlikeness.cli.reading import Reader, reading_options
 from wordlikeness.cli.streams import FILE, print_csv, say
 from wordlikeness.models.families.learner.model import PhonotacticLearner
-from wordlikeness.models.families.learner.settings import GENERALITIES, Settings, accuracy_in
+from wordlikeness.models.families.learner.settings import GENERALITIES, Settings, parse_accuracy
 from wordlikeness.readers.constraints import read_constraints
 
 
@@ -53,7 +53,7 @@ def learn(
         constraints=given,
         size=size,
         longest=longest,
-        accuracy=accuracy_in(accuracy),
+        accuracy=parse_accuracy(accuracy),
         complements=complements,
         variance=variance,
         generality=generality,

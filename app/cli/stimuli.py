@@ -63,15 +63,16 @@ def construct(
 
     reader = Reader(**options)
     language = reader.language
-    onsets, tails = _parts(reader, onsets_file, "onset"), _parts(reader, tails_file, "tail")
-    offered = construction.candidates(onsets, tails, language, sonority)
-    made = construction.construct(offered, each, drop)
+    onsets = _read_parts(reader, onsets_file, "onset")
+    tails = _read_parts(reader, tails_file, "tail")
+    candidates = construction.audit_candidates(onsets, tails, language, sonority)
+    made = construction.construct(candidates, each, drop)
     frame = items_frame([finding.item for finding in made.findings])
     print_csv(frame.columns, frame.itertuples(index=False, name=None))
     say("\n".join([real_words_of(language).sources, made.verdict, *shortcomings(made.findings)]))
 
 
-def _parts(reader: Reader, path: Path, called: str) -> list[tuple[Item, Word]]:
+def _read_parts(reader: Reader, path: Path, called: str) -> list[tuple[Item, Word]]:
     listed, words = reader.read(path, called)
     by_name = {item.name: word for item, word in zip(listed.items, words, strict=True)}
     return [(item, by_name[item.name]) for item in distinct_items(listed)]

@@ -40,7 +40,9 @@ def items_in(calculation: Calculation) -> list[Item]:
     return [Item.model_validate(item) for item in calculation.items]
 
 
-def study_from(session: Session, owner: Researcher, calculation: Calculation, task: str) -> Study:
+def create_study_from(
+    session: Session, owner: Researcher, calculation: Calculation, task: str
+) -> Study:
     definition = draft_definition("Made-up words", items_in(calculation), task)
     study = create_study(session, free_slug(session, "words"), definition, owner)
     with writing(session):

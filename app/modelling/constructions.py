@@ -14,7 +14,7 @@ from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.segments import SegmentMap, words_of
 from wordlikeness.stimuli.audit import Finding
-from wordlikeness.stimuli.construct import candidates, construct
+from wordlikeness.stimuli.construct import audit_candidates, construct
 
 
 class Recipe(BaseModel):
@@ -26,27 +26,31 @@ class Recipe(BaseModel):
     scale: str
     dropped: list[str] = []
 
-    def candidates(self, lexicon: StoredLexicon | None) -> list[Finding]:
+    def audit_candidates(self, lexicon: StoredLexicon | None) -> list[Finding]:
         language, mapping = language_of(lexicon), _saved_mapping(lexicon)
         onsets, tails = (
             list(zip(parts, words_of(parts, language, mapping), strict=True))
             for parts in (self.onsets, self.tails)
         )
-        return candidates(onsets, tails, language, self.scale)
+        return audit_candidates(onsets, tails, language, self.scale)
 
 
 def add_every_candidate(
     session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
 ) -> Calculation:
-    return _add(session, owner, lexicon, "Every candidate", recipe.candidates(lexicon), None)
+    return _store_findings(
+        session, owner, lexicon, "Every candidate", recipe.audit_candidates(lexicon), None
+    )
 
 
 def add_construction(
     session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
 ) -> tuple[Calculation, str]:
     """The balanced items, and a sentence on how well they meet the demands."""
-    made = construct(recipe.candidates(lexicon), recipe.each)
-    added = _add(session, owner, lexicon, "Constructed items", made.findings, recipe.model_dump())
+    made = construct(recipe.audit_candidates(lexicon), recipe.each)
+    added = _store_findings(
+        session, owner, lexicon, "Constructed items", made.findings, recipe.model_dump()
+    )
     return added, made.verdict
 
 
@@ -60,13 +64,13 @@ def drop_items(session: Session, calculation: Calculation, names: Collection[str
     recipe = Recipe.model_validate(calculation.recipe) if calculation.recipe else None
     if recipe:
         recipe.dropped = list(dict.fromkeys([*recipe.dropped, *names]))
-        offered = recipe.candidates(calculation.lexicon)
-        made = construct(offered, recipe.each, recipe.dropped, names_before)
+        candidates = recipe.audit_candidates(calculation.lexicon)
+        made = construct(candidates, recipe.each, recipe.dropped, names_before)
         kept = {item.name for item in items}
         items = [finding.item for finding in made.findings]
         chosen = {item.name for item in items}
         for label, changed in [("Also out", kept - chosen), ("New", chosen - kept)]:
-            changes += f" {label}: {_listed(changed)}." if changed else ""
+            changes += f" {label}: {_list_names(changed)}." if changed else ""
         changes += f" {made.verdict}"
     if not items:
         raise UserError("At least one item must stay.")
@@ -74,10 +78,10 @@ def drop_items(session: Session, calculation: Calculation, names: Collection[str
         calculation.items = [item.model_dump() for item in items]
         calculation.recipe = recipe.model_dump() if recipe else None
         calculation.name = calculation.name.replace(f"({len(before):,})", f"({len(items):,})")
-    return f"Dropped: {_listed(names)}.{changes}"
+    return f"Dropped: {_list_names(names)}.{changes}"
 
 
-def _add(
+def _store_findings(
     session: Session,
     owner: Researcher,
     lexicon: StoredLexicon | None,
@@ -100,6 +104,6 @@ def _saved_mapping(lexicon: StoredLexicon | None) -> SegmentMap:
     return mapping
 
 
-def _listed(names: Collection[str]) -> str:
+def _list_names(names: Collection[str]) -> str:
     listed = ", ".join(sorted(names))
     return listed if len(listed) <= 300 else f"{len(names):,} items"

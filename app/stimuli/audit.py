@@ -11,7 +11,7 @@ from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Entry, Word
 from wordlikeness.models.phonology.syllabifier import Syllabifier
 from wordlikeness.stimuli.real_words import real_words_of
-from wordlikeness.stimuli.sonority import sonority_of, sonority_rise
+from wordlikeness.stimuli.sonority import sonority_ranks, sonority_rise
 
 MARGINAL_BELOW = 0.0005  # of the lexicon's words: fewer than 9 in 18,000
 SHORTEST_EMBEDDED, LONGEST_EMBEDDED = 3, 30
@@ -80,7 +80,7 @@ class Finding:
 def audit_items(
     items: Sequence[Item], words: Sequence[Word], language: Language, scale: str = "paper"
 ) -> list[Finding]:
-    index, sonority = NeighbourIndex(language.lexicon), sonority_of(language, scale)
+    index, sonority = NeighbourIndex(language.lexicon), sonority_ranks(language, scale)
     initial_onset = Syllabifier((), language.vowels).initial_onset
     real_words = real_words_of(language)
     rare = MARGINAL_BELOW * language.onset_counts.total()
@@ -94,8 +94,10 @@ def audit_items(
                 item,
                 real_words.matching(item.text or item.name, word),
                 sum(entry.count for entry in neighbours),
-                _labels(neighbours),
-                _labels(entry for part in _parts(word) for entry in index.homophones(part)),
+                _distinct_labels(neighbours),
+                _distinct_labels(
+                    entry for part in _substrings(word) for entry in index.homophones(part)
+                ),
                 [segment for segment, uses in consonants.items() if uses > 1],
                 onset,
                 word[len(onset) :],
@@ -107,7 +109,7 @@ def audit_items(
     return findings
 
 
-def tail_uses(findings: Sequence[Finding]) -> dict[tuple[str, str], Counter[Word]]:
+def count_tail_uses(findings: Sequence[Finding]) -> dict[tuple[str, str], Counter[Word]]:
     """For each level of each factor, how often each tail goes with it."""
     uses: dict[tuple[str, str], Counter[Word]] = {}
     for finding in findings:
@@ -116,7 +118,7 @@ def tail_uses(findings: Sequence[Finding]) -> dict[tuple[str, str], Counter[Word
     return {level: uses[level] for level in sorted(uses, key=lambda x: (FACTORS.index(x[0]), x[1]))}
 
 
-def unevenness(findings: Sequence[Finding]) -> dict[str, int]:
+def count_uneven_uses(findings: Sequence[Finding]) -> dict[str, int]:
     """For each factor, how many uses of a tail lie above or below an even share of its level.
 
     With 12 marginal onsets, 2 tails each and 6 tails, the even share is 4. If it is not whole,
@@ -124,7 +126,7 @@ def unevenness(findings: Sequence[Finding]) -> dict[str, int]:
     """
     tails = len({finding.tail for finding in findings})
     uneven = dict.fromkeys(FACTORS, 0)
-    for (factor, _), counts in tail_uses(findings).items():
+    for (factor, _), counts in count_tail_uses(findings).items():
         low, high = even_share(counts.total(), tails)
         uneven[factor] += sum(max(low - n, n - high, 0) for n in counts.values())
         uneven[factor] += low * (tails - len(counts))
@@ -145,7 +147,7 @@ def shortcomings(findings: Sequence[Finding]) -> list[str]:
         sentences += [
             f"Tails are not {'equally used' if factor == 'overall' else f'even by {factor}'}: "
             f"{count:,} above or below an even share."
-            for factor, count in unevenness(findings).items()
+            for factor, count in count_uneven_uses(findings).items()
             if count
         ]
     return sentences
@@ -156,10 +158,10 @@ def shares_tails(findings: Sequence[Finding]) -> bool:
     return 1 < len({finding.tail for finding in findings}) <= len(findings) / 2
 
 
-def _parts(word: Word) -> Iterable[Word]:
+def _substrings(word: Word) -> Iterable[Word]:
     for length in range(SHORTEST_EMBEDDED, min(len(word), LONGEST_EMBEDDED + 1)):
         yield from (word[start : start + length] for start in range(len(word) - length + 1))
 
 
-def _labels(entries: Iterable[Entry]) -> list[str]:
+def _distinct_labels(entries: Iterable[Entry]) -> list[str]:
     return list(dict.fromkeys(entry.label for entry in entries))

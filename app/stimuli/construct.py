@@ -52,7 +52,7 @@ class Construction:
         return "Not every demand is met. This is the best set that the solver found in its time."
 
 
-def candidates(
+def audit_candidates(
     onsets: Sequence[Part], tails: Sequence[Part], language: Language, scale: str
 ) -> list[Finding]:
     """Every onset with every tail, onset by onset."""
@@ -70,67 +70,67 @@ def candidates(
     if twice := [name for name, n in Counter(nfc(item.name) for item in items).items() if n > 1]:
         raise UserError(f"“{twice[0]}” can be made in two ways. Spell its parts differently.")
     return [
-        replace(found, item=_described(found))
+        replace(found, item=_with_analysis_attributes(found))
         for found in audit_items(items, words, language, scale)
     ]
 
 
 def construct(
-    offered: Sequence[Finding],
+    candidates: Sequence[Finding],
     each: int,
     dropped: Collection[str] = (),
     earlier: Collection[str] | None = None,
 ) -> Construction:
-    """Choose `each` tails for every onset among `candidates`, leaving out the names in `dropped`.
+    """Give each onset `each` tails, among what `audit_candidates` gave and is not `dropped`.
 
     Of equally good sets it takes the nearest to `earlier`, which the researcher has already read
     through: by default, the set that is made when nothing is dropped.
     """
-    tails = len({found.tail for found in offered})
+    tails = len({found.tail for found in candidates})
     if not 1 <= each <= tails:
         raise UserError(f"Each onset can have 1 to {tails} tails.")
-    names = [nfc(found.item.name) for found in offered]
+    names = [nfc(found.item.name) for found in candidates]
     unwanted = set(map(nfc, dropped))
     if unknown := sorted(unwanted - set(names)):
         raise UserError(f"“{unknown[0][:40]}” cannot be dropped: no onset and tail spell it.")
     usable = np.array(
-        [not (f.real_words or name in unwanted) for f, name in zip(offered, names, strict=True)]
+        [not (f.real_words or name in unwanted) for f, name in zip(candidates, names, strict=True)]
     )
     if not usable.any():
         raise UserError("Every onset with every tail is a real word, or was dropped.")
     tails_given = np.minimum(usable.reshape(-1, tails).sum(axis=1), each)
-    cost, bounds, constraints = _program(offered, usable, tails_given)
+    cost, bounds, constraints = _build_program(candidates, usable, tails_given)
     best = _solve(cost, bounds, constraints)
     if best.x is None:
         raise UserError("No set was found in time. Try fewer onsets or fewer tails.")
     solution = best.x
     if unwanted:
         if earlier is None:
-            earlier = [found.item.name for found in construct(offered, each).findings]
+            earlier = [found.item.name for found in construct(candidates, each).findings]
         is_new = np.zeros(len(cost))
         is_new[: len(names)] = ~np.isin(names, [nfc(name) for name in earlier])
         as_good = LinearConstraint(cost, ub=round(best.fun))
         nearest = _solve(is_new, bounds, [*constraints, as_good])
         solution = solution if nearest.x is None else nearest.x
-    chosen = [found for found, x in zip(offered, solution, strict=False) if x > 0.5]
-    onsets = [" ".join(found.onset) for found in offered[::tails]]
+    chosen = [found for found, x in zip(candidates, solution, strict=False) if x > 0.5]
+    onsets = [" ".join(found.onset) for found in candidates[::tails]]
     short = [onset for onset, given in zip(onsets, tails_given, strict=True) if given < each]
     return Construction(chosen, bool(best.success), short)
 
 
-def _program(
-    offered: Sequence[Finding], usable: NDArray[np.bool_], tails_given: Ints
+def _build_program(
+    candidates: Sequence[Finding], usable: NDArray[np.bool_], tails_given: Ints
 ) -> tuple[Floats, Bounds, list[LinearConstraint]]:
     """After x come two slack variables for each level and tail: the uses too few, and too many."""
-    tails = len(offered) // len(tails_given)
-    onsets = offered[::tails]
+    tails = len(candidates) // len(tails_given)
+    onsets = candidates[::tails]
     levels = list(dict.fromkeys(level for onset in onsets for level in onset.levels))
     has_onset = np.array([[level in onset.levels for onset in onsets] for level in levels], float)
     shares = np.array([even_share(int(uses), tails) for uses in has_onset @ tails_given])
     fewest, most = np.repeat(shares, tails, axis=0).T
     uses, cells = kron(csr_array(has_onset), eye_array(tails)), len(levels) * tails
     per_onset = kron(eye_array(len(onsets)), np.ones((1, tails)))
-    flag_costs = [sum(FLAG_COSTS.get(flag, 0) for flag in found.flags) for found in offered]
+    flag_costs = [sum(FLAG_COSTS.get(flag, 0) for flag in found.flags) for found in candidates]
     slack_costs = np.repeat([UNEQUAL_USE_COST if f == "overall" else 1 for f, _ in levels], tails)
     return (
         np.concatenate([flag_costs, slack_costs, slack_costs]).astype(float),
@@ -170,7 +170,7 @@ def _check_parts(onsets: Sequence[Part], tails: Sequence[Part], language: Langua
             raise UserError(f"The tails “{seen[word]}” and “{tail.name}” sound the same.")
 
 
-def _described(found: Finding) -> Item:
+def _with_analysis_attributes(found: Finding) -> Item:
     """With the attributes that the paper's analyses use."""
     attributes = dict(found.item.attributes)
     stated_class = find_attribute(attributes, "attestedness") or "attestedness"

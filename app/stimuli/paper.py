@@ -5,7 +5,7 @@ from wordlikeness.design.study_file import bundled_study
 ONSET_LENGTH = 2
 
 
-def paper_parts() -> tuple[str, str]:
+def paper_onsets_and_tails() -> tuple[str, str]:
     onsets, tails = {"onset, transcription, attestedness": ""}, {"tail, transcription": ""}
     for item in bundled_study("daland2011-pairs").items:
         segments, has = item.transcription.split(), item.attributes

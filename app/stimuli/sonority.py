@@ -18,7 +18,7 @@ _ARPABET = ("P T K B D G CH JH", "F V TH DH S Z SH ZH HH", "M N NG", "L", "R", "
 _IPA = ("pbtdʈɖcɟkgɡqɢʔʦʣʧʤʨʥ", "ɸβfvθðszʃʒʂʐçʝxɣχʁħʕhɦɕʑɬɮ", "mɱnɳɲŋɴ", "lɭʎʟɫ", "rɾɹʀɽɻ", "wjɥɰʋ")
 
 
-def sonority_of(language: Language, scale: str) -> dict[str, int]:
+def sonority_ranks(language: Language, scale: str) -> dict[str, int]:
     """`scale` is one of `SCALES`, or segments in rising steps, as in `p t k < f s < m n < l`."""
     if "<" in scale:
         steps = nfc(scale).split("<")
@@ -31,7 +31,7 @@ def sonority_of(language: Language, scale: str) -> dict[str, int]:
             f"The sonority scale must be {', '.join(SCALES)}, or segments with < between steps."
         )
     values = dict(zip(MANNERS, SCALES[scale][0], strict=True))
-    return {s: values[manner] for s in language.segments if (manner := _manner(s, language))}
+    return {s: values[manner] for s in language.segments if (manner := _find_manner(s, language))}
 
 
 def sonority_rise(onset: Word, sonority: dict[str, int]) -> int | None:
@@ -41,17 +41,15 @@ def sonority_rise(onset: Word, sonority: dict[str, int]) -> int | None:
     return min(sonority[second] - sonority[first] for first, second in pairwise(onset))
 
 
-def _manner(segment: str, language: Language) -> str | None:
+def _find_manner(segment: str, language: Language) -> str | None:
     """By the chart's features if it has them, and otherwise by the spelling."""
     letter = unicodedata.normalize("NFD", segment)[0]
-    spelled = next(
-        (
-            m
-            for m, a, i in zip(MANNERS, _ARPABET, _IPA, strict=True)
-            if segment in a.split() or letter in i
-        ),
-        None,
+    by_spelling = (
+        manner
+        for manner, arpabet, ipa in zip(MANNERS, _ARPABET, _IPA, strict=True)
+        if segment in arpabet.split() or letter in ipa
     )
+    spelled = next(by_spelling, None)
     chart = language.chart
     if not chart or not chart.marked("sonorant", "son"):
         return spelled

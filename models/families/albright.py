@@ -39,31 +39,34 @@ class FeaturalBigram(Model):
         self.membership = np.zeros((len(self.encoding.classes) + 2, boundary + 1))
         self.membership[:-2, :boundary] = self.encoding.membership
         self.membership[-2, boundary] = self.membership[-1] = 1
-        self.sizes = self.membership.sum(axis=1)
+        self.class_sizes = self.membership.sum(axis=1)
+        self.symbol_given_class = self.membership / self.class_sizes[:, None]
         self.classes_of = [np.flatnonzero(column) for column in self.membership.T]
-        self.counts = self.encoding.ngram_counts(2)
-        self.log_likelihoods = {v: np.log(self._best_of_all(v, progress)) for v in self.variants}
+        self.bigram_counts = self.encoding.ngram_counts(2)
+        self.log_likelihoods = {
+            v: np.log(self._best_likelihoods(v, progress)) for v in self.variants
+        }
 
-    def _onward(self, variant: str) -> Floats:
+    def _class_to_symbol_rates(self, variant: str) -> Floats:
         """classes × symbols: count(Ay), with the factors that depend on A alone."""
-        counts = self.membership @ self.counts
+        class_counts = self.membership @ self.bigram_counts
         if variant == "albright.joint":
-            divisors = self.counts.sum() * self.sizes
+            divisors = self.bigram_counts.sum() * self.class_sizes
         else:
-            counts[:, self.encoding.boundary] = 0
-            divisors = np.maximum(counts.sum(axis=1), 1)
-        onward: Floats = counts / divisors[:, None]
-        return onward
+            class_counts[:, self.encoding.boundary] = 0
+            divisors = np.maximum(class_counts.sum(axis=1), 1)
+        rates: Floats = class_counts / divisors[:, None]
+        return rates
 
-    def _best_of_all(self, variant: str, progress: Progress) -> Floats:
+    def _best_likelihoods(self, variant: str, progress: Progress) -> Floats:
         """The best likelihood of each bigram: first the best B for each y, then the best A."""
-        onward, shares = self._onward(variant), self.membership / self.sizes[:, None]
-        best_second = np.empty_like(onward)
-        step = max(1, CELLS_AT_ONCE // len(onward))
-        for start in range(0, len(onward), step):
-            done = (self.variants.index(variant) + start / len(onward)) / len(self.variants)
+        rates = self._class_to_symbol_rates(variant)
+        best_second = np.empty_like(rates)
+        step = max(1, CELLS_AT_ONCE // len(rates))
+        for start in range(0, len(rates), step):
+            done = (self.variants.index(variant) + start / len(rates)) / len(self.variants)
             progress(done, "Comparing pairs of natural classes")
-            second_by_first = shares @ onward[start : start + step].T
+            second_by_first = self.symbol_given_class @ rates[start : start + step].T
             for y, classes in enumerate(self.classes_of):
                 best_second[start : start + step, y] = second_by_first[classes].max(axis=0)
         best = np.array([best_second[classes].max(axis=0) for classes in self.classes_of])
@@ -73,27 +76,27 @@ class FeaturalBigram(Model):
 
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]:
         encoded = self.encoding.encode(words)
-        (first, second), owners = encoded.ngrams(2, self.encoding.boundary)
+        (first, second), word_of_bigram = encoded.ngrams(2, self.encoding.boundary)
         return {
-            variant: encoded.sum_by_word(table[first, second], owners)
+            variant: encoded.sum_by_word(table[first, second], word_of_bigram)
             for variant, table in self.log_likelihoods.items()
         }
 
     def _explain(self, word: Word) -> list[Table]:
         bigrams, _ = self.encoding.encode([word]).ngrams(2, self.encoding.boundary)
         return [
-            self._best_classes(variant, bigrams[:, :-1] if variant == "albright" else bigrams)
+            self._explain_variant(variant, bigrams[:, :-1] if variant == "albright" else bigrams)
             for variant in self.variants
         ]
 
-    def _best_classes(self, variant: str, bigrams: Ints) -> Table:
-        onward, shares = self._onward(variant), self.membership / self.sizes[:, None]
+    def _explain_variant(self, variant: str, bigrams: Ints) -> Table:
+        rates = self._class_to_symbol_rates(variant)
         names = [*(c.description for c in self.encoding.classes), "#", "anything"]
         labels = self.encoding.labels
         rows: list[list[str | float]] = []
         for x, y in bigrams.T:
             firsts, seconds = self.classes_of[x], self.classes_of[y]
-            likelihoods = onward[firsts] @ shares[seconds].T
+            likelihoods = rates[firsts] @ self.symbol_given_class[seconds].T
             a, b = np.unravel_index(likelihoods.argmax(), likelihoods.shape)
             best = float(likelihoods[a, b])
             classes = f"{names[firsts[a]]} {names[seconds[b]]}"

@@ -70,24 +70,26 @@ class Neighbourhood(Model):
 
     def _fit(self, progress: Progress) -> None:
         membership = self.encoding.membership.astype(np.float64)
-        shared = membership.T @ membership
-        own = np.diag(shared)
-        self.substitution = 1 - shared / (own[:, None] + own - shared)
-        x = np.log10(np.array([e.frequency or 0 for e in self.language.lexicon.entries]) + 2)
+        shared_classes = membership.T @ membership
+        classes_per_symbol = np.diag(shared_classes)
+        either_classes = classes_per_symbol[:, None] + classes_per_symbol - shared_classes
+        self.substitution_costs = 1 - shared_classes / either_classes
+        frequencies = np.array([entry.frequency or 0 for entry in self.language.lexicon.entries])
+        log_frequencies = np.log10(frequencies + 2)
         self.weights = self.encoding.counts * np.array(
-            [np.polyval(WEIGHTINGS[variant], x) for variant in self.variants]
+            [np.polyval(WEIGHTINGS[variant], log_frequencies) for variant in self.variants]
         )
 
-    def _tables(self) -> Iterator[EditTable]:
+    def _edit_tables(self) -> Iterator[EditTable]:
         words = self.encoding.words
         for numbers in np.array_split(np.arange(len(words)), -(-len(words) // WORDS_AT_ONCE)):
-            yield EditTable(words, numbers, self.substitution, self.gap_cost, self.edge_cost)
+            yield EditTable(words, numbers, self.substitution_costs, self.gap_cost, self.edge_cost)
 
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]:
         encoded = self.encoding.encode(words)
         sums = np.zeros((len(self.variants), len(words)))
         done = 0
-        for table in self._tables():
+        for table in self._edit_tables():
             weights = self.weights.take(table.numbers, axis=1)
             for i, word in enumerate(encoded):
                 if i % 200 == 0:
@@ -102,7 +104,7 @@ class Neighbourhood(Model):
     def _explain(self, word: Word) -> list[Table]:
         entries = self.language.lexicon.entries
         distances = np.empty(len(entries))
-        for table in self._tables():
+        for table in self._edit_tables():
             distances[table.numbers] = table.distances(self.encoding.encode([word]).symbols)
         contributions = self.weights * np.exp(-self.sensitivity * distances)
         order = np.argsort(distances, kind="stable")

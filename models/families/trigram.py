@@ -61,9 +61,9 @@ class FeaturalTrigram(Model):
             name: CANDIDATES[name] if value is None else (positive_setting(name, value),)
             for name, value in given.items()
         }
-        self.chosen = self._middle()
+        self.chosen = self._middle_settings()
 
-    def _middle(self) -> dict[str, float]:
+    def _middle_settings(self) -> dict[str, float]:
         return {name: values[len(values) // 2] for name, values in self._candidates.items()}
 
     @property
@@ -80,18 +80,20 @@ class FeaturalTrigram(Model):
 
     def _fit(self, progress: Progress) -> None:
         size = self.encoding.boundary + 1
-        trigrams, owners = self.encoding.words.ngrams(3, self.encoding.boundary)
+        trigrams, word_of_trigram = self.encoding.words.ngrams(3, self.encoding.boundary)
         counts = self.encoding.counts
         self._kernel = feature_prior.feature_kernel(self.encoding)
-        self.chosen, start = self._middle(), np.zeros((3, size, size))
+        self.chosen, start = self._middle_settings(), np.zeros((3, size, size))
         free = any(len(values) > 1 for values in self._candidates.values())
         if free and counts.sum() >= MIN_WORDS_TO_HOLD_OUT:
-            held_out = held_out_counts(self.language.lexicon.words, counts)[owners]
-            training = TrigramCounts(trigrams, counts[owners] - held_out, size)
+            held_out = held_out_counts(self.language.lexicon.words, counts)[word_of_trigram]
+            training = TrigramCounts(trigrams, counts[word_of_trigram] - held_out, size)
             test = held_out > 0
-            start = self._choose(training, trigrams[:, test], held_out[test], start, progress)
+            start = self._choose_settings(
+                training, trigrams[:, test], held_out[test], start, progress
+            )
         progress(0.8, "Fitting the featural trigram model")
-        self.counts = TrigramCounts(trigrams, counts[owners], size)
+        self.counts = TrigramCounts(trigrams, counts[word_of_trigram], size)
         self.tables = self._fit_tables(self.counts, self.chosen, start, FINAL_TOLERANCE)
 
     def _fit_tables(
@@ -100,7 +102,7 @@ class FeaturalTrigram(Model):
         kernel = self._kernel + settings["individuality"] * np.eye(counts.size)
         return feature_prior.fit_tables(counts, kernel, settings["penalty"], start, tolerance)
 
-    def _choose(
+    def _choose_settings(
         self,
         training: TrigramCounts,
         trigrams: Ints,
@@ -127,7 +129,10 @@ class FeaturalTrigram(Model):
             fitted = self._fit_tables(training, settings, tables, SEARCH_TOLERANCE)
             prior = feature_prior.probabilities(fitted, trigrams)
             likelihood, settings["backoff"] = max(
-                (float(weights @ np.log(_blend(training, trigrams, prior, backoff))), backoff)
+                (
+                    float(weights @ np.log(_blend_with_counts(training, trigrams, prior, backoff))),
+                    backoff,
+                )
                 for backoff in backoffs
             )
             if likelihood > best_likelihood:
@@ -138,13 +143,13 @@ class FeaturalTrigram(Model):
 
     def _probabilities(self, trigrams: Ints) -> tuple[Floats, Floats]:
         prior = feature_prior.probabilities(self.tables, trigrams)
-        return prior, _blend(self.counts, trigrams, prior, self.chosen["backoff"])
+        return prior, _blend_with_counts(self.counts, trigrams, prior, self.chosen["backoff"])
 
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]:
         encoded = self.encoding.encode(words)
-        trigrams, owners = encoded.ngrams(3, self.encoding.boundary)
+        trigrams, word_of_trigram = encoded.ngrams(3, self.encoding.boundary)
         _, blended = self._probabilities(trigrams)
-        return {"featural-trigram": encoded.sum_by_word(np.log(blended), owners)}
+        return {"featural-trigram": encoded.sum_by_word(np.log(blended), word_of_trigram)}
 
     def _explain(self, word: Word) -> list[Table]:
         trigrams, _ = self.encoding.encode([word]).ngrams(3, self.encoding.boundary)
@@ -165,7 +170,9 @@ class FeaturalTrigram(Model):
         return [Table("Trigrams", [*columns, "Probability", "Log probability"], rows)]
 
 
-def _blend(counts: TrigramCounts, trigrams: Ints, prior: Floats, backoff: float) -> Floats:
+def _blend_with_counts(
+    counts: TrigramCounts, trigrams: Ints, prior: Floats, backoff: float
+) -> Floats:
     in_context = counts.contexts[trigrams[0], trigrams[1]]
     blended: Floats = (counts.of(trigrams) + backoff * prior) / (in_context + backoff)
     return blended

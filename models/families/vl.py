@@ -33,7 +33,7 @@ class PositionalProbability(Model):
         if all(entry.frequency == 0 for entry in language.lexicon.entries):
             raise NotApplicable("It weights words by frequency, and every frequency is 0.")
 
-    def _grams(self, words: EncodedWords, variant: str) -> tuple[Ints, Ints, Ints]:
+    def _positional_ngrams(self, words: EncodedWords, variant: str) -> tuple[Ints, Ints, Ints]:
         """A code for each n-gram at its position; the position; and the number of its word."""
         n = GRAM_LENGTHS[variant]
         starts = np.flatnonzero(words.positions + n <= words.lengths[words.owners])
@@ -49,21 +49,25 @@ class PositionalProbability(Model):
             weights = weights * np.log10(frequencies + 1)
         self.probabilities: dict[str, dict[int, float]] = {}
         for variant in self.variants:
-            codes, positions, owners = self._grams(self.encoding.words, variant)
-            totals = np.bincount(positions, weights[owners])[positions]
-            shares = weights[owners] / np.where(totals > 0, totals, 1)
-            distinct, which = np.unique(codes, return_inverse=True)
-            summed = np.bincount(which, shares)
-            self.probabilities[variant] = dict(zip(distinct.tolist(), summed.tolist(), strict=True))
+            codes, positions, word_of_ngram = self._positional_ngrams(self.encoding.words, variant)
+            position_totals = np.bincount(positions, weights[word_of_ngram])[positions]
+            shares = weights[word_of_ngram] / np.where(position_totals > 0, position_totals, 1)
+            distinct_codes, code_of_ngram = np.unique(codes, return_inverse=True)
+            summed = np.bincount(code_of_ngram, shares)
+            self.probabilities[variant] = dict(
+                zip(distinct_codes.tolist(), summed.tolist(), strict=True)
+            )
 
-    def _look_up(self, words: EncodedWords, variant: str) -> tuple[Floats, Ints]:
-        codes, _, owners = self._grams(words, variant)
+    def _ngram_probabilities(self, words: EncodedWords, variant: str) -> tuple[Floats, Ints]:
+        codes, _, word_of_ngram = self._positional_ngrams(words, variant)
         known = self.probabilities[variant]
-        return np.array([known.get(code, 0.0) for code in codes.tolist()]), owners
+        return np.array([known.get(code, 0.0) for code in codes.tolist()]), word_of_ngram
 
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]:
         encoded = self.encoding.encode(words)
-        return {v: encoded.sum_by_word(*self._look_up(encoded, v)) for v in self.variants}
+        return {
+            v: encoded.sum_by_word(*self._ngram_probabilities(encoded, v)) for v in self.variants
+        }
 
     def _explain(self, word: Word) -> list[Table]:
         encoded = self.encoding.encode([word])
@@ -74,7 +78,9 @@ class PositionalProbability(Model):
                 ["Position", "Segments", "Probability"],
                 [
                     [i + 1, " ".join(labels[i : i + GRAM_LENGTHS[variant]]), probability]
-                    for i, probability in enumerate(self._look_up(encoded, variant)[0].tolist())
+                    for i, probability in enumerate(
+                        self._ngram_probabilities(encoded, variant)[0].tolist()
+                    )
                 ],
             )
             for variant in self.variants

@@ -24,33 +24,48 @@ class EditTable:
         self._lengths = words.lengths[self.numbers]
         self._gap, self._edge = gap, edge
         self._substitution = (substitution - 2 * gap).astype(np.float32)
-        self._reach = [int((self._lengths >= j).sum()) for j in range(self._lengths[0] + 1)]
+        self._words_reaching_column = [
+            int((self._lengths >= j).sum()) for j in range(self._lengths[0] + 1)
+        ]
         starts = words.starts[self.numbers]
-        self._columns = [words.symbols[starts[:n] + j] for j, n in enumerate(self._reach[1:])]
-        self._costs: dict[int, list[Singles]] = {}
+        self._symbols_in_column = [
+            words.symbols[starts[:n] + j] for j, n in enumerate(self._words_reaching_column[1:])
+        ]
+        self._costs_of_symbol: dict[int, list[Singles]] = {}
         # Where each word's own last column is, in a row laid end to end.
-        self._ends = np.cumsum([0, *self._reach])[self._lengths] + np.arange(len(numbers))
-        first_row = np.repeat(np.arange(len(self._reach)) * (edge - gap), self._reach)
+        self._last_cells = np.cumsum([0, *self._words_reaching_column])[self._lengths] + np.arange(
+            len(numbers)
+        )
+        first_row = np.repeat(
+            np.arange(len(self._words_reaching_column)) * (edge - gap), self._words_reaching_column
+        )
         self._first_row = first_row.astype(np.float32)
         self._rows = [self._new_row(), self._new_row()]
 
     def _new_row(self) -> tuple[Singles, list[Singles]]:
         row = np.empty_like(self._first_row)
-        return row, np.split(row, np.cumsum(self._reach)[:-1])
+        return row, np.split(row, np.cumsum(self._words_reaching_column)[:-1])
 
     def distances(self, word: Ints) -> Floats:
         """The distance to each word, in the order of `self.numbers`."""
-        (done, above), (spare, current) = self._rows
-        done[:] = self._first_row
+        (finished_row, cells_above), (spare_row, cells_in_row) = self._rows
+        finished_row[:] = self._first_row
         for i, symbol in enumerate(word.tolist(), 1):
-            if symbol not in self._costs:
-                self._costs[symbol] = [self._substitution[symbol][c] for c in self._columns]
-            current[0][:] = i * (self._edge - self._gap)
-            for j, costs in enumerate(self._costs[symbol]):
-                cell, n = current[j + 1], len(costs)
-                np.add(above[j][:n], costs, out=cell)
-                np.minimum(cell, above[j + 1], out=cell)
-                np.minimum(cell, current[j][:n], out=cell)
-            done, above, spare, current = spare, current, done, above
-        distances: Floats = done[self._ends] + (self._lengths + len(word)) * self._gap
+            if symbol not in self._costs_of_symbol:
+                self._costs_of_symbol[symbol] = [
+                    self._substitution[symbol][c] for c in self._symbols_in_column
+                ]
+            cells_in_row[0][:] = i * (self._edge - self._gap)
+            for j, costs in enumerate(self._costs_of_symbol[symbol]):
+                cell, n = cells_in_row[j + 1], len(costs)
+                np.add(cells_above[j][:n], costs, out=cell)
+                np.minimum(cell, cells_above[j + 1], out=cell)
+                np.minimum(cell, cells_in_row[j][:n], out=cell)
+            finished_row, cells_above, spare_row, cells_in_row = (
+                spare_row,
+                cells_in_row,
+                finished_row,
+                cells_above,
+            )
+        distances: Floats = finished_row[self._last_cells] + (self._lengths + len(word)) * self._gap
         return np.maximum(distances, 0)  # Rounding may leave identical words just below 0.

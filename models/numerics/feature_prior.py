@@ -24,8 +24,8 @@ def feature_kernel(encoding: Encoding) -> Floats:
     roles = np.hstack([everything, role[:, None] == np.arange(4)])
     feature_values = np.hstack([everything, values == "+", values == "-"])
     products = roles[:, :, None] & feature_values[:, None, :]
-    z = np.unique(products.reshape(len(role), -1), axis=1).astype(np.float64)
-    kernel: Floats = z @ z.T / z.sum(axis=1).mean()
+    properties = np.unique(products.reshape(len(role), -1), axis=1).astype(np.float64)
+    kernel: Floats = properties @ properties.T / properties.sum(axis=1).mean()
     return kernel
 
 
@@ -34,22 +34,22 @@ class TrigramCounts:
 
     def __init__(self, trigrams: Ints, weights: Floats, size: int) -> None:
         self.size = size
-        self._codes, which = np.unique(self._encode(trigrams), return_inverse=True)
-        self._counts = np.bincount(which, weights)
+        self._codes, code_of_trigram = np.unique(self._encode(trigrams), return_inverse=True)
+        self._counts = np.bincount(code_of_trigram, weights)
         a, b, y = trigrams
-        self.contexts = self._pairs(a, b, weights)
+        self.contexts = self._count_pairs(a, b, weights)
         self.observed = np.array(
             [
-                self._pairs(b, y, weights),
-                self._pairs(a, y, weights),
-                self._pairs(b, y, weights * (a == size - 1)),
+                self._count_pairs(b, y, weights),
+                self._count_pairs(a, y, weights),
+                self._count_pairs(b, y, weights * (a == size - 1)),
             ]
         )
 
     def _encode(self, trigrams: Ints) -> Ints:
         return np.asarray(np.ravel_multi_index(tuple(trigrams), (self.size,) * 3))
 
-    def _pairs(self, first: Ints, second: Ints, weights: Floats) -> Floats:
+    def _count_pairs(self, first: Ints, second: Ints, weights: Floats) -> Floats:
         counts = np.bincount(first * self.size + second, weights, self.size**2)
         return counts.astype(np.float64).reshape(self.size, self.size)
 
@@ -76,8 +76,8 @@ def probabilities(tables: Floats, trigrams: Ints) -> Floats:
     adjacent, distant, initial, normalisers = _potentials(tables)
     a, b, y = trigrams
     products = np.where(a == len(adjacent) - 1, initial[b, y], adjacent[b, y] * distant[a, y])
-    q: Floats = products / normalisers[a, b]
-    return q
+    by_features: Floats = products / normalisers[a, b]
+    return by_features
 
 
 def log_loss(tables: Floats, counts: TrigramCounts) -> tuple[float, Floats]:
@@ -102,23 +102,30 @@ def fit_tables(
     cell's count. So weights are scaled along the eigenvectors as if every cell had the mean
     count, and then cell by cell. Cell by cell alone is ten times slower at some settings.
     """
-    spread, axes = np.linalg.eigh(kernel)
+    eigenvalues, eigenvectors = np.linalg.eigh(kernel)
     precision = np.linalg.inv(kernel)
     mean_count = counts.observed.mean(axis=(1, 2), keepdims=True)
-    axis_scale = 1 / np.sqrt(penalty / np.outer(spread, spread) + mean_count)
-    allowed_for = penalty * np.outer(np.diag(precision), np.diag(precision)) + mean_count
-    cell_scale = np.sqrt(allowed_for / (allowed_for + counts.observed))
+    axis_scale = 1 / np.sqrt(penalty / np.outer(eigenvalues, eigenvalues) + mean_count)
+    mean_curvature = penalty * np.outer(np.diag(precision), np.diag(precision)) + mean_count
+    cell_scale = np.sqrt(mean_curvature / (mean_curvature + counts.observed))
 
     def tables_at(point: Floats) -> Floats:
-        tables: Floats = axes @ (point.reshape(start.shape) * axis_scale) @ axes.T * cell_scale
+        tables: Floats = (
+            eigenvectors @ (point.reshape(start.shape) * axis_scale) @ eigenvectors.T * cell_scale
+        )
         return tables
 
     def objective(point: Floats) -> tuple[float, Floats]:
         tables = tables_at(point)
         loss, expected = log_loss(tables, counts)
-        pull = penalty * (precision @ tables @ precision)
-        gradient = axes.T @ ((expected - counts.observed + pull) * cell_scale) @ axes * axis_scale
-        return loss + float(np.vdot(tables, pull)) / 2, gradient.ravel()
+        penalty_gradient = penalty * (precision @ tables @ precision)
+        gradient = (
+            eigenvectors.T
+            @ ((expected - counts.observed + penalty_gradient) * cell_scale)
+            @ eigenvectors
+            * axis_scale
+        )
+        return loss + float(np.vdot(tables, penalty_gradient)) / 2, gradient.ravel()
 
-    first = axes.T @ (start / cell_scale) @ axes / axis_scale
+    first = eigenvectors.T @ (start / cell_scale) @ eigenvectors / axis_scale
     return tables_at(minimise(objective, first.ravel(), tolerance))

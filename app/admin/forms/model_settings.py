@@ -24,8 +24,8 @@ from wordlikeness.design.definition import nfc
 from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.modelling.setup import Modelling, ModelOptions
 from wordlikeness.models.base import positive_setting
-from wordlikeness.models.families.learner.learning import parse_all
-from wordlikeness.models.families.learner.settings import MAX_CONSTRAINTS, Settings, accuracy_in
+from wordlikeness.models.families.learner.learning import parse_constraints
+from wordlikeness.models.families.learner.settings import MAX_CONSTRAINTS, Settings, parse_accuracy
 from wordlikeness.readers.constraints import read_constraints
 
 GENERALITY_LABELS = {
@@ -116,7 +116,9 @@ class ModelSettingsForm(SettingsForm):
         chosen: dict[str, Any] = {}
         for name, default in LEARNER_DEFAULTS.items():
             with self.errors_shown(self[name]):
-                value = accuracy_in(self.accuracy.data) if name == "accuracy" else self[name].data
+                value = (
+                    parse_accuracy(self.accuracy.data) if name == "accuracy" else self[name].data
+                )
                 Settings(**{name: value})
                 if value != default:
                     chosen[name] = value
@@ -124,7 +126,7 @@ class ModelSettingsForm(SettingsForm):
             with self.errors_shown(self.constraints):
                 notation = read_constraints(self.constraints.data.encode(), "The pasted text")
                 language = language_of(self.chosen_lexicon)
-                parse_all(notation, language.encoding(language.has_vowels))
+                parse_constraints(notation, language.encoding(language.has_vowels))
                 chosen["constraints"] = notation
         return chosen
 

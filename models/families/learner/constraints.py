@@ -21,12 +21,12 @@ class SymbolClass(NamedTuple):
 Constraint = tuple[SymbolClass, ...]
 
 
-def written(constraint: Constraint) -> str:
+def write_constraint(constraint: Constraint) -> str:
     parts = [part.notation for part in constraint]
     return "*" + "".join(p if p[0] in "[#" else f" {p} " for p in parts).replace("  ", " ").strip()
 
 
-def indicators(classes: Sequence[SymbolClass], symbols: int) -> Floats:
+def membership_matrix(classes: Sequence[SymbolClass], symbols: int) -> Floats:
     """classes × symbols: 1 where the class holds the symbol."""
     matrix = np.zeros((len(classes), symbols))
     for row, symbol_class in zip(matrix, classes, strict=True):
@@ -38,7 +38,7 @@ def as_trigrams(constraints: Sequence[Constraint], symbols: int) -> Floats:
     """places × constraints × symbols. A short constraint allows anything, # too, on its left."""
     matrix = np.ones((MAX_LENGTH, len(constraints), symbols))
     for number, constraint in enumerate(constraints):
-        matrix[MAX_LENGTH - len(constraint) :, number] = indicators(constraint, symbols)
+        matrix[MAX_LENGTH - len(constraint) :, number] = membership_matrix(constraint, symbols)
     return matrix
 
 
@@ -52,7 +52,7 @@ def candidate_classes(encoding: Encoding, complements: bool) -> list[SymbolClass
     return [*classes, SymbolClass("#", (encoding.boundary,))]
 
 
-def parse(text: str, encoding: Encoding) -> Constraint:
+def parse_constraint(text: str, encoding: Encoding) -> Constraint:
     """One to three of: `#`, `[]`, `[+f,-g]`, `[^+f,-g]`, or a segment's name."""
     body = text.replace("−", "-").replace("–", "-").strip().removeprefix("*")
     parts = re.findall(r"\[[^\[\]]*\]|#|[^\s\[\]#]+|[\[\]]", body[:10_000])
@@ -61,7 +61,7 @@ def parse(text: str, encoding: Encoding) -> Constraint:
             raise UserError("a square bracket lacks its partner")
         if not 1 <= len(parts) <= MAX_LENGTH:
             raise UserError(f"a constraint has 1 to {MAX_LENGTH} classes, not {len(parts)}")
-        constraint = tuple(_class(part, encoding) for part in parts)
+        constraint = tuple(_parse_class(part, encoding) for part in parts)
         edges = [part.members == (encoding.boundary,) for part in constraint]
         if all(edges) or any(edges[1:-1]):
             raise UserError("# can stand only at an edge, beside a class of segments")
@@ -70,7 +70,7 @@ def parse(text: str, encoding: Encoding) -> Constraint:
     return constraint
 
 
-def _class(part: str, encoding: Encoding) -> SymbolClass:
+def _parse_class(part: str, encoding: Encoding) -> SymbolClass:
     if part in ("#", "[+word_boundary]"):
         return SymbolClass("#", (encoding.boundary,))
     if not part.startswith("["):
@@ -82,7 +82,7 @@ def _class(part: str, encoding: Encoding) -> SymbolClass:
     inside = part[1:-1].strip()
     values = re.split(r",|(?<=\s)(?=[+-])", inside.removeprefix("^"))
     wanted = [
-        (value[0], _feature(value, features))
+        (value[0], _find_feature_column(value, features))
         for value in map(str.strip, values)
         if value not in ("", "-word_boundary")
     ]
@@ -96,7 +96,7 @@ def _class(part: str, encoding: Encoding) -> SymbolClass:
     return found
 
 
-def _feature(value: str, features: Sequence[str]) -> int:
+def _find_feature_column(value: str, features: Sequence[str]) -> int:
     """Its column. Any beginning of a name will do, as long as only one feature has it."""
     if value[0] not in "+-":
         raise UserError(f"{value[:40]} needs a + or a - before it")

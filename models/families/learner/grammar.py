@@ -11,7 +11,7 @@ from wordlikeness.models.families.learner.constraints import (
     Constraint,
     SymbolClass,
     as_trigrams,
-    written,
+    write_constraint,
 )
 from wordlikeness.models.phonology.encoding import Encoding, Floats
 from wordlikeness.models.phonology.lexicon import Word
@@ -39,14 +39,14 @@ class Grammar:
     def violations(self, words: Sequence[Word]) -> Floats:
         """words × constraints."""
         encoded = self.encoding.encode(words)
-        (a, b, c), owners = encoded.ngrams(3, self.encoding.boundary)
-        table = np.zeros((len(words), len(self.constraints)))
+        (a, b, c), word_of_trigram = encoded.ngrams(3, self.encoding.boundary)
+        counts = np.zeros((len(words), len(self.constraints)))
         places = as_trigrams(self.constraints, len(self.encoding.labels)) > 0
         for column, (first, second, third) in enumerate(places.transpose(1, 0, 2)):
-            table[:, column] = np.bincount(
-                owners[first[a] & second[b] & third[c]], None, len(words)
+            counts[:, column] = np.bincount(
+                word_of_trigram[first[a] & second[b] & third[c]], None, len(words)
             )
-        return table
+        return counts
 
     def harmonies(self, words: Sequence[Word], sizes: Sequence[int | None]) -> list[Floats]:
         """For the stage of each size, −Σ weight × violations of each word."""
@@ -57,7 +57,14 @@ class Grammar:
     def table(self, size: int | None = None) -> Table:
         stage = self.stage(size)
         rows: list[list[str | float]] = [
-            [n + 1, written(constraint), weight, self.observed[n], expected, self._members(n)]
+            [
+                n + 1,
+                write_constraint(constraint),
+                weight,
+                self.observed[n],
+                expected,
+                self._describe_classes(n),
+            ]
             for n, (constraint, weight, expected) in enumerate(
                 zip(self.constraints, stage.weights, stage.expected, strict=False)
             )
@@ -73,22 +80,24 @@ class Grammar:
         harmonies = self.harmonies(words, [size])[0].tolist()
         rows = [[n, h, *row] for n, h, row in zip(names, harmonies, counts, strict=True)]
         return Table(
-            "Violations", ["item", "harmony", *map(written, self.constraints[:count])], rows
+            "Violations",
+            ["item", "harmony", *map(write_constraint, self.constraints[:count])],
+            rows,
         )
 
     def explain(self, word: Word) -> Table:
         counts, weights = self.violations([word])[0], self.stage().weights
         rows: list[list[str | float]] = [
-            [int(n) + 1, written(self.constraints[n]), int(counts[n]), weights[n]]
+            [int(n) + 1, write_constraint(self.constraints[n]), int(counts[n]), weights[n]]
             for n in np.flatnonzero(counts)
         ]
         title = f"Constraints violated, in the grammar of {len(weights)}"
         return Table(title, ["Number", "Constraint", "Violations", "Weight"], rows)
 
-    def _members(self, number: int) -> str:
-        return " | ".join(map(self._listed, self.constraints[number]))
+    def _describe_classes(self, number: int) -> str:
+        return " | ".join(map(self._list_segments, self.constraints[number]))
 
-    def _listed(self, part: SymbolClass) -> str:
+    def _list_segments(self, part: SymbolClass) -> str:
         encoding = self.encoding
         if len(part.members) == encoding.boundary:
             return "any segment"

@@ -15,14 +15,14 @@ from wordlikeness.models.families.learner.constraints import (
     SymbolClass,
     as_trigrams,
     candidate_classes,
-    indicators,
-    parse,
+    membership_matrix,
+    parse_constraint,
 )
 from wordlikeness.models.families.learner.field import Field
 from wordlikeness.models.families.learner.grammar import Grammar, Stage
 from wordlikeness.models.families.learner.search import Search
 from wordlikeness.models.families.learner.settings import MAX_CONSTRAINTS, SIZES, Settings
-from wordlikeness.models.families.learner.weights import first_guess, fit_weights
+from wordlikeness.models.families.learner.weights import fit_weights, guess_weight
 from wordlikeness.models.phonology.encoding import Encoding, Floats
 
 MAX_SYMBOLS = 300  # memory grows with the cube
@@ -51,7 +51,7 @@ def learn(
             progress(count / settings.size, f"Constraint {count + 1} of {settings.size}")
             expected = partial(learner.field.expected_ngrams, learner.weights)
             if choice := search.choose(expected, thresholds[0], settings.longest):
-                guess = first_guess(choice.observed, choice.expected, settings.variance)
+                guess = guess_weight(choice.observed, choice.expected, settings.variance)
                 learner.add([choice.constraint], guess)
                 learner.fit(is_stage=count + 1 in SIZES)
             else:
@@ -63,18 +63,18 @@ def fit_constraints(encoding: Encoding, notation: Sequence[str], variance: float
     """Fit only the weights, of constraints such as `*#[+sonorant][+consonantal]`."""
     with threadpool_limits(1):
         learner = _Learner(encoding, Settings(variance=variance).variance)
-        learner.add(parse_all(notation, encoding), 0.0)
+        learner.add(parse_constraints(notation, encoding), 0.0)
         return learner.grammar()
 
 
-def parse_all(notation: Sequence[str], encoding: Encoding) -> list[Constraint]:
+def parse_constraints(notation: Sequence[str], encoding: Encoding) -> list[Constraint]:
     """One error names every constraint that cannot be read."""
     if not 0 < len(notation) <= MAX_CONSTRAINTS:
         raise UserError(f"Give 1 to {MAX_CONSTRAINTS:,} constraints, not {len(notation):,}.")
     constraints, problems = [], []
     for text in notation:
         try:
-            constraints.append(parse(text, encoding))
+            constraints.append(parse_constraint(text, encoding))
         except UserError as error:
             problems.append(str(error))
     if problems:
@@ -91,7 +91,7 @@ def class_sizes(classes: Sequence[SymbolClass], trigrams: Floats, generality: st
         size_of_symbol[-1] = len(trigrams) - 1
     elif generality == "tokens":
         size_of_symbol += trigrams.sum(axis=(0, 1))
-    return indicators(classes, len(trigrams)) @ size_of_symbol
+    return membership_matrix(classes, len(trigrams)) @ size_of_symbol
 
 
 class _Learner:

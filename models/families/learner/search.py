@@ -18,7 +18,11 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import stdtrit
 
-from wordlikeness.models.families.learner.constraints import Constraint, SymbolClass, indicators
+from wordlikeness.models.families.learner.constraints import (
+    Constraint,
+    SymbolClass,
+    membership_matrix,
+)
 from wordlikeness.models.phonology.encoding import Floats, Ints
 
 Singles = NDArray[np.float32]
@@ -32,7 +36,7 @@ class Choice(NamedTuple):
     expected: float
 
 
-def upper_limit(observed: Floats, expected: Floats) -> Floats:
+def accuracy_limit(observed: Floats, expected: Floats) -> Floats:
     """U = p + t(0.975, E − 1)·√(p(1 − p)/E), where p = (O + 0.5)/(E + 1)."""
     share = np.minimum((observed + 0.5) / (expected + 1), 1)
     at_least_two = np.maximum(expected, 2)
@@ -47,7 +51,7 @@ def margin(threshold: float) -> float:
 
     def least_expected(observed: float) -> float:
         def excess(expected: float) -> float:
-            return float(upper_limit(np.array(observed), np.array(expected))) - threshold
+            return float(accuracy_limit(np.array(observed), np.array(expected))) - threshold
 
         return float(brentq(excess, observed + 1, 100 * (observed + 1) / threshold))
 
@@ -60,8 +64,8 @@ class Search:
         order = np.argsort(-sizes, kind="stable")
         self.classes = [classes[number] for number in order]
         self.sizes = sizes[order]
-        self.members = indicators(self.classes, len(observed))
-        self.members32 = self.members.astype(np.float32)
+        self.members = membership_matrix(self.classes, len(observed))
+        self.members_single = self.members.astype(np.float32)
         self.is_natural = np.array([not found.is_complement for found in self.classes])
         self.observed = {1: observed.sum(axis=(0, 1)), 2: observed.sum(axis=0), 3: observed}
         self.used: set[tuple[int, ...]] = set()
@@ -79,14 +83,14 @@ class Search:
             if not len(found):
                 continue
             # The scan works in single precision. Ties are settled in double, by the lowest U.
-            counts = [self._counts(t, found) for t in (self.observed[length], table)]
-            best = np.lexsort([*found.T[::-1], upper_limit(*counts).round(9)])[0]
+            counts = [self._sum_over(t, found) for t in (self.observed[length], table)]
+            best = np.lexsort([*found.T[::-1], accuracy_limit(*counts).round(9)])[0]
             self.used.add(tuple(found[best].tolist()))
             constraint = tuple(self.classes[number] for number in found[best])
             return Choice(constraint, float(counts[0][best]), float(counts[1][best]))
         return None
 
-    def _counts(self, table: Floats, candidates: Ints) -> Floats:
+    def _sum_over(self, table: Floats, candidates: Ints) -> Floats:
         """Each candidate's sum over the table."""
         firsts, which = np.unique(candidates[:, 0], return_inverse=True)
         sums: Floats = np.tensordot(self.members[firsts], table, 1)[which]
@@ -100,14 +104,14 @@ class _Scan:
 
     def __init__(self, search: Search, expected: Floats, threshold: float) -> None:
         self.search, self.threshold, self.margin = search, threshold, margin(threshold)
-        self.members, self.sizes = search.members32, search.sizes
+        self.members, self.sizes = search.members_single, search.sizes
         self.observed = search.observed[expected.ndim]
         self.slack: Singles = (threshold * expected - self.observed).astype(np.float32)
         self.generality = 0.0  # of the best so far
         self.best: list[Ints] = []
 
     @property
-    def floor(self) -> float:
+    def to_reach(self) -> float:
         """What a product of sizes must reach, in whichever order it was rounded."""
         return self.generality * (1 - 1e-9)
 
@@ -116,16 +120,16 @@ class _Scan:
         length = self.slack.ndim
         if length == 1:
             everything = np.arange(len(self.sizes))
-            self._offer(
+            self._keep_most_general(
                 everything[:, None], self.members @ self.slack, self.members @ self.observed
             )
         elif length == 2:
-            self._complete(self.slack, self.observed)
+            self._try_pairs(self.slack, self.observed)
         else:
-            self._trigrams()
+            self._try_trigrams()
         return np.concatenate([np.zeros((0, length), np.intp), *self.best])
 
-    def _trigrams(self) -> None:
+    def _try_trigrams(self) -> None:
         """Branch on a candidate's largest class, in each of the three places."""
         self.slack[:, -1] = 0  # # # c is the bigram # c
         tables = [np.moveaxis(self.slack, place, 0).copy() for place in range(3)]
@@ -134,26 +138,26 @@ class _Scan:
         counts = self.observed[tuple(cells)]
         size = len(self.slack)
         for start in range(0, len(self.sizes), BATCH):
-            if self.sizes[start] ** 3 < self.floor:
+            if self.sizes[start] ** 3 < self.to_reach:
                 return
             for place, table in enumerate(tables):
                 sums = np.tensordot(self.members[start : start + BATCH], table, 1)
-                hopeful = np.maximum(sums, 0).sum(axis=(1, 2)) > self.margin
+                may_reach_margin = np.maximum(sums, 0).sum(axis=(1, 2)) > self.margin
                 y, z = np.delete(cells, place, axis=0)
-                for largest in (start + np.flatnonzero(hopeful)).tolist():
-                    inside = counts * self.search.members[largest, cells[place]]
-                    observed = np.bincount(y * size + z, inside, size * size).astype(np.float64)
-                    self._complete(
+                for largest in (start + np.flatnonzero(may_reach_margin)).tolist():
+                    counts_in_class = counts * self.search.members[largest, cells[place]]
+                    observed = np.bincount(y * size + z, counts_in_class, size**2).astype(float)
+                    self._try_pairs(
                         sums[largest - start], observed.reshape(size, -1), largest, place
                     )
 
-    def _complete(
+    def _try_pairs(
         self, slack: Singles, observed: Floats, largest: int | None = None, place: int = 0
     ) -> None:
         """Try the pairs of classes over this table: bigrams, or what completes a trigram."""
         first = largest or 0
         size = 1 if largest is None else self.sizes[largest]
-        last = np.count_nonzero(self.sizes * self.sizes[first] * size >= self.floor)
+        last = np.count_nonzero(self.sizes * self.sizes[first] * size >= self.to_reach)
         members, positive = self.members[first:last], np.maximum(slack, 0)
         rows = first + np.flatnonzero(members @ positive.sum(axis=1) > self.margin)
         columns = first + np.flatnonzero(members @ positive.sum(axis=0) > self.margin)
@@ -162,39 +166,41 @@ class _Scan:
         if largest is None or natural[largest]:  # there is room for one complement
             parts = [(rows[natural[rows]], columns), (rows[~natural[rows]], parts[0][1])]
         for rows, columns in parts:
-            for pairs, sums, seen in self._pairs(slack, observed, rows, columns, size):
+            for pairs, sums, observed_sums in self._promising_pairs(
+                slack, observed, rows, columns, size
+            ):
                 whole = pairs if largest is None else np.insert(pairs, place, largest, axis=1)
-                self._offer(whole, sums, seen)
+                self._keep_most_general(whole, sums, observed_sums)
 
-    def _pairs(
+    def _promising_pairs(
         self, slack: Singles, observed: Floats, rows: Ints, columns: Ints, size: float
     ) -> Iterator[tuple[Ints, Singles, Floats]]:
         """The pairs that reach the margin and are general enough, with their sums of D and O."""
-        sizes, exact = self.sizes, self.search.members
+        sizes, members = self.sizes, self.search.members
         if not len(rows) or not len(columns):
             return
-        rows = rows[size * sizes[rows] * sizes[columns[0]] >= self.floor]
-        partial = self.members[rows] @ slack
-        hopeful = np.maximum(partial, 0).sum(axis=1) > self.margin
-        rows, partial = rows[hopeful], partial[hopeful]
+        rows = rows[size * sizes[rows] * sizes[columns[0]] >= self.to_reach]
+        slack_by_row = self.members[rows] @ slack
+        may_reach_margin = np.maximum(slack_by_row, 0).sum(axis=1) > self.margin
+        rows, slack_by_row = rows[may_reach_margin], slack_by_row[may_reach_margin]
         while len(rows):
-            columns = columns[size * sizes[rows[0]] * sizes[columns] >= self.floor]
+            columns = columns[size * sizes[rows[0]] * sizes[columns] >= self.to_reach]
             if not len(columns):
                 return
             # Rows of much the same size need much the same columns.
             alike = int(np.count_nonzero(sizes[rows] > sizes[rows[0]] / 2))
             count = min(max(alike, 16), MOST_CELLS // len(columns))
-            sums = partial[:count] @ self.members[columns].T
+            sums = slack_by_row[:count] @ self.members[columns].T
             if (reaching := np.flatnonzero(sums.max(axis=1) > self.margin)).size:
-                own, sums = rows[reaching], sums[reaching]
-                general = size * np.outer(sizes[own], sizes[columns]) >= self.floor
+                kept, sums = rows[reaching], sums[reaching]
+                general = size * np.outer(sizes[kept], sizes[columns]) >= self.to_reach
                 i, j = np.nonzero((sums > self.margin) & general)
                 if len(i):
-                    seen = exact[own] @ observed @ exact[columns].T
-                    yield np.column_stack([own[i], columns[j]]), sums[i, j], seen[i, j]
-            rows, partial = rows[count:], partial[count:]
+                    observed_sums = members[kept] @ observed @ members[columns].T
+                    yield np.column_stack([kept[i], columns[j]]), sums[i, j], observed_sums[i, j]
+            rows, slack_by_row = rows[count:], slack_by_row[count:]
 
-    def _offer(self, candidates: Ints, slack: Singles, observed: Floats) -> None:
+    def _keep_most_general(self, candidates: Ints, slack: Singles, observed: Floats) -> None:
         """Keep the most general of these that pass, unless better are known."""
         generality = np.sort(self.sizes[candidates], axis=1).prod(axis=1)
         expected = np.maximum((slack + observed) / self.threshold, 1)
@@ -205,7 +211,7 @@ class _Scan:
             level = generality[possible].max()
             tied = np.flatnonzero(possible & (generality == level))
             possible[tied] = False
-            passing = tied[upper_limit(observed[tied], expected[tied]) < self.threshold]
+            passing = tied[accuracy_limit(observed[tied], expected[tied]) < self.threshold]
             if fresh := _unused(candidates[passing], self.search.used):
                 if level > self.generality:
                     self.generality, self.best = level, []

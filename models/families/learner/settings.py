@@ -23,33 +23,33 @@ class Settings:
         one = isinstance(self.accuracy, int | float | str)
         object.__setattr__(self, "accuracy", (self.accuracy,) if one else tuple(self.accuracy))
         for name, holds, wanted in [
-            ("size", _whole(self.size, MAX_CONSTRAINTS), f"from 1 to {MAX_CONSTRAINTS:,}"),
-            ("longest", _whole(self.longest, 3), "1, 2 or 3"),
+            ("size", _is_whole_up_to(self.size, MAX_CONSTRAINTS), f"from 1 to {MAX_CONSTRAINTS:,}"),
+            ("longest", _is_whole_up_to(self.longest, 3), "1, 2 or 3"),
             (
                 "accuracy",
                 0 < len(self.accuracy) <= 20
-                and all(_between(threshold, 1e-6, 0.5) for threshold in self.accuracy)
+                and all(_is_between(threshold, 1e-6, 0.5) for threshold in self.accuracy)
                 and list(self.accuracy) == sorted(self.accuracy),
                 "up to 20 rising numbers from 0.000001 to 0.5",
             ),
             ("complements", isinstance(self.complements, bool), "true or false"),
-            ("variance", _between(self.variance, 0.001, 1e6), "from 0.001 to 1,000,000"),
+            ("variance", _is_between(self.variance, 0.001, 1e6), "from 0.001 to 1,000,000"),
             ("generality", self.generality in GENERALITIES, " or ".join(GENERALITIES)),
         ]:
             if not holds:
                 raise UserError(f"The learner's setting “{name}” must be {wanted}.")
 
 
-def accuracy_in(text: str) -> tuple[float, ...]:
+def parse_accuracy(text: str) -> tuple[float, ...]:
     try:
         return tuple(map(float, text.replace(",", " ").split()))
     except ValueError:
         raise UserError("The learner's accuracy is numbers such as 0.01, 0.1, 0.3.") from None
 
 
-def _between(value: object, low: float, high: float) -> bool:
+def _is_between(value: object, low: float, high: float) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and low <= value <= high
 
 
-def _whole(value: object, most: int) -> bool:
-    return isinstance(value, int) and _between(value, 1, most)
+def _is_whole_up_to(value: object, most: int) -> bool:
+    return isinstance(value, int) and _is_between(value, 1, most)

@@ -35,7 +35,7 @@ def fit_weights(
     return weights
 
 
-def first_guess(observed: float, expected: float, variance: float) -> float:
+def guess_weight(observed: float, expected: float, variance: float) -> float:
     """A new constraint's weight if the others stood still: E·e^(−w) = O + w/σ²."""
     weight = 1.0
     for _ in range(5):

@@ -10,7 +10,7 @@ from tests.app.readers.test_responses import PCIBEX
 from tests.samples import CHART, ITEMS, LEXICON, workbook
 from wordlikeness.design.definition import Item
 from wordlikeness.models.errors import UserError
-from wordlikeness.models.families.learner.learning import parse_all
+from wordlikeness.models.families.learner.learning import parse_constraints
 from wordlikeness.models.phonology.english import english
 from wordlikeness.readers.chart import read_chart
 from wordlikeness.readers.constraints import read_constraints
@@ -32,7 +32,7 @@ READERS = {
     "chart": (CHART[:90], lambda data: read_chart(data, "f")),
     "constraints": (
         "*#[+son,-rhyme][^+voice]\nt []\n",
-        lambda data: parse_all(read_constraints(data, "f"), TOY),
+        lambda data: parse_constraints(read_constraints(data, "f"), TOY),
     ),
     "pcibex": (PCIBEX, lambda data: read_responses(responses_table(data, "f"))),
     "pairs": (

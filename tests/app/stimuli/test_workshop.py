@@ -10,10 +10,10 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.english import english
 from wordlikeness.readers.segments import words_of
 from wordlikeness.readers.words import read_words
-from wordlikeness.stimuli.audit import audit_items, shortcomings, unevenness
-from wordlikeness.stimuli.construct import FLAG_COSTS, candidates, construct
-from wordlikeness.stimuli.paper import paper_parts
-from wordlikeness.stimuli.sonority import sonority_of, sonority_rise
+from wordlikeness.stimuli.audit import audit_items, count_uneven_uses, shortcomings
+from wordlikeness.stimuli.construct import FLAG_COSTS, audit_candidates, construct
+from wordlikeness.stimuli.paper import paper_onsets_and_tails
+from wordlikeness.stimuli.sonority import sonority_ranks, sonority_rise
 
 TOY = language(("plat", 5000), "blit", "lat", "plam", "pat", "mit")
 PAPER = bundled_study("daland2011-pairs").items
@@ -33,7 +33,7 @@ def names(findings):
 
 def cost(findings):
     flags = sum(FLAG_COSTS[flag] for found in findings for flag in found.flags)
-    return flags + sum(unevenness(findings).values())
+    return flags + sum(count_uneven_uses(findings).values())
 
 
 def test_an_audit_by_hand():
@@ -48,7 +48,12 @@ def test_an_audit_by_hand():
 def test_unevenness_by_hand():
     # Both pl and lp keep to one tail: in each class, one use too many and one too few.
     findings = audited("plim", "plim", "lpam", "lpam")
-    assert unevenness(findings) == {"overall": 0, "class": 4, "sonority": 4, "onset segment": 0}
+    assert count_uneven_uses(findings) == {
+        "overall": 0,
+        "class": 4,
+        "sonority": 4,
+        "onset segment": 0,
+    }
 
 
 def test_the_papers_scale_gives_its_sonority_rises():
@@ -58,36 +63,42 @@ def test_the_papers_scale_gives_its_sonority_rises():
 
 @pytest.mark.parametrize(("scale", "rise"), [("liquids", 2), ("fine", 3), ("R < Z", -1)])
 def test_other_scales(scale, rise):
-    assert sonority_rise(("Z", "R"), sonority_of(english(), scale)) == rise
+    assert sonority_rise(("Z", "R"), sonority_ranks(english(), scale)) == rise
 
 
 def test_the_solver_finds_the_best_set_that_brute_force_does():
-    offered = candidates(parts("bl", "lm", "tm", "mp"), parts("it", "ap", "ám"), TOY, "paper")
-    choices = [list(combinations(offered[n : n + 3], 2)) for n in range(0, 12, 3)]
+    candidates = audit_candidates(
+        parts("bl", "lm", "tm", "mp"), parts("it", "ap", "ám"), TOY, "paper"
+    )
+    choices = [list(combinations(candidates[n : n + 3], 2)) for n in range(0, 12, 3)]
     sets = [[found for pair in choice for found in pair] for choice in product(*choices)]
-    allowed = [s for s in sets if not unevenness(s)["overall"] and not any(f.real_words for f in s)]
-    made = construct(offered, 2)
+    allowed = [
+        s for s in sets if not count_uneven_uses(s)["overall"] and not any(f.real_words for f in s)
+    ]
+    made = construct(candidates, 2)
     assert made.findings in allowed and cost(made.findings) == min(map(cost, allowed)) > 0
     assert "no other set" in made.verdict and shortcomings(made.findings)
 
 
 def test_a_real_word_is_not_chosen_even_to_use_tails_equally():
-    offered = candidates(parts("pl", "l"), parts("at", "im"), TOY, "paper")
-    assert names(construct(offered, 1).findings) == {"plim", "lim"}
-    assert construct(offered, 2).short_onsets == ["p l", "l"]
+    candidates = audit_candidates(parts("pl", "l"), parts("at", "im"), TOY, "paper")
+    assert names(construct(candidates, 1).findings) == {"plim", "lim"}
+    assert construct(candidates, 2).short_onsets == ["p l", "l"]
     with pytest.raises(UserError, match="real word, or was dropped"):
-        construct(offered, 1, ["plim", "lim"])
+        construct(candidates, 1, ["plim", "lim"])
     with pytest.raises(UserError, match="“plum” cannot be dropped"):
-        construct(offered, 1, ["plum"])
+        construct(candidates, 1, ["plum"])
 
 
 @pytest.fixture(scope="module")
 def offered_by_the_paper():
     onsets, tails = (
         list(zip(found, words_of(found, english(), {}), strict=True))
-        for found in map(read_words, map(str.encode, paper_parts()), "ot", ("onset", "tail"))
+        for found in map(
+            read_words, map(str.encode, paper_onsets_and_tails()), "ot", ("onset", "tail")
+        )
     )
-    return candidates(onsets, tails, english(), "paper")
+    return audit_candidates(onsets, tails, english(), "paper")
 
 
 def test_dropping_an_item_restores_the_balance_and_keeps_most_others(offered_by_the_paper):
@@ -103,7 +114,9 @@ def test_the_papers_parts_make_a_set_at_least_as_good_as_its_own(offered_by_the_
     assert set(Counter(found.onset for found in ours).values()) == {2} and len(ours) == 96
     assert set(Counter(found.tail for found in ours).values()) == {16}
     flags = [Counter(flag for found in s for flag in found.flags) for s in (ours, theirs)]
-    assert flags[0] <= flags[1] and Counter(unevenness(ours)) <= Counter(unevenness(theirs))
+    assert flags[0] <= flags[1] and Counter(count_uneven_uses(ours)) <= Counter(
+        count_uneven_uses(theirs)
+    )
 
 
 @pytest.mark.parametrize(
@@ -111,10 +124,10 @@ def test_the_papers_parts_make_a_set_at_least_as_good_as_its_own(offered_by_the_
 )
 def test_parts_that_are_not_onsets_and_tails(onsets, tails, cause):
     with pytest.raises(UserError, match=cause):
-        candidates(parts(*onsets), parts(*tails), TOY, "paper")
+        audit_candidates(parts(*onsets), parts(*tails), TOY, "paper")
 
 
 def test_a_stated_class_is_kept_however_it_is_spelled():
     onset = Item(name="pl", attributes={"Attestedness": "Marginal"})
-    (found,) = candidates([(onset, ("p", "l"))], parts("im"), TOY, "paper")
+    (found,) = audit_candidates([(onset, ("p", "l"))], parts("im"), TOY, "paper")
     assert ("class", "marginal") in found.levels and "attestedness" not in found.item.attributes

@@ -6,10 +6,16 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.forms.stimuli import SCALE_LABELS, DropItemsForm
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.views.models.subject import modelling
-from wordlikeness.modelling.calculations import study_from
+from wordlikeness.modelling.calculations import create_study_from
 from wordlikeness.modelling.constructions import drop_items
 from wordlikeness.models.errors import UserError
-from wordlikeness.stimuli.audit import COLUMNS, audit_items, shares_tails, shortcomings, tail_uses
+from wordlikeness.stimuli.audit import (
+    COLUMNS,
+    audit_items,
+    count_tail_uses,
+    shares_tails,
+    shortcomings,
+)
 from wordlikeness.stimuli.real_words import real_words_of
 from wordlikeness.web.database import db
 
@@ -35,7 +41,7 @@ def audit() -> ResponseReturnValue:
         findings=findings,
         problem=problem,
         shortcomings=shortcomings(findings),
-        uses=tail_uses(findings) if shares_tails(findings) else {},
+        uses=count_tail_uses(findings) if shares_tails(findings) else {},
         scales=SCALE_LABELS,
         scale=_scale(),
     )
@@ -56,7 +62,7 @@ def drop() -> ResponseReturnValue:
 
 
 def make_study(task: str) -> ResponseReturnValue:
-    study = study_from(db(), g.researcher, g.calculation, task)
+    study = create_study_from(db(), g.researcher, g.calculation, task)
     message = "The study is made. Check its design, then write its texts."
     return redirect_with_message(message, url_for("admin.design.index", slug=study.slug))
 

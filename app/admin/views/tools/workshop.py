@@ -7,7 +7,7 @@ from wordlikeness.admin.forms.fields import chosen_lexicon
 from wordlikeness.admin.forms.stimuli import WorkshopForm
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.modelling.constructions import Recipe, add_construction, add_every_candidate
-from wordlikeness.stimuli.paper import paper_parts
+from wordlikeness.stimuli.paper import paper_onsets_and_tails
 from wordlikeness.web.database import db
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
@@ -15,7 +15,7 @@ pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 
 @pages.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    onsets, tails = paper_parts() if "paper" in request.args else ("", "")
+    onsets, tails = paper_onsets_and_tails() if "paper" in request.args else ("", "")
     form = WorkshopForm(onsets_text=onsets, tails_text=tails)
     if form.validate_on_submit() and (recipe := form.read_recipe()):
         with form.errors_shown():

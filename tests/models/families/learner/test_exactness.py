@@ -9,7 +9,11 @@ from hypothesis import strategies as st
 from scipy.stats import t
 
 from wordlikeness.models.families.learner import search as search_module
-from wordlikeness.models.families.learner.constraints import SymbolClass, as_trigrams, indicators
+from wordlikeness.models.families.learner.constraints import (
+    SymbolClass,
+    as_trigrams,
+    membership_matrix,
+)
 from wordlikeness.models.families.learner.field import Field
 from wordlikeness.models.families.learner.search import Search
 
@@ -71,7 +75,7 @@ def test_a_very_long_word_neither_overflows_nor_underflows():
 
 
 def exhaustive(classes, sizes, observed, expected, threshold, used):
-    members = indicators(classes, len(observed))
+    members = membership_matrix(classes, len(observed))
     for length, sums in enumerate(["abc,ic->i", "abc,ib,jc->ij", "abc,ia,jb,kc->ijk"], 1):
         o, e = (
             np.einsum(sums, x, *[members] * length, optimize=True) for x in (observed, expected)
@@ -97,7 +101,7 @@ def test_the_pruned_search_finds_what_an_exhaustive_one_finds(seed, threshold):
     drawn = {random_class(rng, symbols).members for _ in range(20)} - {(symbols - 1,)}
     classes = [SymbolClass("", members, bool(rng.random() < 0.2)) for members in sorted(drawn)]
     classes.append(SymbolClass("#", (symbols - 1,)))
-    sizes = indicators(classes, symbols) @ rng.integers(1, 1 + rng.integers(1, 4), symbols)
+    sizes = membership_matrix(classes, symbols) @ rng.integers(1, 1 + rng.integers(1, 4), symbols)
     expected = rng.gamma(1, rng.choice([0.3, 3]) / threshold, (symbols,) * 3)
     kept = rng.random(expected.shape) < rng.uniform(0.1, 0.7)
     observed = rng.poisson(expected * np.where(kept, 2, threshold / 4)).astype(float)
@@ -112,6 +116,8 @@ def test_the_pruned_search_finds_what_an_exhaustive_one_finds(seed, threshold):
                 assert choice is None
                 break
             generality = np.prod([sizes[classes.index(part)] for part in choice.constraint])
-            limit = search_module.upper_limit(np.array(choice.observed), np.array(choice.expected))
+            limit = search_module.accuracy_limit(
+                np.array(choice.observed), np.array(choice.expected)
+            )
             assert (len(choice.constraint), -generality, limit) == pytest.approx(best)
             used.add(choice.constraint)

@@ -10,7 +10,7 @@ from wordlikeness.models import registry
 from wordlikeness.models.base import NotApplicable
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.families.learner import learning
-from wordlikeness.models.families.learner.constraints import parse, written
+from wordlikeness.models.families.learner.constraints import parse_constraint, write_constraint
 from wordlikeness.models.families.learner.grammar import Grammar
 from wordlikeness.models.families.learner.learning import fit_constraints, learn
 from wordlikeness.models.families.learner.settings import Settings
@@ -45,8 +45,8 @@ def test_the_weights_are_at_the_optimum_and_survive_being_stored():
     assert len(weights) == 12 and (np.where(weights > 0, abs(gradient), -gradient) < 0.01).all()
     stored = Grammar.from_record(json.loads(json.dumps(grammar.record())), grammar.encoding)
     assert stored == grammar
-    notation = list(map(written, grammar.constraints))
-    assert [parse(text, grammar.encoding) for text in notation] == grammar.constraints
+    notation = list(map(write_constraint, grammar.constraints))
+    assert [parse_constraint(text, grammar.encoding) for text in notation] == grammar.constraints
 
 
 def test_a_smaller_grammar_is_a_moment_of_a_larger_one(monkeypatch):
