@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.db.tables import Recording, StoredTrial
 from wordlikeness.participants import sound_check
-from wordlikeness.participants.answers import read_whole_number
 from wordlikeness.participants.playback import PlayCounts, record_playback
 from wordlikeness.participants.visit import Visit
 from wordlikeness.studies.recordings import recording_ids
+from wordlikeness.survey.answer_fields import read_whole_number
 from wordlikeness.survey.personal_views import current_visit
 from wordlikeness.survey.rendering import keep_forms_when_unavailable
 from wordlikeness.web.database import db
