@@ -1,8 +1,8 @@
 """The life of a study: making or copying it, opening and closing it, and deleting it."""
 
 import re
-import unicodedata
 
+from anyascii import anyascii
 from sqlalchemy import delete, exists, func, insert, literal, select
 from sqlalchemy.orm import Session
 
@@ -58,7 +58,7 @@ def create_study(
 
 def free_slug(session: Session, wanted: str) -> str:
     """A short name like `wanted` that no study has."""
-    plain = unicodedata.normalize("NFD", wanted).encode("ascii", "ignore").decode()
+    plain = anyascii(wanted)
     stem = "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:50].strip("-") or "study"
     slug, number = stem, 1
     while _is_taken(session, slug):

@@ -1,6 +1,6 @@
 """Reading a form's fields."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import count, takewhile
 from typing import TypeVar
 
@@ -36,11 +36,6 @@ def typed_number(name: str, label: str, kind: Callable[[str], T], if_empty: T) -
         raise UserError(f"{label} must be a {'whole ' * (kind is int)}number.") from None
 
 
-def chosen_columns(roles: Iterable[str]) -> dict[str, str]:
-    """The column that each menu `column-ROLE` names, if it names one."""
-    return {role: column for role in roles if (column := request.form.get(f"column-{role}"))}
-
-
 def segment_map() -> dict[str, str]:
     return {nfc(typed(f"old-{n}")): nfc(typed(f"new-{n}")) for n in numbered("new")}
 
@@ -52,10 +47,15 @@ def lexicon_options(current: StoredLexicon | None = None) -> dict[str, str]:
 
 
 def chosen_lexicon(current: StoredLexicon | None = None) -> StoredLexicon | None:
+    return lexicon_with_id(typed("lexicon"), current)
+
+
+def lexicon_with_id(key: str, current: StoredLexicon | None = None) -> StoredLexicon | None:
+    """One of `lexicon_options`. None stands for the bundled lexicon."""
     available = _lexicons(current)
-    if typed("lexicon") and typed("lexicon") not in available:
+    if key and key not in available:
         raise UserError("That lexicon is no longer here. Choose another.")
-    return available.get(typed("lexicon"))
+    return available.get(key)
 
 
 def _lexicons(current: StoredLexicon | None) -> dict[str, StoredLexicon]:

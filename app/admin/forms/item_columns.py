@@ -1,24 +1,73 @@
 """The step that shows an uploaded table of items, and asks what its columns are."""
 
-from flask import request
+from collections.abc import Collection
+from typing import Any
 
-from wordlikeness.admin.forms.fields import chosen_columns
+from wtforms import SelectField
+
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.layout import LayoutForm
+from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.admin.uploads import File
+from wordlikeness.design.definition import Item
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.english_ipa import NOTATIONS, guess_notation, has_plain_vowel
 from wordlikeness.readers.item_columns import HEADINGS, guess_item_columns
-from wordlikeness.readers.table import choose_sheet, with_header
+from wordlikeness.readers.items import in_notation, read_items
+from wordlikeness.readers.table import Table, choose_sheet
 
 
-class ItemColumns:
-    def __init__(self, file: File) -> None:
-        sheet, header = choose_sheet(*file, HEADINGS), request.args.get("header")
-        self.table = with_header(sheet, HEADINGS, 0 if header == "no" else None, header != "yes")
-        self.has_header = bool(self.table.layout.header)
-        self.guessed = guess_item_columns(self.table)
+def column_field(label: str, role: str) -> Any:
+    return SelectField(label, name=f"column-{role}", validate_choice=False)
+
+
+def column_choices(table: Table, empty: str) -> Any:
+    return choices_from({"": empty} | {column: column for column in table.columns})
+
+
+class ItemColumns(Form):
+    item = column_field("The item", "item")
+    transcription = column_field("Its transcription", "transcription")
+    text = column_field("Text to show instead", "text")
+    recording = column_field("Its recording's file name", "recording")
+    notation = SelectField("If it is English in IPA", validate_choice=False)
+
+    def __init__(self, file: File, inventory: Collection[str] = ()) -> None:
+        self.layout = LayoutForm()
+        sheet = choose_sheet(*file, HEADINGS, self.layout.sheet.data)
+        self.table = self.layout.read_table(sheet, HEADINGS)
+        self.guessed = guess_item_columns(self.table, inventory=inventory)
+        super().__init__(data=self.guessed)
+        for role in HEADINGS:
+            self[role].choices = column_choices(
+                self.table, "(choose)" if role == "item" else "(none)"
+            )
+        self.notation.choices = choices_from(self._notations())
 
     @property
     def chosen(self) -> dict[str, str]:
-        columns = chosen_columns(HEADINGS)
+        """The column for each role; as guessed, until the form is sent."""
+        if self.layout.problem:
+            raise UserError(self.layout.problem)
+        if not self.is_submitted():
+            return self.guessed
+        columns = {role: self[role].data for role in HEADINGS if any(self[role].raw_data or ())}
         if "item" not in columns:
             raise UserError("Choose the column that names the items.")
         return columns
+
+    @property
+    def chosen_notation(self) -> str | None:
+        return self.notation.data if self.notation.data in NOTATIONS else None
+
+    def read_items(self) -> list[Item]:
+        return in_notation(read_items(self.table, self.chosen), self.chosen_notation)
+
+    def _notations(self) -> dict[str, str]:
+        """None are offered unless the choice would change a word."""
+        column = self.guessed.get("transcription")
+        cells = self.table.cells(column) if column else []
+        if not any("ˈ" in cell and has_plain_vowel(cell) for cell in cells):
+            return {}
+        labels = {name: f"{name.title()}: {vowels}" for name, vowels in NOTATIONS.items()}
+        return {"": f"Guessed as {labels[guess_notation(cells)]}"} | labels

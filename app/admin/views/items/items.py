@@ -13,7 +13,7 @@ from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
 from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Study
-from wordlikeness.readers.items import items_frame, read_items
+from wordlikeness.readers.items import items_frame
 from wordlikeness.studies.editing import change_study
 from wordlikeness.studies.uploaded import public_definition
 from wordlikeness.web.database import db
@@ -53,8 +53,7 @@ def columns(study: Study, upload_id: int) -> ResponseReturnValue:
     step = ItemColumns(stored_upload(upload_id))
     form, update = ItemUpdateForm(g.definition, _is_judged(study)), None
     with form.errors_shown():
-        chosen = step.chosen if form.is_submitted() else step.guessed
-        update = form.plan(read_items(step.table, chosen), chosen)
+        update = form.plan(step.read_items(), step.chosen)
         if form.is_submitted() and not form.review.data:
             form.confirm(update)
             version = study.version

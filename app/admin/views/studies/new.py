@@ -12,7 +12,6 @@ from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.design.study_file import read_study_file
-from wordlikeness.readers.items import read_items
 from wordlikeness.studies.manage import create_study, free_slug
 from wordlikeness.web.database import db
 
@@ -44,7 +43,7 @@ def columns(upload_id: int) -> ResponseReturnValue:
     step, form = ItemColumns(stored_upload(upload_id)), NewStudyForm()
     if form.validate_on_submit():
         with form.errors_shown():
-            items = read_items(step.table, step.chosen)
+            items = step.read_items()
             definition = draft_definition(
                 form.title.data, items, form.task.data, language=form.language.data
             )

@@ -1,31 +1,77 @@
 """Predictions for any words, with no study."""
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.fields import chosen_lexicon, lexicon_options
-from wordlikeness.admin.replies import problems_shown
-from wordlikeness.admin.uploads import posted_file
+from wordlikeness.admin.forms.calculator import CalculatorForm
+from wordlikeness.admin.forms.fields import lexicon_with_id
+from wordlikeness.admin.forms.item_columns import ItemColumns
+from wordlikeness.admin.once import once
+from wordlikeness.admin.uploads import UPLOAD, File, discard, keep_table, posted_file, stored_upload
+from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.modelling.calculations import add_calculation, calculations_of
-from wordlikeness.readers.words import read_words
+from wordlikeness.modelling.lexicons import language_of
+from wordlikeness.readers.words import (
+    Choices,
+    UnclearColumns,
+    WordList,
+    distinct_items,
+    read_word_list,
+)
 from wordlikeness.web.database import db
 
 pages = Blueprint("calculator", __name__, url_prefix="/calculator")
 
+LONGEST_MESSAGE = 600  # it travels in a cookie
+
 
 @pages.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    if request.method == "POST":
-        with problems_shown():
-            items = read_words(*posted_file("words"))
-            name = ", ".join(item.name[:30] for item in items[:3]) + " …" * (len(items) > 3)
-            added = add_calculation(db(), g.researcher, name, items, chosen_lexicon())
-            page = "audit" if "audit" in request.form else "predictions"
-            return redirect(
-                url_for(f"admin.modelling.calculation.{page}", calculation_id=added.id), 303
-            )
-    return render_template(
-        "admin/tools/calculator.html",
-        lexicons=lexicon_options(),
-        earlier=calculations_of(db(), g.researcher),
-    )
+    form = CalculatorForm()
+    if form.validate_on_submit():
+        with form.errors_shown():
+            file, lexicon = posted_file("words"), lexicon_with_id(form.lexicon.data)
+            if form.choose.data:
+                return _ask_for_columns(file, form)
+            try:
+                words = read_word_list(*file, inventory=language_of(lexicon).segments)
+            except UnclearColumns as error:
+                flash(str(error)[:LONGEST_MESSAGE])
+                return _ask_for_columns(file, form)
+            response = _calculate(words, lexicon, form)
+            if words.table.columns[1:] or words.table.layout.header or words.table.above:
+                notes = " ".join(words.notes)[:LONGEST_MESSAGE]
+                flash(f"{notes} To change that, go back and press “{form.choose.label.text}”.")
+            return response
+    earlier = calculations_of(db(), g.researcher)
+    return render_template("admin/tools/calculator.html", form=form, earlier=earlier)
+
+
+@pages.route(f"/columns/{UPLOAD}", methods=["GET", "POST"])
+@once
+def columns(upload_id: int) -> ResponseReturnValue:
+    file, lexicon = stored_upload(upload_id), lexicon_with_id(request.args.get("lexicon", ""))
+    inventory = language_of(lexicon).segments
+    step, form = ItemColumns(file, inventory), CalculatorForm()
+    if step.is_submitted():
+        with step.errors_shown():
+            choices = Choices(step.table.layout, step.chosen, step.chosen_notation)
+            response = _calculate(read_word_list(*file, choices, inventory), lexicon, form)
+            discard(upload_id)
+            return response
+    return render_template("admin/tools/calculator_columns.html", step=step)
+
+
+def _ask_for_columns(file: File, form: CalculatorForm) -> ResponseReturnValue:
+    url = url_for(".columns", upload_id=keep_table(file), lexicon=form.lexicon.data or None)
+    return redirect(url, 303)
+
+
+def _calculate(
+    words: WordList, lexicon: StoredLexicon | None, form: CalculatorForm
+) -> ResponseReturnValue:
+    items = distinct_items(words)
+    name = ", ".join(item.name[:30] for item in items[:3]) + (" …" if items[3:] else "")
+    added = add_calculation(db(), g.researcher, name, items, lexicon)
+    page = "audit" if form.audit.data else "predictions"
+    return redirect(url_for(f"admin.modelling.calculation.{page}", calculation_id=added.id), 303)

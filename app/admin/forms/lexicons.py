@@ -1,0 +1,68 @@
+"""The forms for adding a lexicon: its files, and then how they are to be read."""
+
+from typing import Any
+
+from wtforms import FileField, SelectField, StringField, SubmitField
+from wtforms.validators import Length
+
+from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.fields import segment_map
+from wordlikeness.admin.forms.item_columns import column_choices, column_field
+from wordlikeness.admin.forms.layout import LayoutForm
+from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.uploads import File
+from wordlikeness.readers.cells import read_sheet
+from wordlikeness.readers.lexicon import HEADINGS, NUMBERS, lexicon_sheet
+
+AS_GUESSED = "(as it says above)"
+
+
+class LexiconFilesForm(Form):
+    lexicon = FileField(
+        "Lexicon",
+        description="Transcriptions with spaces between their segments: a table with the columns "
+        "transcription and perhaps word and frequency, or a file for the UCLA learner, the UCI "
+        "calculator or Phonological CorpusTools, or CMUdict.",
+    )
+    chart = FileField(
+        "Feature chart (optional)",
+        description="A row for each segment, a column for each feature, and + − or 0 in the "
+        "cells. Vowels are +syllabic.",
+    )
+
+
+class LexiconReadingForm(Form):
+    transcription = column_field("The transcription", "transcription")
+    word = column_field("The word", "word")
+    frequency = column_field("Token frequency", "frequency")
+    count = column_field("Count of words", "count")
+    number = SelectField(
+        "The numbers are", choices=choices_from({"": AS_GUESSED} | NUMBERS), default=""
+    )
+    chart_sheet = SelectField("The chart's sheet", validate_choice=False)
+    name = StringField("Name", [Length(max=100)], [tidy_text])
+    save = SubmitField("Save the lexicon")
+
+    def __init__(self, lexicon: File, chart: File | None) -> None:
+        super().__init__(data={"name": lexicon.name[:100]})
+        self.layout = LayoutForm()
+        self.table = self.layout.read_table(
+            lexicon_sheet(*lexicon, self.layout.sheet.data), HEADINGS
+        )
+        for role in HEADINGS:
+            self[role].choices = column_choices(self.table, AS_GUESSED)
+        titles = read_sheet(*chart).titles if chart else ()
+        self.chart_sheet.choices = choices_from({"": AS_GUESSED} | {t: t for t in titles})
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For `read_language`."""
+        settled = self.layout.header.data and not self.layout.problem
+        return {
+            "mapping": segment_map(),
+            "number": self.number.data if self.number.data in NUMBERS else None,
+            "sheet": self.table.layout.sheet,
+            "header": self.table.layout.header if settled else self.layout.header_row,
+            "columns": {role: self[role].data for role in HEADINGS if self[role].data},
+            "chart_sheet": self.chart_sheet.data or None,
+        }
