@@ -325,6 +325,16 @@ class Preview(Base):
     researcher_id: Mapped[int] = _part_of("researcher")
 
 
+class Removal(Base):
+    """A withdrawal or an erasure, kept apart from its study so that no restore undoes it."""
+
+    __tablename__ = "removal"
+
+    study_created_at: Mapped[datetime] = mapped_column(primary_key=True)  # IDs are reused
+    who: Mapped[str] = mapped_column(primary_key=True)  # a number, or an uploaded person's label
+    how: Mapped[str] = mapped_column(primary_key=True)
+
+
 class Response(Base):
     __tablename__ = "response"
     __table_args__ = ({"sqlite_with_rowid": False},)

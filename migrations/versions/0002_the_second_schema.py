@@ -15,6 +15,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _request_jobs()
     _record_sign_ins()
+    _record_removals()
     _keep_recipes()
     _move_learner_settings()
     _record_playback()
@@ -314,3 +315,12 @@ def _record_sent_forms() -> None:
 def _reference(name: str, table: str, **options: bool) -> sa.Column[int]:
     parent = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
     return sa.Column(name, sa.Integer(), parent, nullable=False, **options)  # type: ignore[arg-type]
+
+
+def _record_removals() -> None:
+    op.create_table(
+        "removal",
+        sa.Column("study_created_at", sa.DateTime(), primary_key=True),
+        sa.Column("who", sa.Text(), primary_key=True),
+        sa.Column("how", sa.Text(), primary_key=True),
+    )
