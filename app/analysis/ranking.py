@@ -3,6 +3,8 @@
 Only models that predict the same items are set side by side.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
@@ -63,7 +65,7 @@ def rank_models(
 
     constant = f"The model predicts the same for every {unit} here"
     constant += f", apart from “{without}”" if without else ""
-    reasons = [
+    reasons: list[tuple[Mask, Any]] = [
         (
             fit.n < MIN_FOR_R,
             f"A correlation needs {MIN_FOR_R} {unit}s with judgements and predictions.",
@@ -110,8 +112,7 @@ def find_common_items(predicted: Mask) -> Mask:
 
 def find_partial_models(predicted: Mask) -> Mask:
     """For each model, whether it lacks any of the items on which the others are ranked."""
-    partial: Mask = ~predicted[find_common_items(predicted)].all(axis=0)
-    return partial
+    return np.asarray(~predicted[find_common_items(predicted)].all(axis=0))
 
 
 def _test_against_best(
