@@ -31,7 +31,7 @@ def definition_as_asked(session: Session, participant: Participant) -> StudyDefi
     nothing about these answers: the question may have been negated.
     """
     study, version = participant.study, participant.background_version
-    if version == study.version:
+    if version == study.version or participant.background is None:
         return definition_of(study)
     definitions = definitions_of(session, study)
     latest = {

@@ -50,10 +50,7 @@ def revise_study(
     lists = None
     if frozen:
         _refuse_frozen_changes(old, definition)
-        if definition.design.kind in ("subsets", "sampled_pairs"):
-            # Their number would otherwise follow the participants wanted.
-            pinned = definition.design.model_copy(update={"lists": list_count(session, study)})
-            definition = definition.model_copy(update={"design": pinned})
+        definition = _keep_list_count(old, definition, list_count(session, study))
     elif study.imported is None and _list_sources(old) != _list_sources(definition):
         lists = build_lists(definition)  # this can be slow, so it is done before the lock is taken
     if study.state == "open":
@@ -82,6 +79,16 @@ def definition_columns(definition: StudyDefinition) -> dict[str, str]:
     study_file = write_study_file(definition)
     fingerprint = hashlib.sha256(study_file.encode()).hexdigest()
     return {"title": definition.title, "study_file": study_file, "fingerprint": fingerprint}
+
+
+def _keep_list_count(old: StudyDefinition, new: StudyDefinition, lists: int) -> StudyDefinition:
+    """Pin the number of sampled lists, where it would otherwise follow the participants wanted."""
+    unchanged = (old.participants, old.design) == (new.participants, new.design)
+    if unchanged or new.design.kind not in ("subsets", "sampled_pairs"):
+        return new
+    if new.design.lists not in (None, old.design.lists, lists):
+        raise UserError("People have taken part, so the number of lists cannot change.")
+    return new.model_copy(update={"design": new.design.model_copy(update={"lists": lists})})
 
 
 def _begin_version(session: Session, study: Study) -> None:

@@ -30,14 +30,19 @@ class LevelsForm(StudyForm):
         return {f"order-{number}": name for number, name in enumerate(self.levels)}
 
     def more_fields(self) -> dict[str, Any]:
-        return {
+        fields = {
             field: TextAreaField(f"Order of {name}", description=", ".join(self.levels[name]))
             for field, name in self.attributes.items()
         }
+        return fields | {f"{field}-of": HiddenField() for field in self.attributes}
 
     def stored_values(self) -> Values:
         orders = self.definition.levels
-        return {field: "\n".join(orders.get(name, ())) for field, name in self.attributes.items()}
+        values = {field: "\n".join(orders.get(name, ())) for field, name in self.attributes.items()}
+        return values | {f"{field}-of": name for field, name in self.attributes.items()}
+
+    def rows(self) -> Iterable[tuple[str, list[str]]]:
+        return [(f"{field}-of", [field]) for field in self.attributes]
 
     def problems(self) -> Iterable[tuple[str, str]]:
         for field, name in self.attributes.items():

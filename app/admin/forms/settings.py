@@ -39,6 +39,7 @@ class SettingsForm(Form):
         self.stored = stored
         self._edited: set[str] = set()
         self._clashes: list[str] = []
+        self._homeless: list[str] = []  # what was typed into fields that no longer exist
         now = {name: _digest(_as_posted(value)) for name, value in stored.items()}
         merged = self._merge(now) if request.method == "POST" else None
         super().__init__(formdata=merged, data=stored)
@@ -70,7 +71,12 @@ class SettingsForm(Form):
                 "Nothing was saved: since you opened this page, someone else has changed what is "
                 "marked below. Your own entries are kept. Save again to put them in its place."
             )
-        return valid and not self._clashes
+        if self._homeless:
+            self.refuse(
+                "Nothing was saved: since you opened this page, someone else has removed what you "
+                f"typed this for: “{'”, “'.join(self._homeless)}”. Save again to keep the rest."
+            )
+        return valid and not self._clashes and not self._homeless
 
     def _merge(self, now: dict[str, str]) -> Any:
         """What was posted, with the stored value in each field that this page left alone."""
@@ -91,6 +97,11 @@ class SettingsForm(Form):
                 theirs |= {identity, *others}
         self._edited = {name for name in mine if _digest(typed[name] or []) != now[name]}
         self._clashes = [name for name in now if name in self._edited & theirs]
+        self._homeless = [
+            posted[name]
+            for name, digest in seen.items()
+            if name not in now and posted.get(name) and _digest(posted.getlist(name)) != digest
+        ]
         for name in self.stored.keys() - self._edited:
             posted.setlist(name, _as_posted(self.stored[name]))
         return CombinedMultiDict([request.files, posted])

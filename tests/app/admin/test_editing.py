@@ -1,6 +1,7 @@
 """A form saves what it says, and overwrites no change that it has not shown."""
 
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 from threading import Barrier
 
 import pytest
@@ -171,3 +172,25 @@ def test_a_colleagues_previews_end_with_the_sharing(app, researcher, session):
     theirs.press("I agree to take part").press("Start").press("1")
     tab(researcher, "sharing").press("Stop sharing")
     assert (mine.get(mine.url).status, theirs.get(theirs.url).status) == (200, 404)
+
+
+@on_sqlite
+def test_random_saves_from_old_pages_lose_no_change(researcher, session):
+    """Against a plain model: a save fails just if one of its fields was changed behind its back."""
+    study, rng = open_study(session), Random(1)
+    truth = {
+        name: getattr(stored(session, study).texts, name) for name in ("agree", "next", "play")
+    }
+    pages = [(tab(researcher, "texts"), dict(truth)) for _ in range(3)]
+    outcomes = set()
+    for turn in range(25):
+        page, shown = pages.pop(rng.randrange(3))
+        typed = dict.fromkeys(rng.sample(sorted(truth), rng.randint(1, 2)), f"text {turn}")
+        clash = any(shown[name] != truth[name] for name in typed)
+        page.press("Save", **{f"text-{name}": text for name, text in typed.items()})
+        assert page.status == (400 if clash else 200)
+        truth |= {} if clash else typed
+        assert stored(session, study).texts.model_dump(include=set(truth)) == truth
+        outcomes.add(clash)
+        pages.append((page.get(page.url), dict(truth)))
+    assert outcomes == {True, False}

@@ -73,3 +73,13 @@ def test_a_draft_shows_what_it_gains_and_loses(researcher, session):
         ["bnick", "blick", "wug"],
         {"kind": ("b", "a")},
     )
+
+
+@pytest.mark.parametrize("others", ["item,b\nblick,x\nbnick,y\n", "item\nblick\nbnick\n"])
+def test_an_order_is_not_given_to_an_attribute_that_took_its_place(researcher, session, others):
+    study = open_study(session)
+    page = step(researcher, "item,a\nblick,x\nbnick,y\n").press("Save the items")
+    step(researcher, others).press("Save the items")
+    page.press("Save the order", **{"order-0": "y\nx"})
+    assert page.status == 400 and "someone else" in page.text
+    assert stored(session, study).levels == {}

@@ -4,10 +4,15 @@ import io
 import zipfile
 
 import pytest
+from sqlalchemy.orm import Session
 
 from tests.actors import Person, open_study, rows_of
 from tests.app.admin.test_editing import STUDY, tab
-from tests.needs import on_sqlite
+from tests.app.db.test_stored_participants import upgraded
+from tests.needs import needs_shared, on_sqlite
+from wordlikeness.db.stored_studies import definition_of, study_named
+from wordlikeness.results.rows import response_rows
+from wordlikeness.studies.editing import change_study
 
 OLD, NEW = "How good a word would this be?", "How bad a word would this be?"
 NATIVE = {
@@ -123,3 +128,19 @@ def test_the_data_set_gives_each_wording_with_who_saw_it(app, researcher, sessio
     assert not any("7F3K9Q2Z" in text for text in files.values())
     assert researcher.get(f"{STUDY}/export/data.xlsx").status == 200
     assert OLD in researcher.get(f"{STUDY}/versions/1.toml").response.text
+
+
+@needs_shared
+def test_answers_stored_by_the_first_release_are_version_1(settings, tmp_path):
+    engine = upgraded(settings, tmp_path, "")
+    with Session(engine) as session:
+        study = study_named(session, "ratings")
+        before = response_rows(session, study)
+        assert "version" not in before.columns
+        change_study(
+            session, study, texts=definition_of(study).texts.model_dump() | {"question": NEW}
+        )
+        after = response_rows(session, study)
+        assert after.columns == [*before.columns, "version"]
+        assert after.rows == [(*row, 1) for row in before.rows] != []
+    engine.dispose()

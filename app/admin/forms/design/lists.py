@@ -14,13 +14,13 @@ from wordlikeness.design.definition import MAX_PARTICIPANTS, Design
 # Each kind of design: its label, and the settings that it has.
 DESIGNS = {
     "every_item": ("Likert: everyone rates every item", ["orders"]),
-    "subsets": ("Likert: everyone rates a balanced subset", ["trials"]),
+    "subsets": ("Likert: everyone rates a balanced subset", ["trials", "lists"]),
     "latin_square": (
         "Likert: a Latin square, so that nobody meets two versions of one item",
         ["orders", "set_column", "condition_column"],
     ),
     "every_pair": ("Head to head: every pair, shared out among the participants", []),
-    "sampled_pairs": ("Head to head: a balanced sample of pairs", ["trials"]),
+    "sampled_pairs": ("Head to head: a balanced sample of pairs", ["trials", "lists"]),
     "given_pairs": ("Head to head: pairs that you give", ["orders", "pairs"]),
 }
 LAYOUTS = choices_from(
@@ -30,7 +30,7 @@ LAYOUTS = choices_from(
     }
 )
 POINTS = range(1, 12)
-_DESIGN_FIELDS = ("kind", "orders", "trials", "set_column", "condition_column", "pairs")
+_DESIGN_FIELDS = ("kind", "orders", "trials", "lists", "set_column", "condition_column", "pairs")
 _LABEL_FIELDS = {point: f"label-{point}" for point in POINTS}
 
 
@@ -46,6 +46,9 @@ class ListsForm(StudyForm):
     )
     orders = IntegerField("Random orders", [Optional(), NumberRange(1)])
     trials = IntegerField("Trials for each person", [Optional(), NumberRange(1)])
+    lists = IntegerField(
+        "Lists", [Optional(), NumberRange(1)], description="Left empty, one for each participant."
+    )
     pairs = TextAreaField(
         "Pairs",
         description="A pair of item names a line, as in blick / bnick. Two columns pasted from a "

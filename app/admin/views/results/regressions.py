@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.regression import PredictorsForm, RandomEffectsForm
+from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import next_url, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT, judgements_for, predictions_for, table_download
 from wordlikeness.analysis.regression.regress import coefficient_table
@@ -34,6 +35,7 @@ def index(study: Study) -> ResponseReturnValue:
 
 
 @pages.post("/published")
+@once
 def add_published(study: Study) -> ResponseReturnValue:
     for specification in list_published_to_add(db(), study, judgements_for(study)):
         add_regression(db(), study, specification)
@@ -47,6 +49,7 @@ def refit(study: Study) -> ResponseReturnValue:
 
 
 @pages.route("/new", methods=["GET", "POST"])
+@once
 def new(study: Study) -> ResponseReturnValue:
     """Two steps: the predictors, and then the random effects, starting from the design's."""
     judgements = judgements_for(study)
