@@ -72,7 +72,7 @@ def import_study(
         scale_start=scale_start,
         left_answer=left_answer,
     )
-    items = items_file and read_items(items_table(items_file.read_bytes(), items_file.name))
+    items = read_items(items_table(items_file.read_bytes(), items_file.name)) if items_file else []
     table = responses_table(file.read_bytes(), file.name, Layout(sheet, header_row), tool)
     if table.layout.header is not None:
         say(table.description)

@@ -63,6 +63,8 @@ def describe_other_columns(
 
         if heading in table.typed_columns:
             private = "what participants typed"
+        elif any(len(who) > 4 and who in cell for who, cell in zip(people, cells, strict=True)):
+            private = "the participants' IDs"
         elif by_person and len(by_person) < len(cells) and (level != "item" or len(by_person) > 1):
             private = guess_private(heading, list(by_person.values()), "participant")
         else:
@@ -87,7 +89,7 @@ def describe_items(
             if name not in rows:
                 rows[name] = Row(table.rows[place].number, [name, *(c.cells[place] for c in about)])
     headings = ["item", *(column.name for column in about)]
-    roles = {role: role for role in ("item", "transcription") if role in headings}
+    roles: dict[str, str] = {role: role for role in ("item", "transcription") if role in headings}
     items = read_items(Table(table.name, headings, list(rows.values()), table.separator), roles)
     if not given_items:
         return items

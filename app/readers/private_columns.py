@@ -1,6 +1,7 @@
 """Which columns of an uploaded file could identify a participant. In doubt, a column is private."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
@@ -151,6 +152,8 @@ _ITEM_MEASURES = frozenset(
     ]
 )
 _RATER_WORDS = frozenset(["rater", "participant", "subj", "judge", "informant"])
+_FULL_NAME = re.compile(r"[^\W\d_]+([ ,.-]+[^\W\d_]+)+\.?")
+_POINT_OF_A_SCALE = re.compile(r"-?\d+(\.[05])?|\D*")
 _MOST_CATEGORIES = 20
 
 
@@ -170,6 +173,8 @@ def guess_private(heading: str, cells: Sequence[str], level: Level) -> str:
         if words & set(headings.split()):
             return what
     if level == "item":
+        if _has_remarks(cells):
+            return "free text"
         return "a heading that names someone" if words & _RATER_WORDS else ""
     if words & _NAMING_HEADINGS and not words & {"item", "trial", "list", "condition", "group"}:
         return "names or IDs"
@@ -194,18 +199,20 @@ def guess_rater_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
 
     No list holds every name, so these are the numbers that no known heading explains.
     """
-    numeric = {
-        heading: values
+    values = {
+        heading: {cell for cell in cells if not is_missing(cell)}
         for heading, cells in columns.items()
-        if (values := {cell for cell in cells if not is_missing(cell)})
-        and all(map(is_number, values))
+        if _could_name_a_rater(heading)
     }
-    unexplained = [heading for heading in numeric if _could_name_a_rater(heading)]
-    whole = [h for h in unexplained if all(re.fullmatch(r"-?\d+(\.[05])?", v) for v in numeric[h])]
-    like_names = [h for h in unexplained if re.fullmatch(r"[^\W\d_]+([ ,.-]+[^\W\d_]+)+\.?", h)]
-    if len(unexplained) > 2:
-        return unexplained
-    return [heading for heading in unexplained if heading in (*whole, *like_names)]
+    numeric = [h for h, given in values.items() if 2 * sum(map(is_number, given)) > len(given)]
+    like_names = [heading for heading in values if _FULL_NAME.fullmatch(heading)]
+    # Judgements in words, such as yes and no: several names have the same few answers.
+    vocabularies = Counter(frozenset(values[heading]) for heading in like_names)
+    raters = {h for h in like_names if h in numeric or vocabularies[frozenset(values[h])] > 1}
+    if len(numeric) > 2:
+        raters.update(numeric)
+    raters.update(h for h in numeric if all(map(_POINT_OF_A_SCALE.fullmatch, values[h])))
+    return [heading for heading in values if heading in raters]
 
 
 def _could_name_a_rater(heading: str) -> bool:
@@ -214,6 +221,12 @@ def _could_name_a_rater(heading: str) -> bool:
     if words & {"rating", "score"}:
         return bool(words - _ITEM_MEASURES - {"raw", "human", "average", "avg"})
     return not words & _ITEM_MEASURES
+
+
+def _has_remarks(cells: Sequence[str]) -> bool:
+    """Sentences beside a few of the items. The researcher's own texts stand beside them all."""
+    filled = [cell for cell in cells if cell]
+    return 2 * len(filled) < len(cells) and any(len(cell.split()) > 2 for cell in filled)
 
 
 def _is_free_text(texts: Collection[str], cells: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
@@ -86,7 +87,7 @@ class Table:
         place = self.columns.index(self.column(column))
         return [row.cells[place] for row in self.rows]
 
-    def only(self, keep: Iterable[bool]) -> "Table":
+    def only(self, keep: Iterable[bool]) -> Self:
         return replace(self, rows=[row for row, kept in zip(self.rows, keep, strict=True) if kept])
 
     def problems(self, column: str, faults: Iterable[str]) -> list[str]:

@@ -73,9 +73,9 @@ class UploadedData:
     @cached_property
     def levels(self) -> dict[str, Level]:
         """Every column that could be private, and what it describes."""
-        attributes = self.definition.attribute_names
+        attributes: dict[str, Level] = dict.fromkeys(self.definition.attribute_names, "item")
         own = {name: level for name, level in self.details.levels.items() if level != "item"}
-        return dict.fromkeys(attributes, "item") | own
+        return {**attributes, **own}
 
     @cached_property
     def reasons(self) -> dict[str, str]:

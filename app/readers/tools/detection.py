@@ -6,7 +6,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import Headings
 from wordlikeness.readers.table import Layout, Table, choose_sheet, with_header
 from wordlikeness.readers.tools import ibex, jatos, jspsych, lrex, pcibex, qualtrics
-from wordlikeness.readers.tools.base import ResultsTable, records_of, table_of
+from wordlikeness.readers.tools.base import ResultsTable, table_of
 
 TOOLS = {
     "table": "a plain table",
@@ -25,19 +25,18 @@ def read_results(
 ) -> ResultsTable:
     """The `tool`, one of `TOOLS`, is guessed if None."""
     if tool == "jatos" or jatos.recognises(data):
-        records = jatos.json_records(data, name)
-        columns = {column for record in records for column in record.cells}
-        if tool == "jspsych" or (tool is None and jspsych.recognises(columns)):
-            return jspsych.read(name, records)
-        return table_of(name, records, tool="jatos")
+        found = table_of(name, jatos.json_records(data, name), tool="jatos")
+        is_jspsych = tool == "jspsych" or (tool is None and jspsych.recognises(found))
+        return jspsych.read(found) if is_jspsych else found
 
     sheet = choose_sheet(data, name, expected, layout.sheet)
     for key, reader in _WITH_OWN_HEADERS.items():
         if tool in (key, None) and reader.recognises(sheet):
-            return replace(reader.read(sheet), layout=Layout(sheet.title), sheets=sheet.titles)
+            found = reader.read(sheet)
+            return replace(found, layout=Layout(sheet.title), sheets=sheet.titles)
     table = with_header(sheet, expected, layout.header)
-    if tool == "jspsych" or (tool is None and jspsych.recognises(table.columns)):
-        found = jspsych.read(table.name, records_of(table))
+    if tool == "jspsych" or (tool is None and jspsych.recognises(table)):
+        found = jspsych.read(table)
     elif tool in ("lrex", None) and lrex.recognises(table):
         found = lrex.read(table)
     elif tool in ("table", None):

@@ -47,11 +47,14 @@ def commented_records(sheet: Sheet) -> list[Record]:
     lab share. Together they tell a submission.
     """
     formats: list[dict[int, str]] = [{}]  # the columns of each line of a group
-    lines_read = 0
+    lines_read = 0  # of the trial that the last line belonged to
+    trial: list[str] = []
     submissions: dict[tuple[str, ...], int] = {}
     records: list[Record] = []
     for row in sheet.rows:
         if not row.cells[0].startswith("#"):
+            if row.cells[:4] != trial:  # so that one lost line does not shift all the rest
+                trial, lines_read = row.cells[:4], 0
             place = lines_read % len(formats) if formats else 0
             cells = _named(row.cells, formats[place] if formats else {})
             lines_read += 1

@@ -4,11 +4,12 @@ import html
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 from statistics import median
 
 from wordlikeness.readers.numbers import is_missing, is_number
+from wordlikeness.readers.table import Table
 from wordlikeness.readers.tools.base import (
     SUBMISSION,
     Record,
@@ -16,21 +17,30 @@ from wordlikeness.readers.tools.base import (
     RowGroup,
     add_background,
     groups_other_than,
+    records_of,
     table_of,
 )
 from wordlikeness.readers.tools.jatos import cell_text
 
+_OWN_COLUMNS = ("trial_type", "trial_index", "time_elapsed", "stimulus", "response")
+_PLUGIN = re.compile(r"[a-z]+-[a-z]+-response|survey-(likert|text|multi-choice)")
 _WAYS_TO_ANSWER = ("button", "slider", "keyboard", "likert", "multi-choice")
 _TYPED_PLUGINS = ("survey-text", "survey-html-form", "survey")
 _UNNAMED_QUESTION = re.compile(r"Q\d+")
 _SCREEN = re.compile(r"\+|(welcome|ready|break|pause|consent|instructions|thanks|thank you)\W*")
 
 
-def recognises(columns: Collection[str]) -> bool:
-    return "trial_type" in columns and ("trial_index" in columns or "time_elapsed" in columns)
+def recognises(table: Table) -> bool:
+    if not table.find("trial_type"):
+        return False
+    has_plugins = any(map(_PLUGIN.fullmatch, set(table.cells("trial_type"))))
+    return has_plugins or bool(table.find("trial_index") and table.find("time_elapsed"))
 
 
-def read(name: str, records: list[Record]) -> ResultsTable:
+def read(table: Table) -> ResultsTable:
+    spellings = {table.find(column): column for column in _OWN_COLUMNS}
+    name = table.name
+    records = records_of(replace(table, columns=[spellings.get(c, c) for c in table.columns]))
     _number_submissions(records)
     for _, cells in records:
         cells["response"] = _response(cells)

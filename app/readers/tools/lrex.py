@@ -13,9 +13,9 @@ def recognises(table: Table) -> bool:
 def read(table: Table) -> ResultsTable:
     records = records_of(table)
     parts = [table.column(part) for part in _PARTS_OF_A_STIMULUS]
-    if not table.find("content"):
-        for _, cells in records:
-            cells["content"] = "-".join(cells[part] for part in parts)
+    content = table.find("content") or "content"
+    for _, cells in records:
+        cells[content] = cells.get(content) or "-".join(cells[part] for part in parts)
     test = table.find("is_test_trial")
     return table_of(
         table.name,

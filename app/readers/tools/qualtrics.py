@@ -52,7 +52,7 @@ def read(sheet: Sheet) -> ResultsTable:
     people = [
         Record(row.number, _by_name(names, row))
         for row in below
-        if not row.cells[0].startswith('{"ImportId"') and row.cells != header.cells
+        if not any("ImportId" in cell for cell in row.cells) and row.cells != header.cells
         if row.cells != labels.cells
     ]
     wordings = {name: " ".join(text.split()) for name, text in _by_name(names, labels).items()}
@@ -150,14 +150,17 @@ def _rated_questions(wordings: dict[str, str], people: list[Record]) -> dict[str
             taken |= items.keys()
     if not questions and len(rated) > 1:
         return {"…": {name: wording or name for name, wording in rated.items()}}
-    return questions
+    # The rest are offered one by one, lest a slip in one wording lose an item without a word.
+    return questions | {
+        w: {name: w} for name, w in rated.items() if questions and name not in taken
+    }
 
 
 def _readings(name: str, wording: str) -> list[tuple[str, str]]:
     """Each way to see a wording as a question with an item in it."""
     if wording == name and not re.match(r"(\d+_)?Q\d", name) and " " not in name:
         return []  # embedded data
-    for parts, joint in ((wording.split(" - "), " - "), (wording.split()[:60], " ")):
+    for parts, joint in ((re.split(" [-–—] ", wording), " - "), (wording.split()[:60], " ")):
         if len(parts) > 1 or joint == " ":
             return [
                 (joint.join([*parts[:at], "…", *parts[at + 1 :]]), part.strip("“”\"'‘’?:.,"))

@@ -89,3 +89,61 @@ def test_judged_items_can_gain_columns_but_not_go(researcher):
     )
     assert researcher.csv(f"{STUDY}/items/items.csv") == rows_of(ITEMS)
     assert researcher.get(f"{STUDY}/design").status == 404
+
+
+@on_sqlite
+def test_each_guess_about_responses_is_shown_and_can_be_changed(researcher):
+    file = "Pilot,,,,,\nsubject,word,response,task,dialect,email\n" + "".join(
+        f"{who},{word},{rating},{task},{dialect},{who}@example.org\n"
+        for who, dialect in [("a", "north"), ("b", "south")]
+        for word, rating, task in [("wug", 0, "practice"), ("x", 1, "main"), ("y", 3, "main")]
+    )
+    file += "b,x,999,main,south,b@example.org\n"
+    researcher.get("/admin/import").press("Read the responses", responses=upload(file))
+    assert researcher.page.find(attrs={"name": "header"})["value"] == "2"
+    assert (
+        "form of results from Qualtrics" in researcher.press("Read it again", tool="qualtrics").text
+    )
+    researcher.press("Read it again", tool="table").press("Check")
+    for shown in ("4 responses by 2", "999 (1×)", "“practice”: 2", "email: e-mail addresses"):
+        assert shown in researcher.text
+    assert "to 999" in researcher.press("Check", missing="none").text
+    assert researcher.press("Check", scale_start="one").status == 400
+    researcher.press("Check", missing="999", keep="0", scale_start="1")
+    assert "6 responses by 2 participants, to 3 items, with ratings from 1 to 4" in researcher.text
+    researcher.press("Save and see the scores", withhold="dialect")
+    first = {"participant": "P001", "item": "wug", "rating": "1", "task": "practice"}
+    assert researcher.csv(f"{STUDY}/export/responses.csv")[0] == first
+
+
+@on_sqlite
+def test_choices_keep_their_columns_too(researcher):
+    file = "subject,left,right,response,rt\na,x,y,0,700\na,y,z,1,800\nb,z,x,1,900\nb,y,z,0,600\n"
+    researcher.get("/admin/import").press("Read the responses", responses=upload(file))
+    researcher.press("Check", left_answer="0").press("Save and see the scores")
+    rows = researcher.csv(f"{STUDY}/export/responses.csv")
+    assert [row["chosen"] + row["rt"] for row in rows] == ["x700", "z800", "x900", "y600"]
+
+
+@on_sqlite
+def test_regress_fits_only_the_counted_and_can_use_any_column(command, tmp_path):
+    rows = [
+        f"{who},{item},{rating},{'north' if who[-1] in '0246' else 'south'},{at % 7}"
+        for at, (who, item, rating) in enumerate(ratings())
+    ]
+    header = "participant,item,rating,dialect,latency"
+    files = {
+        "items": ITEMS,
+        "clean": "\n".join([header, *rows]),
+        "all": "\n".join(
+            [f"{header},kind,status", *(f"{row},main,counted" for row in rows)]
+            + [f"out,{name},1,north,0,main,excluded" for name in NAMES]
+            + ["s0,wug,6,north,0,practice,counted", f"s0,{NAMES[0]},999,north,0,main,counted"]
+        ),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    options = ["--items", tmp_path / "items", "--fixed", "dialect + latency", "--random", "item"]
+    clean, whole = (command("regress", tmp_path / n, *options).stdout for n in ("clean", "all"))
+    assert whole == clean
+    assert [row["term"] for row in rows_of(clean)][1:] == ["dialectsouth", "latency"]

@@ -22,6 +22,7 @@ from wordlikeness.readers.private_columns import guess_private, guess_rater_colu
         ("why", ["odd", "", "", ""], "trial"),
         ("language", ["I grew up near the border with my aunt", "Polish"], "participant"),
         ("5f8a1b2c3d4e5f6a7b8c9d0e", ["1", "5"], "item"),
+        ("x", ["my aunt says this", "", ""], "item"),
         ("notes", ["ask again", ""], "item"),
     ],
 )
@@ -55,3 +56,8 @@ def test_raters_are_told_from_measures():
     measures = ["sonority", "log frequency", "likert_rating", "n", "sd"]
     columns = {name: ["1", "4", ""] for name in raters + measures} | {"onset": ["bl", "lb", "b"]}
     assert guess_rater_columns(columns) == raters
+
+
+def test_raters_who_answer_in_words_or_leave_a_mark_are_found_too():
+    columns = {"ann lee": ["yes", "no"], "bo berg": ["no", "yes"], "kim": ["1", "2", "?"]}
+    assert guess_rater_columns(columns | {"vowel height": ["high", "low"]}) == list(columns)

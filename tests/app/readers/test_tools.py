@@ -234,3 +234,23 @@ def test_numbered_sets_in_a_plain_table_give_way_to_their_words():
     assert list(read(text).frame["item"]) == ["plizz", "lpizz", "snoke"]
     assert "“word” differs within an item" in read(text, columns={"item": "item"}).notes[0]
     assert list(read(text, [Item(name="1"), Item(name="2")]).frame["item"]) == ["1", "1", "2"]
+
+
+def test_a_lost_ibex_line_costs_only_its_own_trial():
+    lines = (CASES / "ibex-two-line-trials/results.txt").read_text().splitlines()
+    assert trials(read("\n".join(line for line in lines if "1623" not in line))) == EXPECTED[1:]
+
+
+def test_jspsych_is_known_after_its_headings_were_retyped():
+    header, rest = (CASES / "jspsych-raw/buttons.csv").read_text().split("\n", 1)
+    assert trials(read(f"{header.replace('_', ' ').title()}\n{rest}")) == EXPECTED
+
+
+def test_a_qualtrics_question_with_another_wording_is_reported():
+    found = read("ResponseId,Q1,Q2,Q3\nResponse ID,Rate a now,Rate b now,Rte c now\nR_1,1,2,3\n")
+    assert list(found.frame["item"]) == ["a", "b"] and "“Rte c now”" in found.notes[0]
+
+
+def test_a_column_that_spells_out_the_participant_is_private():
+    text = "participant,item,rating,file\nmaria,a,1,maria_1\nmaria,b,2,maria_2\npiotr,a,1,x\n"
+    assert private(read(text)) == {"file"}

@@ -21,7 +21,8 @@ WORDS = ["plizz", "plom", "lbem", "lbick"]
 HEADER = "participant,item,rating,dialect,latency,onset,email,ip,started,comment"
 FILE = f"{HEADER}\n" + "".join(
     f"{who},{word},{n + at + 1},{'north' if n else 'south'},{800 + 10 * n + at},{word[:2]},"
-    f"p{n}@example.org,192.0.2.{n},2021-03-01 10:{n}{at},{'like my old street' if n == at else ''}\n"
+    f"p{n}@example.org,192.0.2.{n},2021-03-01 10:{n}{at},"
+    f"{'like my old street' if n == at else ''}\n"
     for n, who in enumerate(IDS)
     for at, word in enumerate(WORDS)
 )
