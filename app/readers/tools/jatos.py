@@ -97,6 +97,8 @@ def _unzipped(data: bytes, name: str) -> list[str]:
                 raise UserError(f"{name} unpacks to more than {MAX_FILE_BYTES // 10**6} MB.")
             for (result, _), entry in sorted(entries.items(), key=lambda pair: pair[0]):
                 texts[result] = texts.get(result, "") + decoded(archive.read(entry), name)
+    except UserError:
+        raise
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
         raise UserError(f"{name} is damaged, or has a password.") from None
     return list(texts.values())
