@@ -17,7 +17,7 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
 from wordlikeness.models import __version__
-from wordlikeness.participants.progress import everyone, left_out_counts
+from wordlikeness.participants.progress import count_left_out, list_participants
 from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.wordings import QUESTION
@@ -64,7 +64,7 @@ def draft_methods(
             sentences.append(_describe_lists(definition, responses, list_count(session, study)))
         sentences += _describe_rules(definition, _describe_background_rules(session, study))
         sentences += _describe_participants(
-            everyone(session, study), left_out_counts(session, study)
+            list_participants(session, study), count_left_out(session, study)
         )
     sentences += _describe_evidence(judgements)
     if provenance:
@@ -109,7 +109,7 @@ def _describe_lists(definition: StudyDefinition, responses: pd.DataFrame, lists:
 
 def _describe_background_rules(session: Session, study: Study) -> list[str]:
     """A rule that held for only some wordings of its question names their versions."""
-    answered = {p.background_version: p for p in everyone(session, study) if p.background}
+    answered = {p.background_version: p for p in list_participants(session, study) if p.background}
     definitions = {n: definition_as_asked(session, answered[n]) for n in sorted(answered)}
     definitions = definitions or {study.version: definition_of(study)}
     versions: dict[str, list[str]] = defaultdict(list)

@@ -9,7 +9,7 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.db.tables import Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.export.wordings import wording_rows
-from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
 from wordlikeness.results.judgements import Judgements
@@ -46,7 +46,7 @@ def collect_public_tables(
 def _find_finishers(session: Session, study: Study) -> set[str]:
     """The labels of those whose answers may be published."""
     labels = set()
-    for person in everyone(session, study):
+    for person in list_participants(session, study):
         # Someone may have finished before the question that would screen them out was set to.
         unmet = find_unaccepted(definition_as_asked(session, person), person.background or {})
         ineligible = exclusion_of(person) and any(q.otherwise == "screen_out" for q in unmet)

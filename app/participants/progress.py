@@ -46,17 +46,17 @@ def list_progress(session: Session, study: Study) -> list[ListProgress]:
     return list(lists.values())
 
 
-def everyone(session: Session, study: Study) -> list[Participant]:
+def list_participants(session: Session, study: Study) -> list[Participant]:
     """All who consented, the withdrawn included. For managing a study, never for its results."""
     real = (Participant.study_id == study.id) & Participant.number.is_not(None)
     return list(session.scalars(select(Participant).where(real).order_by(Participant.number)))
 
 
 def count_statuses(session: Session, study: Study) -> Counter[str]:
-    return Counter(status_of(participant) for participant in everyone(session, study))
+    return Counter(status_of(participant) for participant in list_participants(session, study))
 
 
-def left_out_counts(session: Session, study: Study) -> Counter[str]:
+def count_left_out(session: Session, study: Study) -> Counter[str]:
     """How many people stay out of the analysis, by status."""
     counts = count_statuses(session, study)
     for status in ("counted", "surplus") if study.include_surplus else ("counted",):

@@ -9,7 +9,7 @@ from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of, pilots_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import Recruiter
-from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.standing import label_of, status_of
 from wordlikeness.readers.prolific import CLAIMS_COMPLETION
 
@@ -44,7 +44,7 @@ def list_payments(
     """Advice for everyone, the study's pilots first. `erased_ids` are those that an export has just
     shown, by participant.
     """
-    definition, people = definition_of(study), everyone(session, study)
+    definition, people = definition_of(study), list_participants(session, study)
     export_loaded = any(person.recruiter_status for person in people)
     pilots = pilots_of(session, study)
     payments = [p for pilot in pilots for p in list_payments(session, pilot, erased_ids)]

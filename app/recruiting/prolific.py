@@ -12,7 +12,7 @@ from wordlikeness.design.definition import Recruiter
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import code_in
 from wordlikeness.participants.lifecycle import withdraw
-from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.recruits import digest_id
 from wordlikeness.readers.prolific import CLAIMS_COMPLETION, Submission
 
@@ -38,7 +38,9 @@ def apply_export(
     with writing(session):
         lock(session, study)
         people = [
-            p for each in (study, *pilots_of(session, study)) for p in everyone(session, each)
+            p
+            for each in (study, *pilots_of(session, study))
+            for p in list_participants(session, each)
         ]
         entered = main_study_of(session, study) or study
         known = {p.recruiter_id or p.id_digest: p for p in people if p.recruiter == prolific.name}

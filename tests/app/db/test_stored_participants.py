@@ -13,7 +13,7 @@ from tests.needs import SHARED_DATA, needs_shared
 from wordlikeness.db.engine import connect
 from wordlikeness.db.migrate import alembic_config, open_database
 from wordlikeness.db.stored_studies import definition_of, study_named
-from wordlikeness.participants.progress import everyone, list_progress
+from wordlikeness.participants.progress import list_participants, list_progress
 from wordlikeness.participants.standing import status_of
 
 pytestmark = needs_shared
@@ -62,7 +62,7 @@ def test_finishers_are_counted_and_nobody_is_newly_excluded(
     engine = upgraded(settings, tmp_path, script)
     with Session(engine) as session:
         study = study_named(session, "ratings")
-        statuses = [status_of(person) for person in everyone(session, study)]
+        statuses = [status_of(person) for person in list_participants(session, study)]
         assert statuses[:4] == [first, "counted", "counted", "counted"]
         assert [progress.counted for progress in list_progress(session, study)] == counted
         assert definition_of(study).failed_checks_limit == 0

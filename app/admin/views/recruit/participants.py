@@ -12,7 +12,7 @@ from wordlikeness.db.tables import Participant, Study
 from wordlikeness.participants import standing
 from wordlikeness.participants.answers import responses_of
 from wordlikeness.participants.lifecycle import overrule
-from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import count_failed_checks
 from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.studies.erasure import erase_participant
@@ -27,7 +27,7 @@ NUMBER = "/<int(max=999999999):number>"
 def index(study: Study) -> ResponseReturnValue:
     return render_template(
         "admin/recruit/participants.html",
-        participants=everyone(db(), study),
+        participants=list_participants(db(), study),
         standing=standing,
         failed_checks=count_failed_checks(db(), study),
     )

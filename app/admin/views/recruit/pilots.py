@@ -10,7 +10,7 @@ from wordlikeness.db.stored_studies import is_frozen, main_study_of, pilots_of
 from wordlikeness.db.tables import PastVersion, Study
 from wordlikeness.db.versions import definitions_of, past_versions
 from wordlikeness.design.wording import reworded_parts
-from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.progress import list_participants
 from wordlikeness.results.rows import took_part
 from wordlikeness.results.wordings import changed_wordings
 from wordlikeness.studies.pilots import set_pilot_aside
@@ -37,7 +37,7 @@ def index(study: Study) -> ResponseReturnValue:
         form=form,
         frozen=is_frozen(db(), study),
         main_study=main_study_of(db(), study),
-        pilots=[(pilot, len(everyone(db(), pilot))) for pilot in pilots_of(db(), study)],
+        pilots=[(pilot, len(list_participants(db(), pilot))) for pilot in pilots_of(db(), study)],
         versions=[
             (past, reworded_parts(definitions[past.number], definitions[past.number + 1]))
             for past in past_versions(db(), study)

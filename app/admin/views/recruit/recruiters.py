@@ -17,7 +17,7 @@ from wordlikeness.admin.uploads import posted_file
 from wordlikeness.db.tables import Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants import standing
-from wordlikeness.participants.progress import everyone
+from wordlikeness.participants.progress import list_participants
 from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.recruiting import payment, presets
 from wordlikeness.recruiting.prolific import apply_export
@@ -58,7 +58,7 @@ def edit(study: Study) -> ResponseReturnValue:
 @pages.post("/remove")
 def remove(study: Study) -> ResponseReturnValue:
     name = RemovalForm().name.data
-    if any(person.recruiter == name for person in everyone(db(), study)):
+    if any(person.recruiter == name for person in list_participants(db(), study)):
         raise UserError(f"People have come from {name}, and need it to get back there.")
     others = [each for each in g.definition.recruiters if each.name != name]
     change_study(db(), study, recruiters=others, open_link=g.definition.open_link or not others)

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.results import TABLE_FORMAT, grouping, judgements_for, table_download
 from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.tables import Study
-from wordlikeness.participants.progress import left_out_counts
+from wordlikeness.participants.progress import count_left_out
 from wordlikeness.web.database import db
 
 pages = Blueprint("scores", __name__, url_prefix="/studies/<slug>")
@@ -22,7 +22,7 @@ def index(study: Study) -> ResponseReturnValue:
         by=by,
         table=judgements.score_table(by),
         labels=MEASURE_LABELS,
-        left_out=left_out_counts(db(), study),
+        left_out=count_left_out(db(), study),
     )
 
 
