@@ -17,7 +17,13 @@ from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
-from wordlikeness.readers.segments import Unknown, UnmappedSegments, words_of
+from wordlikeness.readers.segments import (
+    Readings,
+    Unknown,
+    UnmappedSegments,
+    read_transcriptions,
+    words_of,
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +52,13 @@ class Modelling:
         return language_of(self.lexicon)
 
     @cached_property
-    def words(self) -> list[Word]:
+    def readings(self) -> Readings:
         """Raises a UserError if the items cannot be put into the language's segments."""
-        return words_of(self.items, self.language, self.mapping)
+        return read_transcriptions(self.items, self.language, self.mapping)
+
+    @property
+    def words(self) -> list[Word]:
+        return self.readings.words
 
     @property
     def unknown(self) -> list[Unknown]:

@@ -93,12 +93,14 @@ def _could_be_title(rows: list[Row], at: int, width: int) -> bool:
 def _is_title(rows: list[Row], at: int, width: int) -> bool:
     """In a table of several columns. A header may lack its first cell, as R writes it."""
     row = rows[at]
-    if row.filled == 1 and width > 1 and any(map(looks_transcribed, row.cells)):
+    if any(map(looks_transcribed, row.cells)):
         return False
     if row.filled < width and (row.filled == 1 or 2 * row.filled <= width):
         return not (len(row.cells) >= width and not row.cells[0] and not is_remark(row))
     unlike = _compare(rows, at)
-    if any(_is_date(row.cells[i]) for i in unlike if unlike[i]) or row.cells[0].endswith(":"):
+    if any(_is_date(row.cells[i]) for i in unlike if unlike[i]) or re.search(
+        r"\w{3}:$", row.cells[0]
+    ):
         return True
     if not _is_heading_row(rows, at + 1):
         return False
@@ -116,10 +118,16 @@ def _is_heading_row(rows: list[Row], at: int) -> bool:
 
 
 def _is_data(rows: list[Row], at: int) -> bool:
-    unlike = _compare(rows, at)
     if any(map(looks_transcribed, rows[at].cells)) or at == len(rows) - 1:
         return True
-    return bool(unlike) and not any(unlike.values())
+    unlike, below = _compare(rows, at), rows[at + 1].cells
+    # Beside numbers and transcriptions a capital says little: a lexicon may begin with "A".
+    telling = [
+        unlike[place]
+        for place, cell in enumerate(below)
+        if place in unlike and (is_number(cell) or looks_transcribed(cell))
+    ]
+    return bool(unlike) and not any(telling or unlike.values())
 
 
 def _compare(rows: list[Row], at: int) -> dict[int, bool]:

@@ -96,8 +96,10 @@ def _column_of_names(table: Table, taken: Mapping[str, str], headings: Headings)
     columns = table.columns
     if not table.layout.header and "transcription" in taken:  # what follows it is a label
         columns = columns[: columns.index(taken["transcription"])]
-        if columns:
-            return next((c for c in columns if not is_number(table.cells(c)[0])), columns[0])
+        words = table.cells(taken["transcription"])
+        for column in sorted(columns, key=lambda column: is_number(table.cells(column)[0])):
+            if len(set(table.cells(column))) >= len(set(words)):
+                return column
     free = [column for column in columns if column not in taken.values()]
     named = [column for h in headings.get("item", ()) if (column := table.find(h)) in free]
     distinct = [c for c in (*named, *free) if c and len(set(table.cells(c))) == len(table.rows)]

@@ -37,6 +37,7 @@ HEADINGS = {
 MAX_ENTRIES = 500_000
 MAX_COUNT = 10_000_000
 
+_READ_AS_CMUDICT = "It was read as CMUdict, with the first pronunciation of each word."
 _CMUDICT_LINE = re.compile(r"(\S+?)(\(\d+\))? +([A-Z]{1,2}[012]?(?: [A-Z]{1,2}[012]?)*)(?: +#.*)?")
 
 
@@ -64,11 +65,10 @@ def read_entries(
     numbers means. What they leave open is guessed.
     """
     sheet = lexicon_sheet(data, name, layout.sheet)
-    table = with_header(sheet, HEADINGS, layout.header, optional=True)
+    is_cmudict = sheet.rows[0].number == 0  # its header is ours
+    table = with_header(sheet, HEADINGS, None if is_cmudict else layout.header, optional=True)
     columns = _guess_columns(table, chosen or {})
-    notes = [table.description]
-    if sheet.rows[0].number == 0:
-        notes = ["It was read as CMUdict, with the first pronunciation of each word."]
+    notes = [_READ_AS_CMUDICT if is_cmudict else table.description]
     known = frozenset(chart.segments if chart else ())
     words, remarks = clean_words(_words(table, columns["transcription"], known), chart)
     numeric = [role for role in ("number", *NUMBERS) if role in columns]
@@ -135,8 +135,7 @@ def _guess_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     if "word" not in found and place and table.columns[place - 1] in texts:
         found["word"] = table.columns[place - 1]
     after = [column for column in numeric if table.columns.index(column) > place]
-    english_headings = table.find("transcription", "ipa", "arpabet", *HEADINGS["word"])
-    if len(after) == 1 and not english_headings and found.keys().isdisjoint(NUMBERS):
+    if len(after) == 1 and not named and found.keys().isdisjoint(NUMBERS):
         found["number"] = after[0]
     return found
 

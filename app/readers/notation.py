@@ -20,7 +20,7 @@ def is_arpabet(text: str) -> bool:
 def looks_transcribed(cell: str) -> bool:
     """Whether it is plainly segments. A plain word, such as `blik`, could be either."""
     if _ONLY_IN_IPA.search(cell[:200]):
-        return not re.search("[A-Z][a-z]{3}", cell)
+        return not re.search("[A-Z][a-z]{3}|^[a-z]{4,} .* ", cell)  # a title that has IPA in it
     parts = cell[:200].split() if " " in cell else cell[:200].split(".")
     if len(parts) < 2 or any(part[:1].isdigit() for part in parts):
         return False

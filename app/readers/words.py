@@ -83,7 +83,7 @@ def distinct_items(words: WordList) -> list[Item]:
 
 def _a_word_a_row(table: Table) -> Table | None:
     """Where a list has several transcriptions on a line, as in `ˈblɪk, ˈbnɪk`."""
-    if table.layout.header:
+    if table.layout.header and table.columns[1:]:
         return None
     lines = [[word for cell in row.cells for word in _words_in(cell)] for row in table.rows]
     crowded = [line for line in lines if len(line) > 1]
@@ -92,21 +92,22 @@ def _a_word_a_row(table: Table) -> Table | None:
     if all(len(line) == 2 and _is_name_of(*line) for line in crowded):
         return None
     rows = [Row(row.number, [w]) for row, line in zip(table.rows, lines, strict=True) for w in line]
-    return replace(table, columns=["column 1"], rows=rows)
+    return replace(table, columns=table.columns[:1], rows=rows)
 
 
 def _words_in(cell: str) -> list[str]:
     parts = cell.split()
     if len(parts) > 1 and all("ˈ" in part and count_letters(part) > 2 for part in parts):
         return [part.strip(",;") for part in parts]
-    listed = re.split(r"[,;] +", cell)
+    listed = re.split(r" *[,;] *| / ", cell)
     return listed if len(listed) > 1 else [cell] if cell else []
 
 
 def _is_name_of(first: str, second: str) -> bool:
-    """A name may be in IPA too, but then it has neither the spaces nor the stress."""
-    plain = not re.search("[ ˈ]", first) and bool(re.search("[ ˈ]", second))
-    return plain or re.sub("[ ˈˌ.]", "", first) == re.sub("[ ˈˌ.]", "", second)
+    """A name may be in IPA too: the same letters, or with neither the spaces nor the stress."""
+    if "ˈ" in first or " " in first:
+        return first.replace(" ", "") == second.replace(" ", "")
+    return " " in second or first == re.sub("[ˈˌ.]", "", second)
 
 
 def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
@@ -116,7 +117,8 @@ def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
     varied = unnamed_pair and len(set(table.cells(texts[1]))) == len(set(table.cells(texts[0])))
     column = texts[1] if varied else names
     cells = table.cells(column)[:SAMPLE]
-    spelled = [c for c in cells if len(c) > 2 and c not in inventory and not is_arpabet(c)]
+    plain = [cell for cell in cells if len(cell) > 2 and "'" not in cell]  # ' may mark stress
+    spelled = [cell for cell in plain if cell not in inventory and not is_arpabet(cell)]
     if inventory and 2 * len(spelled) > len(cells):
         cause = f"“{column}” looks like spelling (“{spelled[0][:40]}”)"
     elif table.layout.header and len(texts) > 1:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.actors import Researcher, upload
+from tests.actors import Researcher, quick, run_jobs, upload
 from tests.needs import on_sqlite
 
 pytestmark = on_sqlite
@@ -57,3 +57,15 @@ def test_a_lexicons_columns_and_numbers_can_be_chosen(researcher):
     researcher.press("Read it again", number="count", **{"column-transcription": "a"})
     researcher.press("Save the lexicon")
     assert cells(researcher)[:3] == ["", "k a", "9"] and "/new/" not in researcher.url
+
+
+def test_each_reading_stands_beside_its_scores(app, researcher):
+    lexicon = upload("B L IH1 K ER0\nN AY1 K\nB IH1 N\n")
+    researcher.get("/admin/lexicons").press("Read the files", lexicon=lexicon)
+    stored = researcher.press("Save the lexicon").url.rpartition("/")[2]
+    researcher.get("/admin/calculator")
+    researcher.press("Predict", words_text="ˈblɪkər, ˈbnajk", lexicon=stored)
+    run_jobs(app, quick)
+    rows = researcher.get(researcher.url).page.select("[aria-label=Predictions] tbody tr")
+    shown = [(row.th.text, row.td.text) for row in rows]
+    assert shown == [("ˈblɪkər", "B L IH1 K ER0"), ("ˈbnajk", "B N AY1 K")]

@@ -111,6 +111,8 @@ def test_more_words_than_a_study_can_have(predict, tmp_path):
         ("ˈblɪk ˈbnɪk", [], {"ˈblɪk": "B L IH1 K", "ˈbnɪk": "B N IH1 K"}),
         ("ˈflɪk\nˈslɪk\nˈblɪk; ˈbnɪk", [], {f"ˈ{o}ɪk": "" for o in ("fl", "sl", "bl", "bn")}),
         ("blick, ˈblɪk\nbnick, ˈbnɪk", [], {"blick": "B L IH1 K", "bnick": "B N IH1 K"}),
+        ("ˈbɪlɪk,bɪˈlɪk", [], {"ˈbɪlɪk": "B IH1 L IH0 K", "bɪˈlɪk": "B IH0 L IH1 K"}),
+        ("good\tˈblɪk\ngood\tˈflɪk", [], {"ˈblɪk": "B L IH1 K", "ˈflɪk": "F L IH1 K"}),
         ("ˈblek", [], {"ˈblek": "B L EY1 K"}),
         ("ˈblek", ["--notation", "british"], {"ˈblek": "B L EH1 K"}),
         ("a,b,c\nx,ˈblɪk,ˈbnɪk", ["--header-row", "1", "--transcription", "3"], {"x": "B N IH1 K"}),

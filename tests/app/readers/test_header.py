@@ -48,6 +48,8 @@ def test_a_title_changes_nothing(clean, title):
         "P L IH1 Z\nS N OW1 K\n",
         "word\tW ER1 D\nname\tN EY1 M\n",
         "blik,good\nbnik,bad\ntras,good\n",
+        "A\tAH0\t9\nable\tEY1 B AH0 L\t5\nact\tAE1 K T\t7\n",
+        "t a:,12\np a,3\nk i,4\n",
         "p,400\nt,250\ns t,60\n",
     ],
 )

@@ -187,3 +187,52 @@ def test_the_polish_onsets_train_as_they_are():
 def test_a_chart_from_the_wild():
     chart = read_chart(*shared("english/features_ipa.csv"))
     assert len(chart.segments) == 37 and {"tʃ", "ŋ"} <= chart.rows.keys() - chart.marked("syllabic")
+
+
+def test_a_stored_chart_with_a_short_row_still_opens():
+    chart = CHART.replace("p,-,-,", "p,-,").encode(), "f"
+    with pytest.raises(UserError, match="5 values for 6"):
+        read_language((LEXICON.encode(), "f"), chart)
+    assert read_language((LEXICON.encode(), "f"), chart, strict=False).chart.rows["p"][-1] == "0"
+
+
+def test_every_bundled_word_comes_back_from_dictionary_ipa():
+    spelled = dict(
+        pair.split("=")
+        for pair in [
+            "AA=ɑ",
+            "AE=æ",
+            "AH=ə",
+            "AO=ɔ",
+            "AW=aw",
+            "AY=aj",
+            "EH=ɛ",
+            "ER=ɜr",
+            "EY=ej",
+            "IH=ɪ",
+            "IY=iː",
+            "OW=ow",
+            "OY=ɔj",
+            "UH=ʊ",
+            "UW=uː",
+            "CH=t͡ʃ",
+            "JH=dʒ",
+            "DH=ð",
+            "TH=θ",
+            "SH=ʃ",
+            "ZH=ʒ",
+            "HH=h",
+            "NG=ŋ",
+            "Y=j",
+        ]
+    )
+    marks = {"0": ".", "1": "ˈ", "2": "ˌ"}
+
+    def in_ipa(word):
+        sounds = [spelled.get(s.rstrip("012"), s.lower()) for s in word]
+        return "".join(marks.get(s[-1], ".") + ipa for s, ipa in zip(word, sounds, strict=True))
+
+    # A last full stop and sonorant would be a syllabic consonant.
+    words = [w for w in english().lexicon.words[::9] if w[-1] not in "LMN" and "1" in "".join(w)]
+    items = [Item(name="w", transcription=in_ipa(word)) for word in words]
+    assert words_of(items, english(), {}) == words

@@ -43,6 +43,7 @@ def predictions() -> ResponseReturnValue:
         "admin/models/predictions.html",
         form=form,
         predictions=found,
+        readings=None if found.problem else modelling().readings,
         families=[family.load() for family in all_families()],
         outside=[name for name in found.models if not is_bundled(name)],
     )
