@@ -83,7 +83,8 @@ def scores(slug: str, by: str | None) -> None:
 
     judgements = judgements_of(*_with_results(slug))
     if by and by not in judgements.definition.attribute_names:
-        raise UserError(f"The items have no attribute “{by}”.")
+        hint = "" if judgements.collected_here else " Is it among the study's private columns?"
+        raise UserError(f"The items have no attribute “{by}”.{hint}")
     print_csv(*judgements.as_rows(judgements.score_table(by)))
     for note in [] if judgements.responses is None else judgements.scores(by).notes:
         say(note)

@@ -11,7 +11,7 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Researcher, Study
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.items import read_items
+from wordlikeness.readers.items import in_notation, read_items
 from wordlikeness.readers.missing_codes import numbers_without_codes
 from wordlikeness.readers.responses import COLUMNS, Responses
 from wordlikeness.readers.table import Table
@@ -32,11 +32,12 @@ def import_scores(
     columns: Mapping[str, str],
     score_column: str,
     missing: Collection[float] | None = None,
+    notation: str | None = None,
 ) -> tuple[Study, list[str]]:
     """The new study, and notes on its scores. The `missing` codes are guessed unless given."""
     if score_column in columns.values():
         raise UserError("Choose a column of its own for the scores.")
-    items = read_items(table, columns, leave_out=[score_column])
+    items = in_notation(read_items(table, columns, leave_out=[score_column]), notation)
     scores, notes = numbers_without_codes(table, score_column, missing)
     rows = [(i.name, x) for i, x in zip(items, scores, strict=True) if not math.isnan(x)]
     if not rows:

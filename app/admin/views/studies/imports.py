@@ -58,6 +58,7 @@ def scores(upload_id: int) -> ResponseReturnValue:
                 step.chosen,
                 form.score.data,
                 parse_missing_codes(form.missing.data),
+                step.chosen_notation,
             )
             discard(upload_id)
             return _show_study(study, ["The scores are uploaded.", *notes])
