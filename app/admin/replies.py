@@ -1,24 +1,13 @@
 """The few ways in which a dashboard view answers."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 
 from flask import flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.csv_text import csv_text
-from wordlikeness.models.errors import UserError
-
-
-@contextmanager
-def problems_shown() -> Iterator[None]:
-    """On a user's mistake, go on to draw the form again, with the message and what was typed."""
-    try:
-        yield
-    except UserError as error:
-        g.problem = str(error)
 
 
 def redirect_with_message(message: str, url: str) -> ResponseReturnValue:

@@ -24,7 +24,7 @@ _FLAG_HEADINGS = ("practice", "is practice", "exclude", "excluded")
 
 def guess_left_out(table: ResultsTable) -> dict[RowGroup, int]:
     """The groups of rows that seem not to be for analysis, and how many rows each has."""
-    groups = [*table.not_trials, *_own_export_groups(table)]
+    groups = [*table.not_trials, *_find_uncounted_groups(table)]
     for column in filter(None, map(table.find, _LABEL_HEADINGS)):
         groups += [
             RowGroup(column, value)
@@ -50,11 +50,11 @@ def keep_rows(
     for column, wanted in only.items():
         cells = table.cells(column)
         if not wanted or set(wanted) - set(cells):
-            seen = _listed(list(dict.fromkeys(cells)), 20)
+            seen = _quote_values(list(dict.fromkeys(cells)), 20)
             raise UserError(f"Give the values of “{column}” to keep. It has: {seen}.")
         table = table.only(cell in wanted for cell in cells)
         notes.append(
-            f"Rows kept, whose “{column}” is {_listed(list(wanted))}: {len(table.rows):,}."
+            f"Rows kept, whose “{column}” is {_quote_values(list(wanted))}: {len(table.rows):,}."
         )
     for column in dict.fromkeys(g.column for g in left_out if g.column not in only):
         cells = table.cells(column)
@@ -62,7 +62,7 @@ def keep_rows(
         if found := [cell for cell in dict.fromkeys(cells) if cell in unwanted]:
             table = table.only(cell not in unwanted for cell in cells)
             count = len(cells) - len(table.rows)
-            notes.append(f"Rows left out, whose “{column}” is {_listed(found)}: {count:,}.")
+            notes.append(f"Rows left out, whose “{column}” is {_quote_values(found)}: {count:,}.")
     if not table.rows:
         raise UserError(" ".join([f"No row of {table.name} is left.", *notes]))
     return table, notes
@@ -86,7 +86,7 @@ def keep_answered(
     return kept, [note] if skipped else []
 
 
-def _own_export_groups(table: ResultsTable) -> list[RowGroup]:
+def _find_uncounted_groups(table: ResultsTable) -> list[RowGroup]:
     """Another file's `status` or `kind` may describe its items, so the values must be ours."""
     groups = []
     for heading, wanted, others in [
@@ -103,6 +103,6 @@ def _own_export_groups(table: ResultsTable) -> list[RowGroup]:
     return groups
 
 
-def _listed(values: Sequence[str], most: int = 5) -> str:
+def _quote_values(values: Sequence[str], most: int = 5) -> str:
     shown = ", ".join(f"“{value[:40]}”" if value else "empty" for value in values[:most])
     return f"{shown} or {len(values) - most:,} more" if values[most:] else shown

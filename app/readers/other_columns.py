@@ -41,7 +41,10 @@ def describe_other_columns(
     found = []
     for heading in (column for column in table.columns if column not in used):
         cells = table.cells(heading)
-        by_item, by_person = _value_for_each(shown, cells), _value_for_each(people, cells)
+        by_item, by_person = (
+            _find_constant_values(shown, cells),
+            _find_constant_values(people, cells),
+        )
         name = "".join(filter(str.isprintable, heading))[:90] or "?"
         fits = len(attributes) < MAX_ATTRIBUTES and max(map(len, cells)) <= MAX_CELL_LENGTH
         level: Level = "trial"
@@ -95,11 +98,11 @@ def describe_items(
         return items
     seen = {item.name: item for item in items}
     return [
-        _with_more(item, seen[item.name]) if item.name in seen else item for item in given_items
+        _merge_item(item, seen[item.name]) if item.name in seen else item for item in given_items
     ]
 
 
-def _with_more(given: Item, seen: Item) -> Item:
+def _merge_item(given: Item, seen: Item) -> Item:
     more = {name: cell for name, cell in seen.attributes.items() if name not in given.attributes}
     return given.model_copy(
         update={
@@ -113,7 +116,7 @@ def _repeats_attribute(name: str, values: Mapping[str, str], items: Mapping[str,
     return all(items[item].attributes.get(name) == nfc(cell) for item, cell in values.items())
 
 
-def _value_for_each(groups: Sequence[str] | None, cells: Sequence[str]) -> dict[str, str]:
+def _find_constant_values(groups: Sequence[str] | None, cells: Sequence[str]) -> dict[str, str]:
     """Each group's value, or nothing if any group has two."""
     values: dict[str, str] = {}
     for group, cell in zip(groups or (), cells, strict=False):

@@ -168,7 +168,7 @@ def guess_private(heading: str, cells: Sequence[str], level: Level) -> str:
             return "a heading that names someone"
         if any(pattern.search(value[:2000]) for value in values):
             return what
-    words = _words(heading)
+    words = _split_heading(heading)
     for what, headings in _PRIVATE_HEADINGS.items():
         if words & set(headings.split()):
             return what
@@ -217,7 +217,7 @@ def guess_rater_columns(columns: Mapping[str, Sequence[str]]) -> list[str]:
 
 def _could_name_a_rater(heading: str) -> bool:
     """`Maria` and `rating_maria` could. `mean rating` and `log frequency` could not."""
-    words = _words(heading)
+    words = _split_heading(heading)
     if words & {"rating", "score"}:
         return bool(words - _ITEM_MEASURES - {"raw", "human", "average", "avg"})
     return not words & _ITEM_MEASURES
@@ -244,6 +244,6 @@ def _is_free_text(texts: Collection[str], cells: Sequence[str]) -> bool:
     )
 
 
-def _words(heading: str) -> set[str]:
+def _split_heading(heading: str) -> set[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold()
     return set(re.findall(r"l[12]\b|md5|[^\W\d_]+", spaced))

@@ -79,7 +79,7 @@ def responses_table(
 def guess_columns(table: ResultsTable, items: Sequence[Item] = ()) -> tuple[Task, dict[str, str]]:
     """The task, and the column for each role that seems to have one."""
     candidates = {
-        role: _present(
+        role: _find_columns(
             table, [*table.first_choices.get(role, ()), *usual, *table.last_choices.get(role, ())]
         )
         for role, usual in HEADINGS.items()
@@ -94,7 +94,7 @@ def guess_columns(table: ResultsTable, items: Sequence[Item] = ()) -> tuple[Task
                 (column, cell) not in left_out for cell in answered.cells(column)
             )
         if answered.rows and "item" in found:
-            found["item"] = _item_column(answered, candidates["item"], items)
+            found["item"] = _guess_item_column(answered, candidates["item"], items)
         if answered.rows and SUBMISSION in candidates["participant"]:
             people = candidates["participant"]
             complete = (c for c in people if not any(map(is_missing, set(answered.cells(c)))))
@@ -116,19 +116,19 @@ def read_responses(
 
     answers: Sequence[object] = ()
     if answer == "rating":
-        table, answers, more = _ratings(table, columns[answer], reading)
+        table, answers, more = _read_ratings(table, columns[answer], reading)
         notes += more
     people = table.cells(columns["participant"])
-    stimuli = _stimuli(table, columns, places, items)
+    stimuli = _read_stimuli(table, columns, places, items)
     if answer == "chosen":
-        answers = _choices(table, columns[answer], stimuli, reading.left_answer)
+        answers = _read_choices(table, columns[answer], stimuli, reading.left_answer)
     frame = pd.DataFrame(dict(zip(COLUMNS[task], [people, *stimuli, answers], strict=True)))
     if repeats := int(frame.duplicated(["participant", *places]).sum()):
         notes.append(f"Rows that repeat a trial of the same participant, all kept: {repeats:,}.")
 
     shown = stimuli[0] if len(stimuli) == 1 else None
     others = describe_other_columns(table, columns.values(), people, shown, items)
-    notes += _shared_item_notes(columns, shown, others)
+    notes += _note_shared_items(columns, shown, others)
     of_trials = {column.name: column.cells for column in others if column.level == "trial"}
     of_people = {column.name: column.cells for column in others if column.level == "participant"}
     participants = pd.DataFrame({"participant": people} | of_people).drop_duplicates("participant")
@@ -144,11 +144,11 @@ def read_responses(
     )
 
 
-def _present(table: Table, headings: Sequence[str]) -> list[str]:
+def _find_columns(table: Table, headings: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(table.find, headings))))
 
 
-def _item_column(trials: Table, candidates: Sequence[str], items: Sequence[Item]) -> str:
+def _guess_item_column(trials: Table, candidates: Sequence[str], items: Sequence[Item]) -> str:
     """A column called `item` often numbers sets of stimuli, which a later candidate tells apart."""
     values = {column: set(map(nfc, set(trials.cells(column)))) - {""} for column in candidates}
     names = {nfc(item.name) for item in items}
@@ -183,7 +183,7 @@ def _choose_columns(
     return task, columns
 
 
-def _ratings(
+def _read_ratings(
     table: ResultsTable, column: str, reading: Reading
 ) -> tuple[ResultsTable, list[float], list[str]]:
     """The rows that have a rating, and those ratings on the scale that participants saw."""
@@ -205,7 +205,7 @@ def _ratings(
     return table, [number + start for number in numbers if not math.isnan(number)], notes
 
 
-def _stimuli(
+def _read_stimuli(
     table: Table, columns: Mapping[str, str], places: Sequence[str], items: Sequence[Item]
 ) -> list[list[str]]:
     """The item in each place of each trial. Unknown items and nameless people are refused."""
@@ -217,7 +217,7 @@ def _stimuli(
     for place in places:
         cells = table.cells(columns[place])
         spelled = {
-            cell: _item_named(cell, names) if items else names.setdefault(nfc(cell), cell)
+            cell: _find_item(cell, names) if items else names.setdefault(nfc(cell), cell)
             for cell in dict.fromkeys(cells)
         }
         unknown = {c: f"“{c[:40]}” is not among the items" for c in spelled if not spelled[c]}
@@ -229,14 +229,14 @@ def _stimuli(
     return stimuli
 
 
-def _item_named(cell: str, names: Mapping[str, str]) -> str:
+def _find_item(cell: str, names: Mapping[str, str]) -> str:
     """A tool may log an item as its recording, such as `audio/blick.wav`."""
     path = PurePosixPath(nfc(cell))
     is_recording = path.suffix.lower() in (".wav", ".mp3", ".ogg", ".m4a", ".flac")
     return names.get(nfc(cell)) or (names.get(path.stem, "") if is_recording else "")
 
 
-def _choices(
+def _read_choices(
     table: Table, column: str, stimuli: Sequence[Sequence[str]], left_answer: str
 ) -> list[str]:
     answers = table.cells(column)
@@ -263,7 +263,7 @@ def _choices(
     return chosen
 
 
-def _shared_item_notes(
+def _note_shared_items(
     columns: Mapping[str, str], shown: Sequence[str] | None, others: Sequence[OtherColumn]
 ) -> list[str]:
     """Where items are numbers, one number may stand for several stimuli."""

@@ -65,7 +65,9 @@ def import_responses(
     cells = {role: list(responses.frame[role]) for role in COLUMNS[responses.task]}
     cells["participant"] = [labels[person] for person in cells["participant"]]
     cells |= {c.name: c.cells for c in responses.other_columns if c.level != "item"}
-    stored = csv_text(cells, zip(*(map(_plain, column) for column in cells.values()), strict=True))
+    stored = csv_text(
+        cells, zip(*(map(_format_cell, column) for column in cells.values()), strict=True)
+    )
     definition = draft_definition(title, responses.items, responses.task)
     slug = slug or free_slug(session, title)
     with writing(session):
@@ -81,5 +83,5 @@ def guess_private_columns(responses: Responses) -> dict[str, str]:
     return guess_private_attributes(responses.items, names, "responses") | own
 
 
-def _plain(cell: str | float) -> str:
+def _format_cell(cell: str | float) -> str:
     return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")

@@ -120,10 +120,10 @@ class UploadedData:
         further = [n for n in self.details.levels if with_private or n not in self.private]
         table = {name: cells[name] for name in (*first, *further)}
         if everyone:
-            table = _without_names(table, ["status"])
+            table = _rename_clashes(table, ["status"])
             table["status"] = [self.status_of(label) for label in cells["participant"]]
         if with_private:
-            table = _without_names(table, ["id"])
+            table = _rename_clashes(table, ["id"])
             table["id"] = [self.details.ids[label] for label in cells["participant"]]
         return Rows(list(table), list(zip(*table.values(), strict=True)))
 
@@ -136,7 +136,7 @@ class UploadedData:
             "status": [self.status_of(label) for label in labels],
             "reason": [BY_A_RESEARCHER if n in self.details.excluded else "" for n in labels],
         }
-        table = standing | _without_names(background, standing)
+        table = standing | _rename_clashes(background, standing)
         return Rows(list(table), list(zip(*table.values(), strict=True)))
 
     def background(self) -> dict[str, list[str]]:
@@ -252,7 +252,7 @@ def _store(session: Session, data: UploadedData, details: Details) -> None:
     forget_results(session, data.study.id)
 
 
-def _without_names(table: dict[str, list[str]], taken: Collection[str]) -> dict[str, list[str]]:
+def _rename_clashes(table: dict[str, list[str]], taken: Collection[str]) -> dict[str, list[str]]:
     return {
         f"{name}_original" if name.lower() in taken else name: cells
         for name, cells in table.items()

@@ -1,8 +1,6 @@
 """Reading a form's fields."""
 
-from collections.abc import Callable
 from itertools import count, takewhile
-from typing import TypeVar
 
 from flask import g, request
 from sqlalchemy import select
@@ -12,28 +10,15 @@ from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.web.database import db
 
-T = TypeVar("T")
-
 
 def typed(name: str) -> str:
     return request.form.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
-
-
-def lines(name: str) -> list[str]:
-    return [line.strip() for line in typed(name).split("\n") if line.strip()]
 
 
 def numbered(prefix: str) -> list[int]:
     """The numbers of a repeated group of fields, such as `check-0`, that were filled in."""
     present = takewhile(lambda number: f"{prefix}-{number}" in request.form, count())
     return [number for number in present if typed(f"{prefix}-{number}")]
-
-
-def typed_number(name: str, label: str, kind: Callable[[str], T], if_empty: T) -> T:
-    try:
-        return kind(typed(name)) if typed(name) else if_empty
-    except ValueError:
-        raise UserError(f"{label} must be a {'whole ' * (kind is int)}number.") from None
 
 
 def segment_map() -> dict[str, str]:

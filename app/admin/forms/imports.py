@@ -17,7 +17,8 @@ from wtforms.validators import DataRequired, Length, NumberRange, Optional
 from wtforms.widgets import HiddenInput
 
 from wordlikeness.admin.forms.base import Form, tidy_text
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.item_columns import column_choices, column_field
+from wordlikeness.admin.forms.settings import choices_from, lines_of
 from wordlikeness.admin.forms.uploaded import PrivacyForm, tick_boxes
 from wordlikeness.design.definition import Item
 from wordlikeness.models.errors import UserError
@@ -41,14 +42,6 @@ def _missing_field() -> Any:
         filters=[tidy_text],
         description="Such as 999, -99; or none. Left empty, they are guessed and reported.",
     )
-
-
-def _column_field(label: str, role: str) -> Any:
-    return SelectField(label, name=f"column-{role}", validate_choice=False)
-
-
-def _column_choices(table: Table, empty: str = "(choose)") -> Any:
-    return choices_from({"": empty} | {column: column for column in table.columns})
 
 
 class UploadForm(Form):
@@ -75,7 +68,7 @@ class ScoresForm(Form):
 
     def __init__(self, table: Table, file_name: str) -> None:
         super().__init__(score=table.find(*SCORE_HEADINGS), title=PurePath(file_name).stem)
-        self.score.choices = _column_choices(table)
+        self.score.choices = column_choices(table, "(choose)")
 
 
 class FileForm(Form):
@@ -101,12 +94,12 @@ class ResponsesForm(PrivacyForm):
         "Each trial is",
         choices=choices_from({"likert": "a rating of one item", "pairs": "a choice between two"}),
     )
-    participant = _column_field("The participant", "participant")
-    item = _column_field("The item", "item")
-    rating = _column_field("The rating", "rating")
-    left = _column_field("The left item", "left")
-    right = _column_field("The right item", "right")
-    chosen = _column_field("The choice", "chosen")
+    participant = column_field("The participant", "participant")
+    item = column_field("The item", "item")
+    rating = column_field("The rating", "rating")
+    left = column_field("The left item", "left")
+    right = column_field("The right item", "right")
+    chosen = column_field("The choice", "chosen")
     missing = _missing_field()
     scale_start = FloatField(
         "The scale starts at",
@@ -129,8 +122,8 @@ class ResponsesForm(PrivacyForm):
         task, columns = guess_columns(table, items)
         super().__init__(task=task, title=PurePath(file_name).stem, **columns)
         for role in {role for roles in COLUMNS.values() for role in roles}:
-            self[role].choices = _column_choices(table)
-        self.only_column.choices = _column_choices(table, "(any)")
+            self[role].choices = column_choices(table, "(choose)")
+        self.only_column.choices = column_choices(table, "(any)")
         self.left_out = guess_left_out(table)
         self.keep.choices = choices_from(
             {
@@ -143,7 +136,7 @@ class ResponsesForm(PrivacyForm):
         columns = {role: self[role].data for role in COLUMNS[self.task.data]}
         if lacking := [role for role, column in columns.items() if not column]:
             raise UserError(f"Choose a column for: {', '.join(lacking)}.")
-        values = [line.strip() for line in self.only_values.data.split("\n") if line.strip()]
+        values = lines_of(self.only_values)
         kept = self.keep.data or ()
         return Reading(
             columns,

@@ -36,7 +36,7 @@ class ResultsTable(Table):
     index_rows: frozenset[int] = frozenset()
 
 
-def table_of(name: str, records: Sequence[Record], **facts: Any) -> ResultsTable:
+def build_table(name: str, records: Sequence[Record], **facts: Any) -> ResultsTable:
     """A column for each name that any record has."""
     columns = list(dict.fromkeys(column for record in records for column in record.cells))
     if not columns:
@@ -54,7 +54,7 @@ def check_extent(name: str, rows: int, columns: int) -> None:
         )
 
 
-def records_of(table: Table) -> list[Record]:
+def split_into_records(table: Table) -> list[Record]:
     return [Record(n, dict(zip(table.columns, cells, strict=True))) for n, cells in table.rows]
 
 
@@ -79,6 +79,6 @@ def add_background(
     return columns
 
 
-def groups_other_than(records: Iterable[Record], column: str, *kept: str) -> list[RowGroup]:
+def list_groups_except(records: Iterable[Record], column: str, *kept: str) -> list[RowGroup]:
     values = dict.fromkeys(record.cells.get(column, "") for record in records)
     return [RowGroup(column, value) for value in values if value not in kept]

@@ -6,7 +6,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import Headings
 from wordlikeness.readers.table import Layout, Table, choose_sheet, with_header
 from wordlikeness.readers.tools import ibex, jatos, jspsych, lrex, pcibex, qualtrics
-from wordlikeness.readers.tools.base import ResultsTable, table_of
+from wordlikeness.readers.tools.base import ResultsTable, build_table
 
 TOOLS = {
     "table": "a plain table",
@@ -25,7 +25,7 @@ def read_results(
 ) -> ResultsTable:
     """The `tool`, one of `TOOLS`, is guessed if None."""
     if tool == "jatos" or jatos.recognises(data):
-        found = table_of(name, jatos.json_records(data, name), tool="jatos")
+        found = build_table(name, jatos.read_json_records(data, name), tool="jatos")
         is_jspsych = tool == "jspsych" or (tool is None and jspsych.recognises(found))
         return jspsych.read(found) if is_jspsych else found
 

@@ -10,7 +10,7 @@ from wordlikeness.readers.tools.base import (
     Record,
     ResultsTable,
     add_background,
-    table_of,
+    build_table,
 )
 
 _OPENINGS = ("# Columns below this comment", "# The lines below this comment")
@@ -23,14 +23,14 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet) -> ResultsTable:
-    records = commented_records(sheet)
+    records = read_commented_lines(sheet)
     form_fields = [
         (cells[SUBMISSION], cells["Field name"], cells.get("Field value", ""))
         for _, cells in records
         if cells.get("Field name", "_REACTION_TIME_") != "_REACTION_TIME_"
     ]
     background = add_background(sheet.name, records, form_fields)
-    return table_of(
+    return build_table(
         sheet.name,
         records,
         tool="ibex",
@@ -40,7 +40,7 @@ def read(sheet: Sheet) -> ResultsTable:
     )
 
 
-def commented_records(sheet: Sheet) -> list[Record]:
+def read_commented_lines(sheet: Sheet) -> list[Record]:
     """A record for each line, or for each group of lines where the comments announce groups.
 
     A line begins with the time of sending and a hash of the sender's address, which people in one
@@ -56,10 +56,10 @@ def commented_records(sheet: Sheet) -> list[Record]:
             if row.cells[:4] != trial:  # so that one lost line does not shift all the rest
                 trial, lines_read = row.cells[:4], 0
             place = lines_read % len(formats) if formats else 0
-            cells = _named(row.cells, formats[place] if formats else {})
+            cells = _name_cells(row.cells, formats[place] if formats else {})
             lines_read += 1
             if place:
-                _join(records[-1].cells, cells, place + 1)
+                _join_line(records[-1].cells, cells, place + 1)
             else:
                 submission = submissions.setdefault(tuple(row.cells[:2]), len(submissions) + 1)
                 records.append(Record(row.number, {SUBMISSION: str(submission)} | cells))
@@ -74,7 +74,7 @@ def commented_records(sheet: Sheet) -> list[Record]:
     return records
 
 
-def _named(cells: list[str], names: dict[int, str]) -> dict[str, str]:
+def _name_cells(cells: list[str], names: dict[int, str]) -> dict[str, str]:
     """A column that the researcher logged may have the name of one of the tool's own."""
     named = {}
     uses: Counter[str] = Counter([SUBMISSION])
@@ -87,7 +87,7 @@ def _named(cells: list[str], names: dict[int, str]) -> dict[str, str]:
     return named
 
 
-def _join(trial: dict[str, str], line: dict[str, str], line_number: int) -> None:
+def _join_line(trial: dict[str, str], line: dict[str, str], line_number: int) -> None:
     for name, cell in line.items():
         if trial.setdefault(name, cell) != cell:
             trial[f"{name} (line {line_number})"] = cell

@@ -25,16 +25,16 @@ def recognises(data: bytes) -> bool:
     return zipped or bool(_OPENING.match(data[:1000]))
 
 
-def json_records(data: bytes, name: str) -> list[Record]:
+def read_json_records(data: bytes, name: str) -> list[Record]:
     """A record for each trial. A nested value becomes JSON text, as in jsPsych's CSV."""
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
     try:
         if data.startswith(b"PK"):
-            sent = [list(_values(text, name)) for text in _unzipped(data, name)]
+            sent = [list(_parse_values(text, name)) for text in _unzip_results(data, name)]
         else:
-            sent = list(_values(decoded(data, name), name))
-        submissions = [list(_trials(value, {})) for value in sent]
+            sent = list(_parse_values(decoded(data, name), name))
+        submissions = [list(_flatten_trials(value, {})) for value in sent]
     except RecursionError:
         raise UserError(f"{name} is nested too deeply to be results.") from None
     # With a trial on each line, or everyone in one list, the lines do not tell people apart.
@@ -45,19 +45,19 @@ def json_records(data: bytes, name: str) -> list[Record]:
         for trial in trials
     ]
     return [
-        Record(number, {cell_text(key): cell_text(value) for key, value in trial.items()})
+        Record(number, {format_cell(key): format_cell(value) for key, value in trial.items()})
         for number, trial in enumerate(trials, 1)
     ]
 
 
-def cell_text(value: Any) -> str:
+def format_cell(value: Any) -> str:
     if not isinstance(value, str):
         value = "" if value is None else json.dumps(value, ensure_ascii=False)
     # JSON can spell a NUL and half a character, and a database can store neither.
     return str(re.sub("[\0\ud800-\udfff]", "", value).strip())
 
 
-def _values(text: str, name: str) -> Iterator[Any]:
+def _parse_values(text: str, name: str) -> Iterator[Any]:
     decoder, place = json.JSONDecoder(), 0
     while (gap := _BETWEEN_VALUES.match(text, place)) and gap.end() < len(text):
         try:
@@ -70,11 +70,11 @@ def _values(text: str, name: str) -> Iterator[Any]:
         yield value
 
 
-def _trials(value: Any, shared: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _flatten_trials(value: Any, shared: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """An object that holds a list of trials lends them its other fields, such as a worker's ID."""
     if isinstance(value, list):
         for part in value:
-            yield from _trials(part, shared)
+            yield from _flatten_trials(part, shared)
     elif isinstance(value, dict):
         lists = [
             k for k, v in value.items() if v and isinstance(v, list) and isinstance(v[0], dict)
@@ -83,10 +83,10 @@ def _trials(value: Any, shared: dict[str, Any]) -> Iterator[dict[str, Any]]:
             yield shared | value
         else:
             others = {key: field for key, field in value.items() if key not in lists}
-            yield from _trials([value[key] for key in lists], shared | others)
+            yield from _flatten_trials([value[key] for key in lists], shared | others)
 
 
-def _unzipped(data: bytes, name: str) -> list[str]:
+def _unzip_results(data: bytes, name: str) -> list[str]:
     """The text of each study result, with its components in order."""
     texts: dict[int, str] = {}
     try:

@@ -16,11 +16,11 @@ from wordlikeness.readers.tools.base import (
     ResultsTable,
     RowGroup,
     add_background,
-    groups_other_than,
-    records_of,
-    table_of,
+    build_table,
+    list_groups_except,
+    split_into_records,
 )
-from wordlikeness.readers.tools.jatos import cell_text
+from wordlikeness.readers.tools.jatos import format_cell
 
 _OWN_COLUMNS = ("trial_type", "trial_index", "time_elapsed", "stimulus", "response")
 _PLUGIN = re.compile(r"[a-z]+-[a-z]+-response|survey-(likert|text|multi-choice)")
@@ -40,31 +40,35 @@ def recognises(table: Table) -> bool:
 def read(table: Table) -> ResultsTable:
     spellings = {table.find(column): column for column in _OWN_COLUMNS}
     name = table.name
-    records = records_of(replace(table, columns=[spellings.get(c, c) for c in table.columns]))
+    records = split_into_records(
+        replace(table, columns=[spellings.get(c, c) for c in table.columns])
+    )
     _number_submissions(records)
     for _, cells in records:
-        cells["response"] = _response(cells)
-        cells |= {column: _shown_text(cell) for column, cell in cells.items() if "<" in cell}
+        cells["response"] = _get_response(cells)
+        cells |= {column: _strip_markup(cell) for column, cell in cells.items() if "<" in cell}
     answers = [
-        (cells, key if not _UNNAMED_QUESTION.fullmatch(key) else _question_name(cells, key), answer)
+        (cells, key if not _UNNAMED_QUESTION.fullmatch(key) else _name_question(cells, key), answer)
         for _, cells in records
-        if _way_to_answer(cells) != "likert"
-        for key, answer in _survey_answers(cells).items()
+        if _get_way_to_answer(cells) != "likert"
+        for key, answer in _parse_survey_answers(cells).items()
     ]
     background = add_background(name, records, [(c[SUBMISSION], q, a) for c, q, a in answers])
     typed = {question for cells, question, _ in answers if cells["trial_type"] in _TYPED_PLUGINS}
-    records = [part for record in records for part in _row_for_each_question(record)]
-    questions = {cells.get("question", "Q0") for _, cells in records if _way_to_answer(cells)}
+    records = [part for record in records for part in _split_by_question(record)]
+    questions = {cells.get("question", "Q0") for _, cells in records if _get_way_to_answer(cells)}
     are_named = not all(map(_UNNAMED_QUESTION.fullmatch, questions))
-    return table_of(
+    return build_table(
         name,
         records,
         tool="jspsych",
         last_choices={"item": ["question"] if are_named else []},
-        not_trials=_other_screens(records),
+        not_trials=_find_other_screens(records),
         typed_columns=frozenset(background[name] for name in typed if name in background),
         index_column="response",
-        index_rows=frozenset(n for n, c in records if _way_to_answer(c) in ("button", "likert")),
+        index_rows=frozenset(
+            n for n, c in records if _get_way_to_answer(c) in ("button", "likert")
+        ),
     )
 
 
@@ -81,7 +85,7 @@ def _number_submissions(records: list[Record]) -> None:
         cells.setdefault(SUBMISSION, str(submission))
 
 
-def _response(cells: dict[str, str]) -> str:
+def _get_response(cells: dict[str, str]) -> str:
     """Before version 7 each plug-in had a column of its own, and a key was its code."""
     key = cells.get("key_press", "")
     if key.isdecimal() and len(key) < 4:
@@ -91,7 +95,7 @@ def _response(cells: dict[str, str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _shown_text(markup: str) -> str:
+def _strip_markup(markup: str) -> str:
     if markup.startswith(("{", "[")) or not re.search(r"</\w+>|<(br|img|p|div)\b", markup):
         return markup
     text = re.sub(r"</?(p|div|br|h\d|li|td)\b[^<>]*>", " ", markup)
@@ -100,56 +104,56 @@ def _shown_text(markup: str) -> str:
     return text or (source[1] if source else "")
 
 
-def _way_to_answer(cells: dict[str, str]) -> str:
+def _get_way_to_answer(cells: dict[str, str]) -> str:
     return next((way for way in _WAYS_TO_ANSWER if way in cells["trial_type"]), "")
 
 
-def _question_name(cells: dict[str, str], key: str) -> str:
+def _name_question(cells: dict[str, str], key: str) -> str:
     return f"{key} of trial {cells.get('trial_index', '')}"
 
 
-def _survey_answers(cells: dict[str, str]) -> dict[str, str]:
+def _parse_survey_answers(cells: dict[str, str]) -> dict[str, str]:
     if not cells["response"].startswith("{"):
         return {}
     try:
         answers = json.loads(cells["response"])
     except (ValueError, RecursionError):
         return {}
-    return {cell_text(question): cell_text(answer) for question, answer in answers.items()}
+    return {format_cell(question): format_cell(answer) for question, answer in answers.items()}
 
 
-def _row_for_each_question(record: Record) -> list[Record]:
-    answers = _survey_answers(record.cells) if _way_to_answer(record.cells) else {}
+def _split_by_question(record: Record) -> list[Record]:
+    answers = _parse_survey_answers(record.cells) if _get_way_to_answer(record.cells) else {}
     return [
         Record(record.number, {"question": question} | record.cells | {"response": answer})
         for question, answer in answers.items()
     ] or [record]
 
 
-def _other_screens(records: list[Record]) -> list[RowGroup]:
+def _find_other_screens(records: list[Record]) -> list[RowGroup]:
     """Instructions, fixation crosses and questionnaires: all but the commonest way to answer."""
     answered = [record for record in records if not is_missing(record.cells["response"])]
-    screens = _instruction_screens(answered)
+    screens = _find_instruction_screens(answered)
     trials = [r for r in answered if r.cells.get("stimulus") not in screens]
     ways: Counter[str] = Counter()
     for _, cells in trials:
-        ways[_way_to_answer(cells)] += 2 if is_number(cells["response"]) else 1
+        ways[_get_way_to_answer(cells)] += 2 if is_number(cells["response"]) else 1
     if not ways:
         return []
-    main = [r for r in answered if _way_to_answer(r.cells) == max(ways, key=lambda w: ways[w])]
+    main = [r for r in answered if _get_way_to_answer(r.cells) == max(ways, key=lambda w: ways[w])]
     shown = {cells.get("stimulus") for _, cells in main}
-    groups = groups_other_than(answered, "trial_type", *{c["trial_type"] for _, c in main})
+    groups = list_groups_except(answered, "trial_type", *{c["trial_type"] for _, c in main})
     groups += [RowGroup("stimulus", screen) for screen in screens if screen in shown]
     # Two questions on each word are two measures, which must not be averaged together.
     questions = Counter(cells["question"] for _, cells in main if "question" in cells)
     people = len({cells[SUBMISSION] for _, cells in main})
     on_one_screen = len({number for number, _ in main}) < len(main)
     if questions and on_one_screen and max(questions.values()) > people:
-        groups += groups_other_than(main, "question", questions.most_common(1)[0][0])
+        groups += list_groups_except(main, "question", questions.most_common(1)[0][0])
     return groups
 
 
-def _instruction_screens(answered: list[Record]) -> list[str]:
+def _find_instruction_screens(answered: list[Record]) -> list[str]:
     """Texts far longer than the stimuli, which everyone left by the first button or by a key."""
     answers = defaultdict(set)
     for _, cells in answered:

@@ -11,8 +11,8 @@ from wordlikeness.readers.tools.base import (
     ResultsTable,
     RowGroup,
     add_background,
-    groups_other_than,
-    table_of,
+    build_table,
+    list_groups_except,
 )
 
 _ANSWER_EVENTS = ("Choice", "Selection", "Selected", "PressedKey", "Final")
@@ -24,34 +24,36 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet) -> ResultsTable:
-    records = ibex.commented_records(sheet)
-    answers = [record for record in records if _question(record.cells)]
-    logged = _logged_words(answers)
+    records = ibex.read_commented_lines(sheet)
+    answers = [record for record in records if _get_question(record.cells)]
+    logged = _find_logged_words(answers)
     background = add_background(
-        sheet.name, records, [(c[SUBMISSION], _question(c), c.get("Value", "")) for _, c in answers]
+        sheet.name,
+        records,
+        [(c[SUBMISSION], _get_question(c), c.get("Value", "")) for _, c in answers],
     )
-    typed = {_question(c) for _, c in answers if c.get("PennElementType") in _TYPED_ELEMENTS}
-    return table_of(
+    typed = {_get_question(c) for _, c in answers if c.get("PennElementType") in _TYPED_ELEMENTS}
+    return build_table(
         sheet.name,
         records,
         tool="pcibex",
         first_choices={"rating": ["Value"]},
         last_choices={"item": logged},
-        not_trials=_other_events(records, answers),
+        not_trials=_find_other_events(records, answers),
         typed_columns=frozenset(background[name] for name in typed if name in background),
     )
 
 
-def _question(cells: dict[str, str]) -> str:
+def _get_question(cells: dict[str, str]) -> str:
     """What a line answers, or "" if it is another event. A form's fields are its parameters."""
     if cells.get("PennElementType") == "Html":
         return cells.get("Parameter", "")
     return cells.get("PennElementName", "") if cells.get("Parameter") in _ANSWER_EVENTS else ""
 
 
-def _other_events(records: list[Record], answers: list[Record]) -> list[RowGroup]:
+def _find_other_events(records: list[Record], answers: list[Record]) -> list[RowGroup]:
     """All but the judgement: the answer that is given most often, a number before a text."""
-    events = [(c.get("Parameter", ""), _question(c), c.get("Value", "")) for _, c in answers]
+    events = [(c.get("Parameter", ""), _get_question(c), c.get("Value", "")) for _, c in answers]
     counts = Counter((event, element) for event, element, _ in events)
     numbers = Counter((event, element) for event, element, value in events if is_number(value))
     if not counts:
@@ -59,12 +61,12 @@ def _other_events(records: list[Record], answers: list[Record]) -> list[RowGroup
     event, element = max(counts, key=lambda key: counts[key] + numbers[key])
     alike = [record for record in answers if record.cells.get("Parameter") == event]
     return [
-        *groups_other_than(records, "Parameter", event),
-        *groups_other_than(alike, "PennElementName", element),
+        *list_groups_except(records, "Parameter", event),
+        *list_groups_except(alike, "PennElementName", element),
     ]
 
 
-def _logged_words(answers: list[Record]) -> list[str]:
+def _find_logged_words(answers: list[Record]) -> list[str]:
     """The researcher's columns of text that vary within a submission, the most varied first."""
     values: dict[str, set[str]] = {}
     for _, cells in answers:

@@ -7,7 +7,13 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, Sheet
 from wordlikeness.readers.numbers import is_missing, is_number
 from wordlikeness.readers.table import folded
-from wordlikeness.readers.tools.base import Record, ResultsTable, RowGroup, check_extent, table_of
+from wordlikeness.readers.tools.base import (
+    Record,
+    ResultsTable,
+    RowGroup,
+    build_table,
+    check_extent,
+)
 
 _OWN_COLUMNS = frozenset(
     [
@@ -39,24 +45,24 @@ _NOT_PARTICIPANTS = {
 
 
 def recognises(sheet: Sheet) -> bool:
-    return _header_place(sheet) is not None
+    return _find_header(sheet) is not None
 
 
 def read(sheet: Sheet) -> ResultsTable:
-    place = _header_place(sheet) or 0
+    place = _find_header(sheet) or 0
     header, labels, *below = sheet.rows[place:]
     names = [
         f"{name} ({at + 1})" if name in header.cells[:at] else name or f"column {at + 1}"
         for at, name in enumerate(header.cells)
     ]
     people = [
-        Record(row.number, _by_name(names, row))
+        Record(row.number, _name_cells(names, row))
         for row in below
         if not any("ImportId" in cell for cell in row.cells) and row.cells != header.cells
         if row.cells != labels.cells
     ]
-    wordings = {name: " ".join(text.split()) for name, text in _by_name(names, labels).items()}
-    questions = _rated_questions(wordings, people)
+    wordings = {name: " ".join(text.split()) for name, text in _name_cells(names, labels).items()}
+    questions = _find_rated_questions(wordings, people)
     if not questions:
         raise UserError(
             f"{sheet.name} is from Qualtrics, but no questions in it are answered with numbers. "
@@ -80,8 +86,13 @@ def read(sheet: Sheet) -> ResultsTable:
     records = [
         Record(
             number,
-            {"item": item, "rating": _point(cells[column]), "question": question, "column": column}
-            | {_free(heading): cells[name] for name, heading in others.items()},
+            {
+                "item": item,
+                "rating": _strip_label(cells[column]),
+                "question": question,
+                "column": column,
+            }
+            | {_avoid_own_headings(heading): cells[name] for name, heading in others.items()},
         )
         for number, cells, question, column, item in trials
     ]
@@ -90,8 +101,10 @@ def read(sheet: Sheet) -> ResultsTable:
         not_trials += [
             RowGroup(n, v) for n in names if folded(n) == folded(heading) for v in values
         ]
-    text_entries = {n for row in below[:1] for n, c in _by_name(names, row).items() if "_TEXT" in c}
-    return table_of(
+    text_entries = {
+        n for row in below[:1] for n, c in _name_cells(names, row).items() if "_TEXT" in c
+    }
+    return build_table(
         sheet.name,
         records,
         separator=sheet.separator,
@@ -99,12 +112,14 @@ def read(sheet: Sheet) -> ResultsTable:
         first_choices={"participant": ["ResponseId"], "item": ["item"], "rating": ["rating"]},
         not_trials=not_trials,
         typed_columns=frozenset(
-            _free(others[name]) for name in others if name in text_entries or name.endswith("_TEXT")
+            _avoid_own_headings(others[name])
+            for name in others
+            if name in text_entries or name.endswith("_TEXT")
         ),
     )
 
 
-def _header_place(sheet: Sheet) -> int | None:
+def _find_header(sheet: Sheet) -> int | None:
     """The columns' names stand above their wordings, which for Qualtrics' own are the same."""
     for place, (names, wordings) in enumerate(zip(sheet.rows[:10], sheet.rows[1:], strict=False)):
         if all("responseid" in map(folded, row.cells) for row in (names, wordings)):
@@ -112,26 +127,28 @@ def _header_place(sheet: Sheet) -> int | None:
     return None
 
 
-def _by_name(names: list[str], row: Row) -> dict[str, str]:
+def _name_cells(names: list[str], row: Row) -> dict[str, str]:
     return dict.fromkeys(names, "") | dict(zip(names, row.cells, strict=False))
 
 
-def _free(heading: str) -> str:
+def _avoid_own_headings(heading: str) -> str:
     taken = folded(heading) in ("item", "rating", "question", "column")
     return f"{heading} (answer)" if taken else heading
 
 
-def _point(cell: str) -> str:
+def _strip_label(cell: str) -> str:
     """The number of a choice such as “7 - very good”."""
     labelled = _LABELLED_POINT.fullmatch(cell)
     return labelled[1] or labelled[2] if labelled else cell
 
 
-def _rated_questions(wordings: dict[str, str], people: list[Record]) -> dict[str, dict[str, str]]:
+def _find_rated_questions(
+    wordings: dict[str, str], people: list[Record]
+) -> dict[str, dict[str, str]]:
     """For each question that is asked of several items, the item of each of its columns."""
     rated = {}
     for name, wording in wordings.items():
-        points = {_point(cells[name]) for _, cells in people}
+        points = {_strip_label(cells[name]) for _, cells in people}
         points = {point for point in points if not is_missing(point)}
         is_answer = folded(name) not in _OWN_COLUMNS and not _NOT_A_RATING.search(name)
         if is_answer and points and 2 * sum(map(is_number, points)) > len(points):
@@ -139,7 +156,7 @@ def _rated_questions(wordings: dict[str, str], people: list[Record]) -> dict[str
     # Columns belong together if their wordings differ in one place: that is the item.
     alike: dict[str, dict[str, str]] = defaultdict(dict)
     for name, wording in rated.items():
-        for question, item in _readings(name, wording):
+        for question, item in _split_wording(name, wording):
             alike[question][name] = item
     questions: dict[str, dict[str, str]] = {}
     taken: set[str] = set()
@@ -156,7 +173,7 @@ def _rated_questions(wordings: dict[str, str], people: list[Record]) -> dict[str
     }
 
 
-def _readings(name: str, wording: str) -> list[tuple[str, str]]:
+def _split_wording(name: str, wording: str) -> list[tuple[str, str]]:
     """Each way to see a wording as a question with an item in it."""
     if wording == name and not re.match(r"(\d+_)?Q\d", name) and " " not in name:
         return []  # embedded data
