@@ -11,9 +11,10 @@ from flask import flash, g, make_response, redirect, request, session
 from flask.typing import ResponseReturnValue
 from sqlalchemy import delete, update
 
-from wordlikeness.admin.uploads import KEPT_FOR, is_kept
+from wordlikeness.admin.uploads import is_kept
 from wordlikeness.db.engine import upsert, writing
 from wordlikeness.db.tables import SentForm, now
+from wordlikeness.db.uploads import KEPT_FOR
 from wordlikeness.web.database import db
 
 # A form with no outcome after this long was being dealt with by a process that has stopped.

@@ -1,19 +1,17 @@
 """Files that a researcher sends: chosen, pasted, or kept between two steps of a form."""
 
 import secrets
-from datetime import timedelta
 from typing import NamedTuple
 
 from flask import abort, g, request
-from sqlalchemy import delete
 
 from wordlikeness.db.engine import writing
-from wordlikeness.db.tables import Upload, now
+from wordlikeness.db.tables import Upload
+from wordlikeness.db.uploads import erase_uploads
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import read_sheet
 from wordlikeness.web.database import db
 
-KEPT_FOR = timedelta(days=1)
 UPLOAD = "<int(max=999999999):upload_id>"
 
 
@@ -39,7 +37,6 @@ def posted_file(field: str) -> File:
 
 def keep(file: File) -> int:
     with writing(db()):
-        db().execute(delete(Upload).where(Upload.created_at < now() - KEPT_FOR))
         # SQLite reuses a counted ID, and Back would then lead into another file's step.
         unused = 1 + secrets.randbelow(999_999_999)
         upload = Upload(id=unused, owner_id=g.researcher.id, name=file.name, content=file.data)
@@ -65,5 +62,4 @@ def is_kept(upload_id: int) -> bool:
 
 
 def discard(*upload_ids: int | None) -> None:
-    with writing(db()):
-        db().execute(delete(Upload).where(Upload.id.in_(upload_ids)))
+    erase_uploads(db(), Upload.id.in_(upload_ids))

@@ -6,8 +6,8 @@ import click
 
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import FILE, say
-from wordlikeness.db import backup
 from wordlikeness.settings import Settings
+from wordlikeness.studies.removals import restore_backup
 
 
 @click.command()
@@ -15,5 +15,4 @@ from wordlikeness.settings import Settings
 @click.option("--replace", is_flag=True, help="Replace a database that is in use, keeping a copy.")
 def restore(file: Path, replace: bool) -> None:
     """Fill the database from a backup. Stop the server first."""
-    summary = backup.restore(open_session(), file, replace, Settings.from_environment().data_folder)
-    say(f"Restored {file} ({summary}).")
+    say(restore_backup(open_session(), file, replace, Settings.from_environment().data_folder))

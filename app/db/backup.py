@@ -11,11 +11,14 @@ from sqlalchemy import Connection, Engine, LargeBinary, Table, func, select, tex
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.engine import database_url, is_sqlite, writing
+from wordlikeness.db.engine import database_url, flush_log, is_sqlite, writing
 from wordlikeness.db.migrate import open_database
 from wordlikeness.db.tables import Base, Researcher, Response, StoredLexicon, Study, now
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
+
+# Files from unfinished forms may name people, and a restored sign-in would undo a Sign out.
+NOT_COPIED = ("upload", "sign_in")
 
 
 def back_up(engine: Engine, target: Path) -> str:
@@ -60,12 +63,14 @@ def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) ->
                         "Add --replace to put the backup in its place."
                     )
                 safe_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                kept = safe_folder / f"before-restore-{now():%Y%m%d-%H%M%S}.sqlite"
+                kept = safe_folder / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.sqlite"
                 back_up(session.connection().engine, kept)
                 note = f"; what was there before is in {kept}"
             for table in reversed(Base.metadata.sorted_tables):
                 session.execute(table.delete())
             _copy_tables(source.connection(), session.connection())
+            session.expunge_all()
+            flush_log(session)
             return _summary(session) + note
 
 
@@ -99,6 +104,8 @@ def _opened(settings: Settings) -> Iterator[Session]:
 
 def _copy_tables(source: Connection, target: Connection) -> None:
     for table in Base.metadata.sorted_tables:
+        if table.name in NOT_COPIED:
+            continue
         rows = source.execute(table.select().execution_options(yield_per=_batch_size(table)))
         for batch in rows.mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in batch])

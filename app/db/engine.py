@@ -103,6 +103,8 @@ def writing(session: Session) -> Iterator[None]:
         session.info["writing"] = False
         if on_sqlite:
             _sqlite_writer.release()
+    if session.info.pop("flush_log", False):
+        flush_log(session)
 
 
 def lock(session: Session, row: Base) -> None:
@@ -120,7 +122,9 @@ def upsert(session: Session, table: type[Base]) -> sqlite.Insert | postgresql.In
 def flush_log(session: Session) -> None:
     """After erasing, empty SQLite's write-ahead log, which still holds the rows as they were."""
     engine = session.get_bind()
-    if isinstance(engine, Engine) and is_sqlite(session):
+    if session.info.get("writing"):
+        session.info["flush_log"] = True  # once the erasure is committed
+    elif isinstance(engine, Engine) and is_sqlite(session):
         session.rollback()
         with closing(engine.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -11,6 +11,7 @@ import time
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import connect
+from wordlikeness.db.uploads import erase_abandoned_uploads
 from wordlikeness.jobs.queue import forget_unrequested_jobs, next_job, recover_jobs
 from wordlikeness.jobs.run import Run
 from wordlikeness.settings import Settings
@@ -42,6 +43,7 @@ def supervise(parent: int) -> None:
                 recover_jobs(session)
                 if time.monotonic() >= tidy_at:
                     forget_unrequested_jobs(session)
+                    erase_abandoned_uploads(session)
                     tidy_at = time.monotonic() + TIDY_EVERY_SECONDS
         except Exception as error:  # the database may be restarting
             log.error("Jobs could not be checked: %s", error)

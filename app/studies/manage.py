@@ -6,7 +6,7 @@ from anyascii import anyascii
 from sqlalchemy import delete, exists, func, insert, literal, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_of
 from wordlikeness.db.tables import (
     Participant,
@@ -25,6 +25,7 @@ from wordlikeness.participants.lifecycle import mark_cut_off
 from wordlikeness.studies.editing import definition_columns
 from wordlikeness.studies.lists import store_lists
 from wordlikeness.studies.recordings import require_recordings
+from wordlikeness.studies.removals import record_removals
 from wordlikeness.studies.uploaded import public_definition
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
@@ -108,9 +109,11 @@ def delete_study(session: Session, study: Study) -> None:
         lock(session, study)
         if study.state in ("open", "paused"):
             raise UserError("Close the study before you delete it.")
+        record_removals(session)
         for doomed in (*pilots_of(session, study), study):
             session.execute(delete(Participant).where(Participant.study_id == doomed.id))
             session.delete(doomed)
+    flush_log(session)
 
 
 def _is_taken(session: Session, slug: str) -> bool:

@@ -17,6 +17,7 @@ def contents(session):
     return {
         table.name: session.execute(table.select().order_by(*table.primary_key)).all()
         for table in Base.metadata.sorted_tables
+        if table.name != "sign_in"
     }
 
 

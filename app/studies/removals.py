@@ -1,0 +1,102 @@
+"""Withdrawals and erasures outlast a restore: going back to a backup never brings one back."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from wordlikeness.db import backup
+from wordlikeness.db.engine import upsert, writing
+from wordlikeness.db.tables import Participant, Removal, Study
+from wordlikeness.participants.lifecycle import withdraw
+from wordlikeness.studies.erasure import erase_participant
+from wordlikeness.studies.uploaded import UploadedData, erase_uploaded_participant
+
+ID_ERASED = "id erased"
+
+Removed = tuple[datetime, str, str]  # as in the table
+
+
+def restore_backup(session: Session, file: Path, replace: bool, safe_folder: Path) -> str:
+    """Restore a backup, repeat the removals made since, and say what happened."""
+    with writing(session):
+        removals = {*_removals_in_studies(session), *_recorded(session)}
+        # People are known here by their numbers, so none may be given out again.
+        numbered = [
+            *session.execute(select(Study.created_at, Study.participants_numbered)),
+            *((created_at, int(who)) for created_at, who, _ in removals if who.isdecimal()),
+        ]
+        summary = backup.restore(session, file, replace, safe_folder)
+        for created_at, highest in numbered:
+            lower = (Study.created_at == created_at) & (Study.participants_numbered < highest)
+            session.execute(update(Study).where(lower).values(participants_numbered=highest))
+        _record(session, removals)
+        repeated = {removal[:2] for removal in sorted(removals) if _repeat(session, *removal)}
+    if not numbered:
+        return (
+            f"Restored {file} ({summary}). This database held no study, so it cannot know who has "
+            "withdrawn or been erased since that backup: erase them again."
+        )
+    return f"Restored {file} ({summary}). Withdrawals and erasures made again: {len(repeated):,}."
+
+
+def record_removals(session: Session) -> None:
+    """Call before deleting a study, since a restore can bring the study back."""
+    _record(session, set(_removals_in_studies(session)))
+
+
+def _removals_in_studies(session: Session) -> Iterator[Removed]:
+    people = select(Study.created_at, Participant.number).join(Participant)
+    people = people.where(Participant.number.is_not(None))
+    left = people.add_columns(Participant.withdrawal).where(Participant.withdrawal.is_not(None))
+    for created_at, number, how in session.execute(left).all():
+        yield created_at, str(number), how
+    for created_at, number in session.execute(people.where(Participant.code == "")).all():
+        yield created_at, str(number), ID_ERASED
+    for study in session.scalars(select(Study).where(Study.source == "responses")).all():
+        for label in UploadedData(study).details.erased:
+            yield study.created_at, label, "erased"
+
+
+def _recorded(session: Session) -> list[Removed]:
+    return [(row.study_created_at, row.who, row.how) for row in session.scalars(select(Removal))]
+
+
+def _record(session: Session, removals: set[Removed]) -> None:
+    # A return at the recruiter can be taken back, so only the study itself can tell of it.
+    lasting = [removal for removal in removals if removal[2] != "returned"]
+    columns = Removal.__table__.columns.keys()
+    if rows := [dict(zip(columns, removal, strict=True)) for removal in lasting]:
+        session.connection().execute(upsert(session, Removal).on_conflict_do_nothing(), rows)
+
+
+def _repeat(session: Session, created_at: datetime, who: str, how: Any) -> bool:
+    """Whether there was anything to remove."""
+    # A pilot that was set aside shares its study's time of creation and its numbering.
+    of_study = Study.created_at == created_at
+    if not who.isdecimal():
+        study = session.scalar(select(Study).where(of_study))
+        if study is None or UploadedData(study).status_of(who) == "erased":
+            return False
+        erase_uploaded_participant(session, study, who)
+        return True
+    found = select(Participant).join(Study).where(of_study, Participant.number == int(who))
+    person = session.scalar(found)
+    if person is None or person.withdrawal == how:
+        return False
+    if how == ID_ERASED:
+        had_one = bool(person.code)
+        person.recruiter_id, person.id_digest, person.code = None, None, ""
+        return had_one
+    if how == "erased":
+        erase_participant(session, person)
+        return True
+    if person.withdrawal in ("withdrew", "erased"):
+        return False
+    if how == "returned":
+        person.recruiter_status = "RETURNED"
+    withdraw(session, person, how)
+    return True
