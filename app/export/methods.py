@@ -6,21 +6,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.coding import counted
 from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.stored_studies import definition_of, list_count
-from wordlikeness.db.tables import Participant, Study
+from wordlikeness.db.tables import Participant, Response, Study
 from wordlikeness.db.versions import definition_as_asked
-from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.definition import UNHEARD, StudyDefinition
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
 from wordlikeness.models import __version__
 from wordlikeness.participants.progress import count_left_out, list_participants
 from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
+from wordlikeness.results.rows import analysed
 from wordlikeness.results.wordings import QUESTION
+from wordlikeness.studies.hearing import replaced_recordings
 from wordlikeness.studies.uploaded import UploadedData
 
 # What holds once every list has been answered.
@@ -62,6 +65,7 @@ def draft_methods(
             sentences += _describe_procedure(definition, QUESTION not in reworded)
             sentences += describe_wordings(reworded)
             sentences.append(_describe_lists(definition, responses, list_count(session, study)))
+            sentences += _describe_hearing(session, study) if definition.audio else []
         sentences += _describe_rules(definition, _describe_background_rules(session, study))
         sentences += _describe_participants(
             list_participants(session, study), count_left_out(session, study)
@@ -105,6 +109,21 @@ def _describe_lists(definition: StudyDefinition, responses: pd.DataFrame, lists:
     if answered < lists:
         return f"{given}; the analysis has answers to only {answered:,} of them."
     return f"{given}, {DESIGNS[definition.design.kind]}."
+
+
+def _describe_hearing(session: Session, study: Study) -> list[str]:
+    unheard = select(func.count()).select_from(Response).join(Participant)
+    sentences = []
+    if trials := session.scalar(unheard.where(analysed(study), Response.answer == UNHEARD)):
+        sentences.append(f"A recording failed on {counted(trials, 'trial')}, which got no answer.")
+    replaced = replaced_recordings(session, study)
+    for kept, fate in [(False, "left out"), (True, "kept")]:
+        if number := sum(old.answers_count == kept for old in replaced):
+            sentences.append(
+                f"During collection, {counted(number, 'recording')} had to be replaced, "
+                f"and any answers given before that were {fate}."
+            )
+    return sentences
 
 
 def _describe_background_rules(session: Session, study: Study) -> list[str]:

@@ -10,8 +10,10 @@ export async function prepareFitting(form, words) {
   const { fontFamily, fontWeight } = getComputedStyle(sample);
   const font = `${fontWeight} 100px ${fontFamily}`;
   // The IPA font has widths of its own, but is not worth a long wait.
-  const patience = new Promise((resolve) => setTimeout(resolve, 3000));
-  await Promise.race([document.fonts.load(font).catch(() => {}), patience]);
+  if (sample.matches(".ipa")) {
+    const patience = new Promise((resolve) => setTimeout(resolve, 3000));
+    await Promise.race([document.fonts.load(font).catch(() => {}), patience]);
+  }
   const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font });
   const measure = (text) => ruler.measureText(text).width / 100;
   const width = (text) =>

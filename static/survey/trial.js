@@ -17,8 +17,7 @@ const trials = study.trials.filter((trial) => !saver.unsent.has(trial.number));
 for (const trial of trials.filter((trial) => trial.playback)) {
   trial.listening = new Listening(form, trial.number, trial.words.length, trial.playback);
 }
-const fitting = prepareFitting(form, study.trials.flatMap((trial) => trial.words));
-let fit;
+const fit = await prepareFitting(form, study.trials.flatMap((trial) => trial.words));
 let shownAt = null;
 let timedFrom = null;
 let waiting = null; // during a blank: what comes next, and its timer
@@ -27,9 +26,7 @@ function blankThen(next) {
   form.classList.add("between");
   buttons.forEach((button) => (button.disabled = true));
   clearTimeout(waiting?.timer);
-  const timer = setTimeout(async () => {
-    fit = await fitting;
-    if (waiting?.timer !== timer) return;
+  const timer = setTimeout(() => {
     waiting = null;
     next();
   }, QUIET_MS);
@@ -112,6 +109,8 @@ $("#practice-over button").onclick = () => {
 };
 $(".keys").hidden = false;
 form.classList.add("scripted");
-trials[0]?.listening?.preload();
-if (trials.length) blankThen(showTrial);
+// The style sheet holds off a second tap on Start. That was pressed when this page began to load.
+const takeTaps = () => (form.closest("main").style.animation = "none");
+setTimeout(takeTaps, QUIET_MS - performance.now());
+if (trials.length) showTrial();
 else leave();

@@ -15,6 +15,7 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.migrate import open_database
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Recording
+from wordlikeness.export.methods import methods_paragraph
 from wordlikeness.participants.sound_check import beep_count
 from wordlikeness.results.judgements import judgements_of
 from wordlikeness.settings import Settings
@@ -74,6 +75,10 @@ def scores(session, study):
     return {row.item: (row.n, row.score) for row in table.itertuples()}
 
 
+def methods(session, study):
+    return methods_paragraph(session, study, judgements_of(session, study), {})
+
+
 @on_sqlite
 def test_a_refused_save_changes_nothing(researcher, session, study):
     assert "Choose the recordings" in save(researcher, {}).text
@@ -113,6 +118,7 @@ def test_an_unheard_trial_costs_no_pay_enters_no_score_and_is_shown(
     assert person.get(person.link).code and person.row(session).counted
     assert scores(session, running)["plom"] == (1, 2)
     assert scores(session, running)["blick"] == (2, 3)
+    assert "A recording failed on 1 trial," in methods(session, running)
     progress = researcher.get("/admin/studies/words/progress").text
     assert "failed to play for 1 participant" in progress and "plom" in progress
 
@@ -130,6 +136,7 @@ def test_a_replacement_keeps_the_old_answers_apart(app, researcher, session, run
     rate(new, "6")
     assert scores(session, running)["plom"] == (1, 6)
     assert scores(session, running)["blick"] == (3, 3)
+    assert "1 recording had to be replaced" in methods(session, running)
 
     researcher.get(PAGE).press("Count them")
     assert scores(session, running)["plom"] == (3, 3)
