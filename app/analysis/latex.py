@@ -1,7 +1,7 @@
 """A frame as a LaTeX table for the booktabs package."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -27,23 +27,16 @@ def escaped(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", re.sub(r"[\x00-\x20]+", " ", plain))
 
 
-def latex_table(
-    frame: pd.DataFrame,
-    caption: str = "",
-    *,
-    simulated: bool = False,
-    digits: int = 2,
-    p_columns: Collection[str] = ("p", "p_vs_best"),
-) -> str:
-    """Numbers get `digits` decimals (p-values three), and a missing one is a dash."""
+def latex_table(frame: pd.DataFrame, caption: str = "", *, simulated: bool = False) -> str:
+    """Numbers get two decimals (p-values three), and a missing one is a dash."""
 
     def cell(value: object, column: str) -> str:
         if pd.isna(value):
             return "--"
         if isinstance(value, float):
-            if column in p_columns:
+            if column in ("p", "p_vs_best"):
                 return "$<0.001$" if value < 0.001 else f"${value:.3f}$"
-            return f"${value:z.{digits}f}$".replace("inf", r"\infty")
+            return f"${value:z.2f}$".replace("inf", r"\infty")
         return escaped(str(value))
 
     def line(cells: Sequence[str]) -> str:

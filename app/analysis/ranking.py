@@ -41,7 +41,7 @@ def rank_models(
     enough = np.isfinite(r) & (fit.n >= MIN_FOR_INTERVAL)
     # A model without an r is not in the race, so it does not choose the items.
     common = find_common_items(fit.known[:, enough] if enough.any() else fit.known)
-    partial = ~fit.known[common].all(axis=0)
+    partial = np.asarray(~fit.known[common].all(axis=0))
     unranked = np.full(len(r), "", dtype=object)
     if enough.any():
         error, freedom = clusters.error(fit.z_without_each)

@@ -34,7 +34,6 @@ def estimate_reliability(
     *,
     by: str | None = None,
     levels: Levels | None = None,
-    seed: int = 1,
 ) -> pd.DataFrame:
     """`subset,n,reliability,ceiling,reason`, for each level of `by` and overall.
 
@@ -44,7 +43,7 @@ def estimate_reliability(
     """
     answers = coded(responses, items)
     groups = subsets(items, by, levels)
-    rng, centred = np.random.default_rng(seed), True
+    rng, centred = np.random.default_rng(1), True
     if isinstance(answers, Ratings):
         if has_subsets(answers, design):
             answers = remove_leniency(answers)[0]

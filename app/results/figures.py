@@ -1,7 +1,5 @@
 """Each figure, from a study's own judgements."""
 
-from typing import Any
-
 import pandas as pd
 
 from wordlikeness.analysis.plots import figures
@@ -17,7 +15,7 @@ def draw_scores(judgements: Judgements, by: str | None) -> Figure:
         judgements.score_label,
         items=judgements.items,
         column=by or "item",
-        **_style_options(judgements, judgements.main_grouping),
+        style=_style(judgements, judgements.main_grouping),
     )
 
 
@@ -25,12 +23,10 @@ def draw_model(judgements: Judgements, predictions: pd.DataFrame, by: str | None
     model, items = predictions.columns[1], judgements.items
     if judgements.shares is not None:
         return figures.plot_pairs(
-            judgements.shares, predictions, items, model, simulated=judgements.simulated
+            judgements.shares, predictions, items, model, style=_style(judgements)
         )
     table, label = judgements.score_table(), judgements.score_label
-    return figures.plot_model(
-        table, predictions, items, model, label, **_style_options(judgements, by)
-    )
+    return figures.plot_model(table, predictions, items, model, label, style=_style(judgements, by))
 
 
 def draw_onset_effects(judgements: Judgements, result: Result) -> Figure:
@@ -41,7 +37,7 @@ def draw_onset_effects(judgements: Judgements, result: Result) -> Figure:
     sonority = pd.to_numeric(items[judgements.column("sonority")], errors="coerce")
     table = sonority.rename("sonority").groupby(items[onset].rename("onset")).mean().reset_index()
     table["effect"] = table["onset"].map(effects)
-    return figures.plot_onset_effects(table.dropna(), simulated=judgements.simulated)
+    return figures.plot_onset_effects(table.dropna(), style=_style(judgements))
 
 
 def draw_two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> Figure:
@@ -53,7 +49,7 @@ def draw_two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements])
         y.items,
         (f"{x.score_label} ({x_name})", f"{y.score_label} ({y_name})"),
         onset=y.column("onset"),
-        **_style_options(y, y.main_grouping),
+        style=_style(y, y.main_grouping),
     )
 
 
@@ -63,7 +59,7 @@ def draw_models_by_item(
     """Figure 3."""
     table = judgements.score_table()
     return figures.plot_models_by_item(
-        table, predictions, judgements.items, **_style_options(judgements, by)
+        table, predictions, judgements.items, style=_style(judgements, by)
     )
 
 
@@ -72,11 +68,11 @@ def draw_models_by_onset(
 ) -> Figure:
     """Figure 4."""
     table = judgements.score_table()
-    columns: dict[str, Any] = {role: judgements.column(role) or role for role in ("onset", "tail")}
+    onset, tail = (judgements.column(role) or role for role in ("onset", "tail"))
     return figures.plot_models_by_onset(
-        table, predictions, judgements.items, **columns, **_style_options(judgements, by)
+        table, predictions, judgements.items, onset=onset, tail=tail, style=_style(judgements, by)
     )
 
 
-def _style_options(judgements: Judgements, by: str | None) -> dict[str, Any]:
-    return {"by": by, "levels": judgements.definition.levels, "simulated": judgements.simulated}
+def _style(judgements: Judgements, by: str | None = None) -> figures.Style:
+    return figures.Style(by, judgements.definition.levels, judgements.simulated)

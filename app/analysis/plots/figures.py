@@ -1,9 +1,7 @@
-"""The figures. Each function returns a chart for `charts.render`; with no data, it says why.
-
-`by` colours and shapes the points by an attribute. `simulated` marks the image itself.
-"""
+"""The figures. Each is a chart for `charts.render`; with no data, it says why."""
 
 import json
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -28,30 +26,38 @@ NO_SCORES = "There are no scores to plot yet."
 BLANK = "(blank)"
 
 
+@dataclass(frozen=True)
+class Style:
+    by: str | None = None  # the attribute that colours and shapes the points
+    levels: Levels | None = None
+    simulated: bool = False  # marks the image itself
+
+
+PLAIN = Style()
+
+
 def plot_scores(
     table: pd.DataFrame,
     title: str = "Score",
     *,
     items: pd.DataFrame | None = None,
-    by: str | None = None,
     column: str = "item",
-    levels: Levels | None = None,
-    simulated: bool = False,
+    style: Style = PLAIN,
 ) -> Figure:
     """`Scores.table`, highest first, with its intervals. `title` names the score.
 
-    To colour by `by`, give `items` and the `column` of theirs that the table's rows stand for.
+    To colour the rows, give `items` and the `column` of theirs that the table's rows stand for.
     """
     rows = table.reindex(columns=["score", "low", "high"]).assign(label=table.iloc[:, 0], group="")
     marks = charts.group_encoding([], "")
-    if items is not None and by:
-        points, marks = _label_items(items, by, levels)
+    if items is not None and style.by:
+        points, marks = _label_items(items, style)
         rows["group"] = rows["label"].map(
             _find_commonest_groups(points.assign(label=items[column].array))
         )
     rows = rows.dropna(subset="score").sort_values("score", ascending=False, kind="stable")
     if rows.empty:
-        return figure([message(NO_SCORES)], simulated)
+        return figure([message(NO_SCORES)], style.simulated)
     rows["rank"] = np.arange(1, len(rows) + 1)
     named = len(rows) <= MOST_ROWS
     # Rows are placed by rank, since two long names may shorten to the same label.
@@ -90,7 +96,7 @@ def plot_scores(
         "width": SINGLE[0],
         "height": min(max(12 * len(rows), 22 * min(len(rows), 12)), 1440) if named else 400,
     }
-    return figure([panel], simulated)
+    return figure([panel], style.simulated)
 
 
 def plot_model(
@@ -100,16 +106,16 @@ def plot_model(
     model: str,
     title: str = "Score",
     *,
-    by: str | None = None,
-    levels: Levels | None = None,
-    simulated: bool = False,
+    style: Style = PLAIN,
 ) -> Figure:
     """One model's predictions against the scores, with the items it gets most wrong labelled."""
-    points, marks = _label_items(items, by, levels)
+    points, marks = _label_items(items, style)
     points = points.assign(
         x=align_scores(scores, items), y=align_predictions(predictions, items)[model]
     )
-    return _draw_one_panel(points, (title, "Prediction"), marks, simulated, model, labelled=15)
+    return _draw_one_panel(
+        points, (title, "Prediction"), marks, style.simulated, model, labelled=15
+    )
 
 
 def plot_pairs(
@@ -118,7 +124,7 @@ def plot_pairs(
     items: pd.DataFrame,
     model: str,
     *,
-    simulated: bool = False,
+    style: Style = PLAIN,
 ) -> Figure:
     """`plot_model` for pairs that do not connect the items, each entered both ways round."""
     predicted = align_predictions(predictions, items)
@@ -136,17 +142,17 @@ def plot_pairs(
     )
     titles = ("Share of choices for the first item", "Its prediction less the second item's")
     return _draw_one_panel(
-        points, titles, charts.group_encoding([], ""), simulated, model, labelled=12
+        points, titles, charts.group_encoding([], ""), style.simulated, model, labelled=12
     )
 
 
-def plot_onset_effects(effects: pd.DataFrame, *, simulated: bool = False) -> Figure:
+def plot_onset_effects(effects: pd.DataFrame, *, style: Style = PLAIN) -> Figure:
     """Figure 1: the onsets' random effects against sonority, from `onset,effect,sonority`."""
     sonority = pd.to_numeric(effects["sonority"], errors="coerce")
     points = pd.DataFrame({"x": sonority, "y": effects["effect"], "label": effects["onset"]})
     titles = ("Sonority rise", "Onset's random effect")
     return _draw_one_panel(
-        points.assign(group=""), titles, charts.group_encoding([], ""), simulated
+        points.assign(group=""), titles, charts.group_encoding([], ""), style.simulated
     )
 
 
@@ -157,35 +163,27 @@ def plot_two_studies(
     titles: tuple[str, str] = ("Mean rating", "Proportion won"),
     *,
     onset: str | None = "onset",
-    by: str | None = None,
-    levels: Levels | None = None,
-    simulated: bool = False,
+    style: Style = PLAIN,
 ) -> Figure:
     """Figure 2: two studies' scores of shared items, averaged by `onset` unless that is None."""
-    points, marks = _label_items(items, by, levels)
+    points, marks = _label_items(items, style)
     points = points.assign(x=align_scores(x_scores, items), y=align_scores(y_scores, items))
     points = _average_by(points, items, onset) if onset else points
     empty = "No item has a score in both studies yet."
-    return _draw_one_panel(points, titles, marks, simulated, empty=empty)
+    return _draw_one_panel(points, titles, marks, style.simulated, empty=empty)
 
 
 def plot_models_by_item(
-    scores: pd.DataFrame,
-    predictions: pd.DataFrame,
-    items: pd.DataFrame,
-    *,
-    by: str | None = None,
-    levels: Levels | None = None,
-    simulated: bool = False,
+    scores: pd.DataFrame, predictions: pd.DataFrame, items: pd.DataFrame, *, style: Style = PLAIN
 ) -> Figure:
     """Figure 3: z-scored predictions against z-scored scores: a panel a model, a point an item."""
-    points, marks = _label_items(items, by, levels)
+    points, marks = _label_items(items, style)
     points = points.assign(x=align_scores(scores, items))
     panels = {
         model: points.assign(y=y) for model, y in align_predictions(predictions, items).items()
     }
     gaps = _describe_gaps(scores, predictions, items)
-    return _draw_model_panels(panels, gaps, "Prediction (z)", marks, simulated, labelled=4)
+    return _draw_model_panels(panels, gaps, "Prediction (z)", marks, style.simulated, labelled=4)
 
 
 def plot_models_by_onset(
@@ -195,18 +193,16 @@ def plot_models_by_onset(
     *,
     onset: str = "onset",
     tail: str = "tail",
-    by: str | None = None,
-    levels: Levels | None = None,
-    simulated: bool = False,
+    style: Style = PLAIN,
 ) -> Figure:
     """Figure 4: figure 3 by onset, after each tail's mean is subtracted from the predictions."""
-    points, marks = _label_items(items, by, levels)
+    points, marks = _label_items(items, style)
     points = points.assign(x=align_scores(scores, items))
     rest = subtract_means(align_predictions(predictions, items), items, tail)
     panels = {model: _average_by(points.assign(y=y), items, onset) for model, y in rest.items()}
     gaps = _describe_gaps(scores, predictions, items)
     return _draw_model_panels(
-        panels, gaps, "Prediction less tail (z)", marks, simulated, labelled=10
+        panels, gaps, "Prediction less tail (z)", marks, style.simulated, labelled=10
     )
 
 
@@ -222,10 +218,9 @@ def _describe_gaps(
     }
 
 
-def _label_items(
-    items: pd.DataFrame, by: str | None, levels: Levels | None
-) -> tuple[pd.DataFrame, dict[str, Any]]:
+def _label_items(items: pd.DataFrame, style: Style) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Each item's label and group, and the encoding that tells the groups apart."""
+    by, levels = style.by, style.levels
     names, codes = attribute_codes(items, by, levels) if by else ([], np.full(len(items), -1))
     shown = [*(printable(name) for name in names), BLANK]  # a blank cell's code is -1
     points = pd.DataFrame({"label": items["item"].array, "group": np.array(shown)[codes]})

@@ -27,16 +27,16 @@ PREDICTIONS = ITEMS[["item"]].assign(
 )
 
 
-def every_figure(human, **options):
+def every_figure(human, simulated=False):
     scores = ITEMS[["item"]].assign(score=human, low=human - 0.1, high=np.nan)
     effects = pd.DataFrame({"onset": NAMES, "effect": human, "sonority": [*"12345", ""]})
     shares = pd.DataFrame({"first": NAMES[:3], "second": NAMES[3:], "share": human[:3]}).dropna()
-    coloured = {"by": "a.b[0]", **options}
+    coloured = {"style": figures.Style("a.b[0]", simulated=simulated)}
     return {
         "scores": figures.plot_scores(scores, items=ITEMS, **coloured),
         "model": figures.plot_model(scores, PREDICTIONS, ITEMS, "vl.bi:syl", **coloured),
-        "pairs": figures.plot_pairs(shares, PREDICTIONS, ITEMS, "flat", **options),
-        1: figures.plot_onset_effects(effects, **options),
+        "pairs": figures.plot_pairs(shares, PREDICTIONS, ITEMS, "flat", **coloured),
+        1: figures.plot_onset_effects(effects, **coloured),
         2: figures.plot_two_studies(scores, scores, ITEMS, **coloured),
         3: figures.plot_models_by_item(scores, PREDICTIONS, ITEMS, **coloured),
         4: figures.plot_models_by_onset(scores, PREDICTIONS, ITEMS, **coloured),
