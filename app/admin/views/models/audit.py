@@ -4,6 +4,7 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.stimuli import SCALE_LABELS, DropItemsForm
+from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.views.models.subject import modelling
 from wordlikeness.modelling.calculations import create_study_from
@@ -61,6 +62,7 @@ def drop() -> ResponseReturnValue:
     return audit()
 
 
+@once
 def make_study(task: str) -> ResponseReturnValue:
     study = create_study_from(db(), g.researcher, g.calculation, task)
     message = "The study is made. Check its design, then write its texts."

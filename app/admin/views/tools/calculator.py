@@ -26,6 +26,7 @@ LONGEST_MESSAGE = 600  # it travels in a cookie
 
 
 @pages.route("", methods=["GET", "POST"])
+@once
 def index() -> ResponseReturnValue:
     form = CalculatorForm()
     if form.validate_on_submit():

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.fields import chosen_lexicon
 from wordlikeness.admin.forms.stimuli import WorkshopForm
+from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.modelling.constructions import Recipe, add_construction, add_every_candidate
 from wordlikeness.stimuli.paper import paper_onsets_and_tails
@@ -14,6 +15,7 @@ pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 
 
 @pages.route("", methods=["GET", "POST"])
+@once
 def index() -> ResponseReturnValue:
     onsets, tails = paper_onsets_and_tails() if "paper" in request.args else ("", "")
     form = WorkshopForm(onsets_text=onsets, tails_text=tails)
