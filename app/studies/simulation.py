@@ -5,7 +5,6 @@ No phonotactic model has any part in them, so a model's fit to a demonstration m
 
 import math
 import random
-from collections import defaultdict
 from datetime import timedelta
 
 from sqlalchemy import delete, insert, select
@@ -14,6 +13,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Study, now
+from wordlikeness.design.attributes import attestedness_class, attribute_value
 from wordlikeness.design.definition import SIDES, Item, StudyDefinition
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import new_participant
@@ -65,13 +65,14 @@ def _goodness(definition: StudyDefinition) -> dict[str, float]:
         return random.Random(f"{kind} {name}").gauss(0, sd)
 
     def of(item: Item) -> float:
-        attributes = defaultdict(str, item.attributes)
-        value = noise("item", item.name, ITEM_SD if attributes["attestedness"] else 1.0)
-        value += noise("onset", attributes["onset"], ONSET_SD)
-        value += noise("tail", attributes["tail"], TAIL_SD)
-        value += CLASS_EFFECTS.get(attributes["attestedness"], 0)
-        rise = attributes["sonority"]
-        if attributes["attestedness"] in ("unattested", "") and rise.removeprefix("-").isdecimal():
+        stated = attribute_value(item, "attestedness")
+        value = noise("item", item.name, ITEM_SD if stated else 1.0)
+        value += noise("onset", attribute_value(item, "onset"), ONSET_SD)
+        value += noise("tail", attribute_value(item, "tail"), TAIL_SD)
+        value += CLASS_EFFECTS.get(attestedness_class(stated), 0)
+        rise = attribute_value(item, "sonority")
+        unattested = not stated or attestedness_class(stated) == "unattested"
+        if unattested and rise.removeprefix("-").isdecimal():
             value += SONORITY_EFFECT * int(rise)
         return value
 
