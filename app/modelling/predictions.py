@@ -17,9 +17,11 @@ from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.family import find_plug_ins
 from wordlikeness.models.fit import Result
-from wordlikeness.readers.items import HEADINGS, numbers_by_item
+from wordlikeness.readers.header import folded
+from wordlikeness.readers.item_columns import HEADINGS
+from wordlikeness.readers.items import numbers_by_item
 from wordlikeness.readers.numbers import is_number
-from wordlikeness.readers.table import Table, folded
+from wordlikeness.readers.table import Table
 from wordlikeness.results.judgements import stored_frame
 
 MAX_OUTSIDE_MODELS = 50

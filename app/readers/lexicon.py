@@ -12,6 +12,7 @@ from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Entry, Word
 from wordlikeness.models.phonology.vowels import looks_like_vowel
 from wordlikeness.readers import item_columns
 from wordlikeness.readers.cells import Row, Sheet, decoded, is_workbook, refuse
+from wordlikeness.readers.header import folded
 from wordlikeness.readers.lexicon_segments import clean_words
 from wordlikeness.readers.marks import split_segments
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, SAMPLE, count_letters
@@ -21,7 +22,6 @@ from wordlikeness.readers.table import (
     Layout,
     Table,
     choose_sheet,
-    folded,
     stimulus_fault,
     with_header,
 )

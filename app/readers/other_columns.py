@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from wordlikeness.design.definition import ITEM_COLUMNS, Item, nfc
 from wordlikeness.readers.cells import Row
-from wordlikeness.readers.items import HEADINGS, MAX_ATTRIBUTES, MAX_CELL_LENGTH, read_items
+from wordlikeness.readers.item_columns import HEADINGS
+from wordlikeness.readers.items import MAX_ATTRIBUTES, MAX_CELL_LENGTH, read_items
 from wordlikeness.readers.private_columns import Level, guess_private
 from wordlikeness.readers.table import Table
 from wordlikeness.readers.tools.base import ResultsTable

@@ -13,12 +13,12 @@ from wordlikeness.readers.cells import Converted, Row, Sheet, read_sheets, refus
 from wordlikeness.readers.header import (
     MAX_ROWS_ABOVE_HEADER,
     Headings,
+    folded,
     guess_header,
     is_remark,
     named_header,
     usual_width,
 )
-from wordlikeness.readers.header import folded as folded
 from wordlikeness.readers.notation import looks_transcribed
 from wordlikeness.readers.numbers import is_number, numbers_in
 

@@ -1,28 +1,15 @@
 """Reading a form's fields."""
 
-from itertools import count, takewhile
-
 from flask import g, request
 from sqlalchemy import select
 
 from wordlikeness.db.tables import StoredLexicon
-from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.web.database import db
 
 
 def typed(name: str) -> str:
     return request.form.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
-
-
-def numbered(prefix: str) -> list[int]:
-    """The numbers of a repeated group of fields, such as `check-0`, that were filled in."""
-    present = takewhile(lambda number: f"{prefix}-{number}" in request.form, count())
-    return [number for number in present if typed(f"{prefix}-{number}")]
-
-
-def segment_map() -> dict[str, str]:
-    return {nfc(typed(f"old-{n}")): nfc(typed(f"new-{n}")) for n in numbered("new")}
 
 
 def lexicon_options(current: StoredLexicon | None = None) -> dict[str, str]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from wtforms import BooleanField, HiddenField, StringField, SubmitField, TextAreaField
+from wtforms import BooleanField, FileField, HiddenField, StringField, SubmitField, TextAreaField
 from wtforms.validators import DataRequired, Length
 
 from wordlikeness.admin.forms.base import Form, tidy_text
@@ -13,6 +13,11 @@ from wordlikeness.design.definition import Item, StudyDefinition, nfc
 from wordlikeness.design.drafts import orderable_levels
 from wordlikeness.design.item_updates import ItemUpdate, plan_item_update
 from wordlikeness.models.errors import UserError
+
+
+class ItemsFileForm(Form):
+    items = FileField("Items", description="A spreadsheet (.xlsx), or a CSV or TSV file.")
+    items_text = TextAreaField("Or paste them")
 
 
 class LevelsForm(StudyForm):

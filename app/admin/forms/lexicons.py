@@ -1,18 +1,22 @@
 """The forms for adding a lexicon: its files, and then how they are to be read."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from wtforms import FileField, SelectField, StringField, SubmitField
+from flask import request
+from wtforms import FileField, HiddenField, SelectField, StringField, SubmitField
+from wtforms.form import BaseForm
 from wtforms.validators import Length
 
 from wordlikeness.admin.forms.base import Form, tidy_text
-from wordlikeness.admin.forms.fields import segment_map
 from wordlikeness.admin.forms.item_columns import column_choices, column_field
 from wordlikeness.admin.forms.layout import LayoutForm
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.settings import choices_from, row_numbers
 from wordlikeness.admin.uploads import File
+from wordlikeness.design.definition import nfc
 from wordlikeness.readers.cells import read_sheet
 from wordlikeness.readers.lexicon import HEADINGS, NUMBERS, lexicon_sheet
+from wordlikeness.readers.segments import Unknown
 
 AS_GUESSED = "(as it says above)"
 
@@ -31,6 +35,30 @@ class LexiconFilesForm(Form):
     )
 
 
+class SegmentMapForm(BaseForm):  # type: ignore[misc]
+    """A row for each segment: the hidden `old-0`, and `new-0` for what it stands for."""
+
+    def __init__(self, rows: Iterable[Unknown]) -> None:
+        fields = {}
+        for number, (segment, word, replacement) in enumerate(rows):
+            fields[f"old-{number}"] = HiddenField(filters=[tidy_text], default=segment)
+            fields[f"new-{number}"] = StringField(
+                f"{segment} stands for",
+                filters=[tidy_text],
+                description=f"in {word}" if word else "",
+                default=replacement,
+            )
+        super().__init__(fields)
+        self.process()
+
+    @classmethod
+    def read_posted(cls) -> dict[str, str]:
+        form = cls(Unknown("", "", "") for _ in row_numbers("old", 0))
+        form.process(request.form)
+        texts = [nfc(field.data) for field in form]
+        return {old: new for old, new in zip(texts[::2], texts[1::2], strict=True) if old and new}
+
+
 class LexiconReadingForm(Form):
     transcription = column_field("The transcription", "transcription")
     word = column_field("The word", "word")
@@ -45,6 +73,7 @@ class LexiconReadingForm(Form):
 
     def __init__(self, lexicon: File, chart: File | None) -> None:
         super().__init__(data={"name": lexicon.name[:100]})
+        self.mapping = SegmentMapForm.read_posted()
         self.layout = LayoutForm()
         self.table = self.layout.read_table(
             lexicon_sheet(*lexicon, self.layout.sheet.data), HEADINGS
@@ -54,12 +83,17 @@ class LexiconReadingForm(Form):
         titles = read_sheet(*chart).titles if chart else ()
         self.chart_sheet.choices = choices_from({"": AS_GUESSED} | {t: t for t in titles})
 
+    def segment_fields(self, unknown: Iterable[Unknown]) -> SegmentMapForm:
+        """For the segments that are mapped, and then for those that are still unknown."""
+        rows = [Unknown(old, "", new) for old, new in self.mapping.items()]
+        return SegmentMapForm(rows + [row for row in unknown if row.segment not in self.mapping])
+
     @property
     def options(self) -> dict[str, Any]:
         """For `read_language`."""
         settled = self.layout.header.data and not self.layout.problem
         return {
-            "mapping": segment_map(),
+            "mapping": self.mapping,
             "number": self.number.data if self.number.data in NUMBERS else None,
             "sheet": self.table.layout.sheet,
             "header": self.table.layout.header if settled else self.layout.header_row,

@@ -1,6 +1,6 @@
 """The forms that make, share, copy or delete a study."""
 
-from wtforms import BooleanField, RadioField, StringField, SubmitField
+from wtforms import BooleanField, FileField, RadioField, StringField, SubmitField
 from wtforms.validators import (
     DataRequired,
     InputRequired,
@@ -11,6 +11,7 @@ from wtforms.validators import (
 )
 
 from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.items import ItemsFileForm
 from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.studies.manage import SLUG
 
@@ -20,9 +21,12 @@ TASKS = {
 }
 
 
-class StartForm(Form):
-    """Either items, which `admin.uploads` reads, or a study file to `load`."""
+class StartForm(ItemsFileForm):
+    """Either items, or a study file to `load`."""
 
+    study = FileField(
+        "Study file", description="The .toml file that a study's Downloads page gives."
+    )
     load = SubmitField("Load the study")
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, Sheet
+from wordlikeness.readers.header import folded
 from wordlikeness.readers.numbers import is_missing, is_number
-from wordlikeness.readers.table import folded
 from wordlikeness.readers.tools.base import (
     Record,
     ResultsTable,

@@ -5,7 +5,7 @@ import xlsxwriter
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import read_sheet
-from wordlikeness.readers.items import HEADINGS
+from wordlikeness.readers.item_columns import HEADINGS
 from wordlikeness.readers.table import Layout, read_table, with_header
 
 TABLES = [

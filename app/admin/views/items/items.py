@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.editing import edit_study, version_remarks
 from wordlikeness.admin.forms.item_columns import ItemColumns
-from wordlikeness.admin.forms.items import ItemUpdateForm, LevelsForm, ShownTextForm
+from wordlikeness.admin.forms.items import ItemsFileForm, ItemUpdateForm, LevelsForm, ShownTextForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
@@ -23,14 +23,14 @@ pages = Blueprint("items", __name__, url_prefix="/studies/<slug>/items")
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    form, judged = LevelsForm(g.definition), _is_judged(study)
+    form, upload, judged = LevelsForm(g.definition), ItemsFileForm(), _is_judged(study)
     if form.order.data:
         message = "The order of the levels is saved."
-        return edit_study(study, LevelsForm, "items/items", message, judged=judged)
-    if form.is_submitted():
-        with form.errors_shown():
+        return edit_study(study, LevelsForm, "items/items", message, upload=upload, judged=judged)
+    if upload.validate_on_submit():
+        with upload.errors_shown(upload.items):
             return redirect(url_for(".columns", upload_id=keep_table(posted_file("items"))), 303)
-    return render_template("admin/items/items.html", form=form, judged=judged)
+    return render_template("admin/items/items.html", form=form, upload=upload, judged=judged)
 
 
 @pages.get("/items.csv")

@@ -23,11 +23,11 @@ pages = Blueprint("new", __name__, url_prefix="/new")
 def index() -> ResponseReturnValue:
     form = StartForm()
     if form.is_submitted():
-        with form.errors_shown():
+        with form.errors_shown(form.study if form.load.data else form.items):
             if form.load.data:
                 return _load_study_file()
             return redirect(url_for(".columns", upload_id=keep_table(posted_file("items"))), 303)
-    return render_template("admin/studies/new.html")
+    return render_template("admin/studies/new.html", form=form)
 
 
 def _load_study_file() -> ResponseReturnValue:
