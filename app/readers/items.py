@@ -1,9 +1,10 @@
 """Tables of items: names, transcriptions, attributes, and numbers that go with them."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Collection, Mapping, Sequence
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from wordlikeness.design.attributes import attestedness_class, find_attribute
 from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS_LENGTH, Item, nfc
@@ -15,6 +16,9 @@ from wordlikeness.readers.item_columns import guess_item_columns
 from wordlikeness.readers.notation import is_arpabet
 from wordlikeness.readers.numbers import is_missing, is_number, numbers_in
 from wordlikeness.readers.table import GUESSED, Layout, Table, read_table, stimulus_fault
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_CELL_LENGTH = 1000
 MAX_ATTRIBUTES = 100
@@ -95,6 +99,8 @@ def numbers_by_item(table: Table, names: str, column: str, items: Sequence[Item]
 
 def items_frame(items: Sequence[Item]) -> pd.DataFrame:
     """Every cell is text. A column that no item fills is left out."""
+    import pandas as pd  # here, because `predict` reads items and would start in twice the time
+
     own = [(item.name, item.text, item.transcription, item.recording) for item in items]
     columns = {n: c for n, c in zip(ITEM_COLUMNS, zip(*own, strict=True), strict=True) if any(c)}
     for name in dict.fromkeys(name for item in items for name in item.attributes):

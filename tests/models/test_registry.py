@@ -22,6 +22,7 @@ QUICK = registry.model_names(slow=False)
     ("code", "unwanted"),
     [
         ("import wordlikeness.models", "numpy"),
+        ("import wordlikeness.cli.predict", "pandas"),
         ("from wordlikeness.models import registry as r; r.resolve_names(['bigram'])", "scipy"),
     ],
 )

@@ -116,9 +116,9 @@ class ModelSettingsForm(SettingsForm):
         chosen: dict[str, Any] = {}
         for name, default in LEARNER_DEFAULTS.items():
             with self.errors_shown(self[name]):
-                value = (
-                    parse_accuracy(self.accuracy.data) if name == "accuracy" else self[name].data
-                )
+                value = self[name].data
+                if name == "accuracy":
+                    value = parse_accuracy(value)
                 Settings(**{name: value})
                 if value != default:
                     chosen[name] = value
