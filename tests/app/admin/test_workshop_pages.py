@@ -21,7 +21,7 @@ def construct(researcher, **fields):
 def test_a_dropped_item_stays_out_and_the_tails_are_balanced_again(researcher):
     rows = audited(construct(researcher, each="1"))
     assert "bnack" in {row["item"] for row in rows}  # black and track are words
-    assert "a list of 80," in researcher.text
+    assert "English words and in English (bundled)" in researcher.text
     first = rows[0]["item"]
     researcher.press("Drop the ticked items", drop=first)
     rows = audited(researcher)

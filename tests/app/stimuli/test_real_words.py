@@ -38,6 +38,7 @@ def own(chart=None, **words):
         ("tunes", "T Y UW1 N Z"),
         ("snogged", "S N AA1 G D"),
         ("tuesday", "T UW1 Z D EY2"),
+        ("london", "L AH1 N D IH0 N"),
         ("don't", "D OW1 N T"),
     ],
 )
