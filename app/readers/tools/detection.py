@@ -17,7 +17,11 @@ TOOLS = {
     "qualtrics": "Qualtrics",
     "lrex": "L-Rex",
 }
-_WITH_OWN_HEADERS = {"pcibex": pcibex, "ibex": ibex, "qualtrics": qualtrics}
+_WITH_OWN_HEADERS = {
+    "pcibex": (pcibex.recognises, pcibex.read),
+    "ibex": (ibex.recognises, ibex.read),
+    "qualtrics": (qualtrics.recognises, qualtrics.read),
+}
 
 
 def read_results(
@@ -30,10 +34,9 @@ def read_results(
         return jspsych.read(found) if is_jspsych else found
 
     sheet = choose_sheet(data, name, expected, layout.sheet)
-    for key, reader in _WITH_OWN_HEADERS.items():
-        if tool in (key, None) and reader.recognises(sheet):
-            found = reader.read(sheet)
-            return replace(found, layout=Layout(sheet.title), sheets=sheet.titles)
+    for key, (recognises, read) in _WITH_OWN_HEADERS.items():
+        if tool in (key, None) and recognises(sheet):
+            return replace(read(sheet), layout=Layout(sheet.title), sheets=sheet.titles)
     table = with_header(sheet, expected, layout.header)
     if tool == "jspsych" or (tool is None and jspsych.recognises(table)):
         found = jspsych.read(table)
