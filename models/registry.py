@@ -25,7 +25,7 @@ def model_names(settings: Settings | None = None, *, slow: bool | None = None) -
     return [name for f in families for name in f.model_names((settings or {}).get(f.name))]
 
 
-def is_bundled(name: str) -> bool:
+def is_installed(name: str) -> bool:
     """Whether a family here makes this model, so that its predictions were not uploaded."""
     return any(family.has_model(name) for family in families_to_try(name))
 
@@ -40,7 +40,7 @@ def family_of(name: str) -> Family:
 
 def family_names(names: Iterable[str]) -> dict[str, str]:
     """Each model's family. A model from outside is a family of its own."""
-    return {name: family_of(name).name if is_bundled(name) else name for name in names}
+    return {name: family_of(name).name if is_installed(name) else name for name in names}
 
 
 def resolve_names(names: Sequence[str] | None, settings: Settings | None = None) -> list[str]:

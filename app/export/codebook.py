@@ -5,7 +5,7 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.wording import Part
 from wordlikeness.export import wordings
 from wordlikeness.export.redaction import redact_definition
-from wordlikeness.models.registry import family_of, is_bundled
+from wordlikeness.models.registry import family_of, is_installed
 from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import STANDING_COLUMNS
@@ -89,7 +89,7 @@ def _describe(
         order = " < ".join(definition.levels.get(column, ()))
         return f"An attribute of the item{f', ordered {order}' if order else ''}."
     if table == "predictions" and column != "item":
-        if not is_bundled(column):
+        if not is_installed(column):
             return "Predictions uploaded by the researcher."
         family = family_of(column).load()
         return f"{family.title}. {family.citation}"

@@ -86,8 +86,8 @@ def add_outside_predictions(session: Session, study: Study, table: Table) -> lis
     }
     if not added:
         raise UserError(f"{table.name} needs a column of numbers, headed with a model's name.")
-    if taken := [name for name in added if registry.is_bundled(name) or name == "item"]:
-        raise UserError(f"“{taken[0]}” is the name of a bundled model. Rename that column.")
+    if taken := [name for name in added if registry.is_installed(name) or name == "item"]:
+        raise UserError(f"“{taken[0]}” is the name of an installed model. Rename that column.")
     _store_outside(session, study, added, [])
     return list(added)
 

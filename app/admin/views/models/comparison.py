@@ -12,7 +12,7 @@ from wordlikeness.admin.results import (
 )
 from wordlikeness.analysis.comparison import find_worst_items
 from wordlikeness.db.tables import Study
-from wordlikeness.models.registry import family_of, is_bundled
+from wordlikeness.models.registry import family_of, is_installed
 
 pages = Blueprint("comparison", __name__, url_prefix="/studies/<slug>")
 
@@ -61,7 +61,7 @@ def model(study: Study) -> ResponseReturnValue:
     return render_template(
         "admin/models/model.html",
         name=name,
-        family=family_of(name).load() if is_bundled(name) else None,
+        family=family_of(name).load() if is_installed(name) else None,
         judgements=judgements,
         predictions=predictions,
         by=by,

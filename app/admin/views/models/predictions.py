@@ -17,7 +17,7 @@ from wordlikeness.modelling.predictions import (
     remove_outside_predictions,
 )
 from wordlikeness.models.family import all_families
-from wordlikeness.models.registry import is_bundled
+from wordlikeness.models.registry import is_installed
 from wordlikeness.readers.items import items_table
 from wordlikeness.web.database import db
 
@@ -45,7 +45,7 @@ def predictions() -> ResponseReturnValue:
         predictions=found,
         readings=None if found.problem else modelling().readings,
         families=[family.load() for family in all_families()],
-        outside=[name for name in found.models if not is_bundled(name)],
+        outside=[name for name in found.models if not is_installed(name)],
     )
 
 
