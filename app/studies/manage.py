@@ -12,6 +12,7 @@ from wordlikeness.db.tables import (
     Participant,
     Recording,
     Researcher,
+    SentForm,
     Source,
     StoredTrial,
     Study,
@@ -113,6 +114,10 @@ def delete_study(session: Session, study: Study) -> None:
         for doomed in (*pilots_of(session, study), study):
             session.execute(delete(Participant).where(Participant.study_id == doomed.id))
             session.delete(doomed)
+            # The form that made it can then make another, and leads to no missing page.
+            address = f"/studies/{doomed.slug}/"
+            its_forms = (SentForm.led_to + "/").contains(address, autoescape=True)
+            session.execute(delete(SentForm).where(its_forms))
     flush_log(session)
 
 

@@ -34,7 +34,7 @@ def test_no_page_has_a_violation(app, session, researcher, server, new_page):
     ]:
         researcher.get("/admin/import").press(f"Read the {button}", **files)
         paths.append(researcher.response.request.path)
-    assert len(paths) == 34
+    assert len(paths) == 35
 
     page = new_page(**PHONE)
     page.goto(f"{server.url}/admin/")

@@ -56,3 +56,10 @@ def test_one_drawing_of_a_form_makes_one_study(researcher, session, page, button
     assert studies(session) == 2
     send(*researcher.get(page).form(button))
     assert studies(session) == 3
+
+
+def test_a_form_whose_study_was_deleted_makes_it_anew(researcher, session):
+    form = researcher.get("/admin/").form("Set it up")
+    researcher.post(*form).get("/admin/studies/daland2011-pairs/sharing")
+    researcher.press("Delete the study", short_name="daland2011-pairs")
+    assert researcher.post(*form).status == 200 and studies(session) == 1

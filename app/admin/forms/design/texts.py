@@ -32,7 +32,7 @@ class TextsForm(StudyForm):
     )
 
     def more_fields(self) -> dict[str, Any]:
-        return {f"text-{name}": _text_field(name) for name in Texts.model_fields}
+        return {f"text-{name}": _text_field(name, text) for name, text in self.definition.texts}
 
     def stored_values(self) -> Values:
         texts = {f"text-{name}": text for name, text in self.definition.texts}
@@ -50,8 +50,9 @@ class TextsForm(StudyForm):
         return [self[f"text-{name}"] for name in Texts.model_fields if name not in main]
 
 
-def _text_field(name: str) -> Any:
+def _text_field(name: str, stored: str) -> Any:
     label = Texts.model_fields[name].description
-    if name in PAGES:
+    # A one-line field would drop the line breaks of a study file's text.
+    if name in PAGES or "\n" in stored:
         return TextAreaField(label, [], [tidy_text], CONSENT_HINT if name == "consent" else "")
     return StringField(label, [Length(max=1000)], [tidy_text])
