@@ -190,6 +190,17 @@ def test_classes_that_differ_only_by_the_luck_of_their_clusters_are_covered(task
     assert np.mean(covered, axis=0).min() >= 0.85
 
 
+def test_onsets_of_two_items_borrow_the_variance_between_items_and_are_covered():
+    rng, onset = np.random.default_rng(6), np.arange(600) // 2
+    truth = rng.normal(size=300)
+    table = truth[onset] + rng.normal(0, 0.5, 600) + rng.normal(size=(20, 600))
+    scored = compute_scores(crossed(table), numbered_items(600, onset=onset), by="onset").table
+    assert ((scored["low"] < truth) & (truth < scored["high"])).mean() == pytest.approx(
+        0.95, abs=0.03
+    )
+    assert (scored["high"] - scored["low"]).max() < 2  # on one degree of freedom it would be 8
+
+
 def subset_ratings(rng, people, trials=12, items=48):
     truth, table = rng.normal(size=items), np.full((people, items), np.nan)
     seen = np.concatenate([rng.permutation(items) for _ in range(people * trials // items)])
