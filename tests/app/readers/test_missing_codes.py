@@ -38,3 +38,20 @@ def test_a_code_lies_outside_the_scale(numbers, codes):
 @given(st.lists(st.integers(0, 100)), st.integers(12, 76))
 def test_a_slider_is_left_alone(ratings, middling):
     assert guess_missing_codes([*ratings, middling]) == []
+
+
+def test_compare_treats_a_code_as_an_empty_cell(command, tmp_path):
+    def compare(last, *options):
+        words = [
+            "B L IH1 K,5.5",
+            "B N IH1 K,3",
+            "L B IH1 K,1.5",
+            "P L AA1 M,5",
+            f"S T IH1 N,{last}",
+        ]
+        (tmp_path / "f.csv").write_text("\n".join(["transcription,score", *words]))
+        asked = ["--human", "score", "--model", "bigram:unsyl", *options]
+        return command("compare", tmp_path / "f.csv", *asked).stdout
+
+    assert ",overall,4," in compare(999) == compare("")
+    assert ",overall,5," in compare(999, "--missing", "none")
