@@ -8,6 +8,6 @@ if (saver.unsent.size) {
   document.getElementById("exit").hidden = true;
   await saver.allSaved();
   location.replace(form.dataset.home);
-} else {
+} else if (!location.search.includes("unsaved")) {
   form.querySelector(".saving").textContent = form.querySelector(".saving").dataset.saved;
 }
