@@ -8,6 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from wordlikeness.models.errors import UserError
+
 revision = "0002"
 down_revision = "0001"
 
@@ -148,7 +150,7 @@ def _decode_recordings() -> None:
             decoded = sound.read_sound(connection.scalar(sa.select(table.c.content).where(this)))
         except sound.TooLong:
             continue  # it was allowed, and is served as it was
-        except sound.UserError as error:
+        except UserError as error:
             connection.execute(table.update().where(this).values(problem=str(error)))
             continue
         content = sound.write_wav(decoded)

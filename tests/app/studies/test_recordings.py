@@ -15,7 +15,7 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.migrate import open_database
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Recording
-from wordlikeness.export.methods import methods_paragraph
+from wordlikeness.export.methods import draft_methods
 from wordlikeness.participants.sound_check import beep_count
 from wordlikeness.results.judgements import judgements_of
 from wordlikeness.settings import Settings
@@ -76,7 +76,7 @@ def scores(session, study):
 
 
 def methods(session, study):
-    return methods_paragraph(session, study, judgements_of(session, study), {})
+    return draft_methods(session, study, judgements_of(session, study), {})
 
 
 @on_sqlite
