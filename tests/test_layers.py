@@ -31,7 +31,7 @@ def test_the_pure_packages_stay_pure(folders, forbidden):
         .replace(".app.", ".")
         .removesuffix(".__init__")
         for file in files
-        if file.name != "build_lexicon.py"  # a script with dependencies of its own
+        if file.parent != ROOT / "models" / "data"  # scripts with dependencies of their own
     ]
     assert len(modules) > 10
     assert not loaded_after(f"import {', '.join(modules)}") & forbidden
