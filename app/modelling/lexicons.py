@@ -63,7 +63,8 @@ def language_of(stored: StoredLexicon | None) -> Language:
 @cached(LRUCache(2), key=lambda stored: stored.fingerprint, condition=threading.Condition())
 def _read(stored: StoredLexicon) -> Language:
     chart = (stored.chart_file, stored.chart_name or "") if stored.chart_file else None
-    options = {"sheet": "1"} | stored.options  # where none was chosen or guessed, the first
+    # A lexicon that was stored with no sheet named is its file's first.
+    options: dict[str, Any] = {"sheet": "1"} | stored.options
     return read_language((stored.lexicon_file, stored.name), chart, **options, strict=False)
 
 

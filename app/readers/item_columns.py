@@ -77,9 +77,12 @@ def transcription_columns(
     )
 
 
-def describe_columns(columns: Mapping[str, str]) -> str:
+def describe_reading(table: Table, columns: Mapping[str, str]) -> list[str]:
+    """A note on where the table and its columns were found. A bare list needs none."""
+    if not (table.columns[1:] or table.layout.header or table.above or table.sheets[1:]):
+        return []
     roles = ", ".join(f"{role} “{column}”" for role, column in sorted(columns.items()))
-    return f"Columns taken: {roles}."
+    return [f"{table.description} Columns taken: {roles}."]
 
 
 def _holds_segments(table: Table, column: str, known: frozenset[str]) -> bool:
@@ -101,8 +104,10 @@ def _column_of_names(table: Table, taken: Mapping[str, str], headings: Headings)
             if len(set(table.cells(column))) >= len(set(words)):
                 return column
     free = [column for column in columns if column not in taken.values()]
-    named = [column for h in headings.get("item", ()) if (column := table.find(h)) in free]
-    distinct = [c for c in (*named, *free) if c and len(set(table.cells(c))) == len(table.rows)]
+    named = [
+        c for heading in headings.get("item", ()) for c in free if folded(c) == folded(heading)
+    ]
+    distinct = [c for c in (*named, *free) if len(set(table.cells(c))) == len(table.rows)]
     words = [c for c in distinct if not any(map(is_number, table.cells(c)[:SAMPLE]))]
     words.sort(key=lambda c: (c not in named, not all(map(str.isalpha, table.cells(c)[:SAMPLE]))))
     fallback = [taken[role] for role in ("transcription", "text", "recording") if role in taken]

@@ -11,8 +11,7 @@ from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import refuse
 from wordlikeness.readers.english_ipa import has_plain_vowel, spell_out_vowels
-from wordlikeness.readers.item_columns import HEADINGS as HEADINGS
-from wordlikeness.readers.item_columns import guess_item_columns
+from wordlikeness.readers.item_columns import HEADINGS, guess_item_columns
 from wordlikeness.readers.notation import is_arpabet
 from wordlikeness.readers.numbers import is_missing, is_number, numbers_in
 from wordlikeness.readers.table import GUESSED, Layout, Table, read_table, stimulus_fault

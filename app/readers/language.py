@@ -13,7 +13,7 @@ from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Lexicon
 from wordlikeness.readers.chart import read_chart
 from wordlikeness.readers.lexicon import Number, read_entries
-from wordlikeness.readers.segments import SegmentMap, UnmappedSegments, mapped
+from wordlikeness.readers.segments import SegmentMap, UnmappedSegments
 from wordlikeness.readers.table import Layout
 
 File = tuple[bytes, str]  # its content and its name
@@ -43,9 +43,10 @@ def read_language(
     chart = read_chart(*chart_file, chart_sheet, strict) if chart_file else None
     lexicon, notes = english_lexicon(), list[str]()
     if lexicon_file:
-        entries, notes = read_entries(*lexicon_file, chart, number, Layout(sheet, header), columns)
+        entries, notes = read_entries(
+            *lexicon_file, chart, number, Layout(sheet, header), columns, mapping
+        )
         if mapping:
-            entries = [e._replace(segments=mapped(e.segments, mapping)) for e in entries]
             notes.append(f"Segments mapped: {', '.join(map(' → '.join, mapping.items()))}.")
         lexicon = Lexicon(entries, lexicon_file[1])
     used = set(lexicon.segments)

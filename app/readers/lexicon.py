@@ -17,6 +17,7 @@ from wordlikeness.readers.lexicon_segments import clean_words
 from wordlikeness.readers.marks import split_segments
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, SAMPLE, count_letters
 from wordlikeness.readers.numbers import is_missing, is_number
+from wordlikeness.readers.segments import SegmentMap, mapped
 from wordlikeness.readers.table import (
     GUESSED,
     Layout,
@@ -60,6 +61,7 @@ def read_entries(
     number: Number | None = None,
     layout: Layout = GUESSED,
     chosen: Mapping[str, str] | None = None,
+    mapping: SegmentMap | None = None,
 ) -> Entries:
     """`chosen` gives columns for the roles in `HEADINGS`, and `number` what a lone column of
     numbers means. What they leave open is guessed.
@@ -68,14 +70,16 @@ def read_entries(
     is_cmudict = sheet.rows[0].number == 0  # its header is ours
     table = with_header(sheet, HEADINGS, None if is_cmudict else layout.header, optional=True)
     columns = _guess_columns(table, chosen or {})
-    notes = [_READ_AS_CMUDICT if is_cmudict else table.description]
-    known = frozenset(chart.segments if chart else ())
-    words, remarks = clean_words(_words(table, columns["transcription"], known), chart)
+    known = {*(chart.segments if chart else ()), *(mapping or ())}
+    words = _words(table, columns["transcription"], known)
+    if mapping:  # first, since the user's word on a segment overrules ours
+        words = [mapped(word, mapping) for word in words]
+    words, remarks = clean_words(words, chart)
     numeric = [role for role in ("number", *NUMBERS) if role in columns]
     if len(numeric) == 1 and (number or not (chosen or {}).get(numeric[0])):
         column = columns.pop(numeric[0])
         columns[number or _guess_meaning(table, column, numeric[0], words, chart)] = column
-    notes.append(item_columns.describe_columns(columns))
+    notes = [_READ_AS_CMUDICT] if is_cmudict else item_columns.describe_reading(table, columns)
     if unused := [column for column in table.columns if column not in columns.values()]:
         notes.append(f"Columns that are not used: {', '.join(unused)}.")
     for role in filter(columns.__contains__, NUMBERS):

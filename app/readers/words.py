@@ -9,7 +9,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row
 from wordlikeness.readers.item_columns import (
     HEADINGS,
-    describe_columns,
+    describe_reading,
     guess_item_columns,
     transcription_columns,
 )
@@ -54,14 +54,14 @@ def read_word_list(
     headings = HEADINGS | {"item": (called, *HEADINGS["item"])}
     sheet = choose_sheet(data, name, headings, choices.layout.sheet)
     table = with_header(sheet, headings, choices.layout.header, optional=True)
-    notes = [table.description]
+    notes = []
     if not any(choices.columns.values()) and (listed := _a_word_a_row(table)):
         table = listed
         notes.append("Transcriptions on one line were taken as so many words.")
     columns = guess_item_columns(table, choices.columns, inventory, headings)
     if "transcription" not in columns:
         columns["transcription"] = _last_resort(table, columns["item"], inventory)
-    notes.append(describe_columns(columns))
+    notes += describe_reading(table, columns)
     others = [c for c in transcription_columns(table, (), headings) if c not in columns.values()]
     if others:
         notes.append(f"Another column of transcriptions, not used: {', '.join(others)}.")
@@ -132,6 +132,8 @@ def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
     )
 
 
-def read_words(data: bytes, name: str, called: str = "item") -> list[Item]:
+def read_words(
+    data: bytes, name: str, called: str = "item", inventory: Collection[str] = ()
+) -> list[Item]:
     """Each word once, with everything guessed."""
-    return distinct_items(read_word_list(data, name, called=called))
+    return distinct_items(read_word_list(data, name, None, inventory, called))

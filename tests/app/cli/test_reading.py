@@ -34,7 +34,7 @@ def numbers(result):
         ("label-scored-as-word", OWN, [-11.692, -11.687, -13.869, -12.812], "“column 1”"),
         ("unknown-headings", "items.csv", [-12.905, -16.715, -17.692], "transcription “phon”"),
         ("no-transcription-choice", "items.csv", [-12.905, -16.715], "not used: ipa"),
-        ("repeated-test-word", "items.txt", [-12.905, -16.715, -12.905], "no header"),
+        ("repeated-test-word", "items.txt", [-12.905, -16.715, -12.905], ""),
         (
             "ipa-rhotic-vowels",
             "items.csv",

@@ -236,3 +236,8 @@ def test_every_bundled_word_comes_back_from_dictionary_ipa():
     words = [w for w in english().lexicon.words[::9] if w[-1] not in "LMN" and "1" in "".join(w)]
     items = [Item(name="w", transcription=in_ipa(word)) for word in words]
     assert words_of(items, english(), {}) == words
+
+
+def test_a_mapping_overrules_the_dropping_of_marks():
+    language = read_language(("p ˈa\nt a\n".encode(), "f"), (CHART.encode(), "f"), {"ˈa": "i"})
+    assert language.lexicon.words == (("p", "i"), ("t", "a"))
