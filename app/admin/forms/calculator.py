@@ -3,7 +3,7 @@
 from wtforms import FileField, SelectField, SubmitField, TextAreaField
 
 from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.fields import lexicon_options
+from wordlikeness.admin.forms.lexicon_choice import lexicon_options
 from wordlikeness.admin.forms.settings import choices_from
 
 

@@ -17,7 +17,7 @@ from wtforms.validators import InputRequired, NumberRange, Optional
 from wtforms.widgets import NumberInput
 
 from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.fields import chosen_lexicon, lexicon_options
+from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id
 from wordlikeness.admin.forms.settings import SettingsForm, choices_from
 from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import nfc
@@ -98,7 +98,7 @@ class ModelSettingsForm(SettingsForm):
     @property
     def chosen_lexicon(self) -> StoredLexicon | None:
         current = self._modelling.lexicon
-        return chosen_lexicon(current) if self.edited("lexicon") else current
+        return lexicon_with_id(self.lexicon.data, current) if self.edited("lexicon") else current
 
     def read_options(self) -> ModelOptions | None:
         """None if a setting is refused; its error is then beside it."""

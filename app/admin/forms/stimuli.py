@@ -11,11 +11,13 @@ from wtforms import (
 from wtforms.validators import InputRequired, NumberRange
 
 from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.fields import lexicon_options
+from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id
 from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.admin.uploads import posted_file
+from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import Item
 from wordlikeness.modelling.constructions import Recipe
+from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.readers.words import read_words
 from wordlikeness.stimuli.sonority import SCALES
 
@@ -34,6 +36,10 @@ class WorkshopForm(Form):
     scale = SelectField("Sonority scale", choices=choices_from(SCALE_LABELS), default="paper")
     all = SubmitField("See where the models disagree")
 
+    @property
+    def chosen_lexicon(self) -> StoredLexicon | None:
+        return lexicon_with_id(self.lexicon.data)
+
     def read_recipe(self) -> Recipe | None:
         """None if a table cannot be read; its error is then beside it."""
         onsets, tails = self._read_parts("onset"), self._read_parts("tail")
@@ -43,7 +49,8 @@ class WorkshopForm(Form):
 
     def _read_parts(self, kind: str) -> list[Item]:
         with self.errors_shown(self[f"{kind}s"]):
-            return list(read_words(*posted_file(f"{kind}s"), kind))
+            inventory = language_of(self.chosen_lexicon).segments
+            return read_words(*posted_file(f"{kind}s"), kind, inventory)
         return []
 
 

@@ -4,8 +4,8 @@ from flask import Blueprint, flash, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.calculator import CalculatorForm
-from wordlikeness.admin.forms.fields import lexicon_with_id
 from wordlikeness.admin.forms.item_columns import ItemColumns
+from wordlikeness.admin.forms.lexicon_choice import lexicon_with_id
 from wordlikeness.admin.once import once
 from wordlikeness.admin.uploads import UPLOAD, File, discard, keep_table, posted_file, stored_upload
 from wordlikeness.db.tables import StoredLexicon
@@ -40,7 +40,7 @@ def index() -> ResponseReturnValue:
                 flash(str(error)[:LONGEST_MESSAGE])
                 return _ask_for_columns(file, form)
             response = _calculate(words, lexicon, form)
-            if words.table.columns[1:] or words.table.layout.header or words.table.above:
+            if words.notes:
                 notes = " ".join(words.notes)[:LONGEST_MESSAGE]
                 flash(f"{notes} To change that, go back and press “{form.choose.label.text}”.")
             return response

@@ -65,7 +65,6 @@ def check(upload_id: int) -> ResponseReturnValue:
         language=language,
         unknown=unknown,
         known=known,
-        mapping=options["mapping"],
     )
 
 

@@ -1,6 +1,6 @@
-"""Reading a form's fields."""
+"""The menu of lexicons that several forms have."""
 
-from flask import g, request
+from flask import g
 from sqlalchemy import select
 
 from wordlikeness.db.tables import StoredLexicon
@@ -8,18 +8,10 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.web.database import db
 
 
-def typed(name: str) -> str:
-    return request.form.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
-
-
 def lexicon_options(current: StoredLexicon | None = None) -> dict[str, str]:
     return {"": "English (bundled)"} | {
         key: found.name for key, found in _lexicons(current).items()
     }
-
-
-def chosen_lexicon(current: StoredLexicon | None = None) -> StoredLexicon | None:
-    return lexicon_with_id(typed("lexicon"), current)
 
 
 def lexicon_with_id(key: str, current: StoredLexicon | None = None) -> StoredLexicon | None:
