@@ -82,13 +82,14 @@ def advance(token: str) -> ResponseReturnValue:
 @pages.post("/answers")
 def answer(token: str) -> ResponseReturnValue:
     """Takes the plain form and the script, for which 204 means stored and 409 not stored."""
-    visit, form = current_visit(token), request.form
+    # A plain dict: the request's own builds an exception for each field that is absent.
+    visit, form = current_visit(token), request.form.to_dict()
     from_script = request.headers.get("X-Requested-With") == "fetch"
     sequence = read_whole_number(form.get("sequence")) or answers.sequence_now()
-    given = read_answers(form.items(multi=True), form)
+    given = read_answers(request.form.items(multi=True), form)
     author = visit.signed_by(form.get("visit", ""))
     # A queued answer names its own page's version, which outranks that in the form's address.
-    claimed = form.get("version") or request.args.get("version")
+    claimed = form.get("version") or request.args.to_dict().get("version")
     version = version_shown(visit.participant.study, claimed)
     try:
         saved = answers.save_answers(db(), author, given, sequence, "queued" in form, version)
