@@ -77,7 +77,7 @@ def save_answers(
         connection = session.connection()
         if connection.scalar(_UNFINISHED, {"who": participant_id}) is not None:
             written = connection.execute(store, rows).rowcount
-            if connection.scalar(_NOTE_ACTIVITY, activity) < trials:
+            if connection.execute(_NOTE_ACTIVITY, activity).scalar_one() < trials:
                 return written == len(rows) or _are_stored(session, participant_id, answers)
         session.rollback()  # finishing must lock the study before the participant
     with writing(session):

@@ -1,5 +1,7 @@
 """A personal link. It always shows the step that the stored answers have led to."""
 
+from typing import Any
+
 from flask import Blueprint, abort, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -100,7 +102,7 @@ def answer(token: str) -> ResponseReturnValue:
     if visit.participant.revising_visit == visit.name:
         lifecycle.end_revision(db(), visit.participant)
     gaps = visit.definition.layout == "page" and visit.step == "task"
-    flags = {"gaps": gaps or None, "unsaved": not saved or None}
+    flags: dict[str, Any] = {"gaps": gaps or None, "unsaved": not saved or None}
     return redirect(url_for(".show", token=token, **flags), 303)
 
 

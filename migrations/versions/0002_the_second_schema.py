@@ -180,7 +180,7 @@ def _extend_participants() -> None:
     )
 
 
-def _run(statement: str, **values: Any) -> sa.CursorResult[Any]:
+def _run(statement: str, **values: Any) -> sa.CursorResult[*tuple[Any, ...]]:
     return op.get_bind().execute(sa.text(statement), values)
 
 
@@ -206,13 +206,11 @@ def _keep_attention_checks_off() -> None:
 
 def _finish_the_fully_answered() -> None:
     # They finished at their last answer, and are judged by the rules as they stood in schema 0001.
-    times = [sa.column(name, sa.DateTime()) for name in ("started_at", "active_at")]
-    columns = [sa.column("id"), sa.column("study_file"), sa.column("background", sa.JSON()), *times]
     waiting = sa.text(
         "SELECT participant.id, study_file, background, started_at, active_at FROM participant "
         "JOIN study ON study.id = study_id WHERE number IS NOT NULL AND finished_at IS NULL "
         "AND trials > 0 AND answered = trials"
-    ).columns(*columns)
+    ).columns(background=sa.JSON(), started_at=sa.DateTime(), active_at=sa.DateTime())
     for person in op.get_bind().execute(waiting).all():
         answers = _run(
             "SELECT kind, check_index, answer FROM participant p "
