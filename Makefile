@@ -13,7 +13,7 @@ lint: .venv/installed-lint
 	rm -rf build/linked && mkdir -p build/linked/wordlikeness
 	ln -s "$(CURDIR)"/app/* "$(CURDIR)"/models build/linked/wordlikeness
 	$(BIN)/mypy
-	PYTHONPATH=build/linked $(BIN)/lint-imports
+	PYTHONPATH=build/linked $(BIN)/lint-imports --no-cache
 
 # Pins the dependencies in pyproject.toml, for every system and every supported Python.
 requirements: .venv/installed-lint
