@@ -7,6 +7,10 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
+# Lint, types, and the quick tests that need no browser or server.
+check: lint .venv/installed-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --quiet -m "not slow"
+
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -29,4 +33,4 @@ requirements: .venv/installed-lint
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[$*]'
 	touch $@
 
-.PHONY: run test lint requirements
+.PHONY: run test check lint requirements

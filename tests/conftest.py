@@ -3,6 +3,8 @@ import os
 import hypothesis
 import pytest
 
+from tests.needs import needs_r
+
 # Tests run side by side, so each keeps to one core.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
@@ -25,3 +27,16 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whatever needs a browser, a server or R is slow, and so is left out of `make check`."""
+    for item in items:
+        if (
+            {"chromium", "server", "postgres"} & set(item.fixturenames)
+            or "postgresql" in item.name
+            or item.path.parent.name == "operations"
+            or needs_r.mark in item.iter_markers()
+        ):
+            item.add_marker("slow")

@@ -1,16 +1,39 @@
 """A fresh database for each test, on SQLite and on PostgreSQL; a real server; a real browser."""
 
 import shutil
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
+from flask import Flask
+from jinja2 import FileSystemBytecodeCache
 from sqlalchemy.orm import Session
+from werkzeug.security import generate_password_hash
 
 from tests.postgres import Postgres, postgres_programs
 from tests.server import Server, environment_for
 from wordlikeness import create_app
 from wordlikeness.cli import main
+from wordlikeness.db.migrate import open_database
 from wordlikeness.settings import Settings
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_start(tmp_path_factory):
+    """Each test has an app of its own, but templates are compiled once and passwords are cheap."""
+    compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    cheap_hash = partial(generate_password_hash, method="pbkdf2:sha256:1")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "jinja_options", {"bytecode_cache": compiled})
+        patch.setattr("wordlikeness.accounts.generate_password_hash", cheap_hash)
+        yield
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    open_database(Settings(folder)).dispose()
+    return folder / "wordlikeness.sqlite"
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +53,10 @@ def settings(request, tmp_path):
 
 
 @pytest.fixture
-def app(settings):
+def app(settings, migrated_sqlite):
+    if not settings.database_url and not settings.data_folder.exists():
+        settings.data_folder.mkdir(mode=0o700)
+        shutil.copy(migrated_sqlite, settings.data_folder)
     app = create_app(settings)
     app.testing = True
     yield app

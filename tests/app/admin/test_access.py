@@ -9,7 +9,8 @@ from wordlikeness import accounts, create_app
 from wordlikeness.application import create_dashboard
 from wordlikeness.settings import Settings
 
-PUBLIC = ("static", "front", "healthz", "sign_in.", "entry.", "survey.")
+
+PUBLIC = ("/static/", "/healthz", "/sign-in", "/join/", "/s/", "/p/")
 
 
 def example(rule):
@@ -26,7 +27,7 @@ def example(rule):
 
 def dashboard_routes(app):
     for rule in create_dashboard(app).url_map.iter_rules():
-        if not rule.endpoint.startswith(PUBLIC):
+        if not rule.rule.startswith(PUBLIC) and rule.rule != "/":
             for method in rule.methods - {"HEAD", "OPTIONS"}:
                 yield rule, method, example(rule)
 
