@@ -4,12 +4,14 @@ import pandas as pd
 
 from wordlikeness.analysis.regression.formula import quoted
 from wordlikeness.analysis.regression.specification import Method, Specification
-from wordlikeness.analysis.regression.trials import MISSING
+from wordlikeness.analysis.regression.trials import MISSING, has_single_items
 from wordlikeness.design.attributes import attestedness_class, attestedness_levels, find_attribute
 
 
 def default_method(responses: pd.DataFrame) -> Method:
-    return "linear" if "rating" in responses else "paired"
+    if not has_single_items(responses):
+        return "paired"
+    return "linear" if "rating" in responses else "logistic"
 
 
 def paper_questions(items: pd.DataFrame, method: Method) -> list[Specification]:

@@ -38,7 +38,7 @@ def fit_regression(
 ) -> Result:
     """Fit a specification whose names are exactly those of the columns. See `regress`."""
     spec, trials = specification, Trials(responses, items, participants)
-    if not len(trials.outcome):
+    if not trials.size:
         counts = Counts(incomplete=trials.unanswered)
         note = "There are no responses to analyse."
         return Result(specification=spec, status="no_data", counts=counts, notes=(note,))

@@ -12,6 +12,7 @@ from wordlikeness.analysis.regression.contrasts import code_predictor
 from wordlikeness.analysis.regression.design_rule import derive_groups, derive_slopes
 from wordlikeness.analysis.regression.formula import Term, parse, written
 from wordlikeness.analysis.regression.matrices import Column
+from wordlikeness.analysis.regression.outcome import read_binary
 from wordlikeness.analysis.regression.specification import CannotFit, Counts, Specification
 from wordlikeness.analysis.regression.trials import Trials, Variable
 from wordlikeness.models.errors import UserError
@@ -33,7 +34,7 @@ class Model:
     """Raises UserError for a mistake in the specification. What it leaves out goes in `notes`."""
 
     def __init__(self, trials: Trials, spec: Specification) -> None:
-        if trials.rated != (spec.method in ("linear", "ordinal")):
+        if trials.rated != (spec.method not in ("paired", "split")):
             use = "ratings: use linear or ordinal" if trials.rated else "pairs: use paired or split"
             raise UserError(f"The {spec.method} method does not suit {use}.")
         self.trials, self.spec, self.formula = trials, spec, parse(spec.fixed)
@@ -42,6 +43,11 @@ class Model:
         }
         named = [*(spec.random or ()), *(slope.group for slope in spec.slopes)]
         needed = [*self.predictors.values(), *map(self.group, named)]
+        if trials.rated:
+            usual = ["correct", "chosen"] if spec.method == "logistic" else []
+            name = spec.response or next((n for n in usual if n in trials.responses), "rating")
+            self.response = trials.predictor(name, spec.levels_of(name), is_response=True)
+            needed.append(self.response)
         inside = trials.within(spec.subset)
         self.rows: Mask = inside & np.all([variable.known() for variable in needed], axis=0)
         self.counts = Counts(
@@ -59,7 +65,11 @@ class Model:
         return self.trials.group(name, keep_blank=self.spec.is_safeguarded)
 
     def _note_incomplete(self, needed: list[Variable], inside: Mask) -> None:
-        lacking = [variable.name for variable in needed if not variable.known()[inside].all()]
+        lacking = [
+            "an answer" if self.trials.rated and variable is self.response else variable.name
+            for variable in needed
+            if not variable.known()[inside].all()
+        ]
         if self.trials.unanswered:
             lacking.append("an answer")
         self.notes.append(
@@ -81,7 +91,14 @@ class Model:
 
     def outcome(self) -> Floats:
         self._check_not_empty()
-        outcome = self.trials.outcome[self.rows]
+        if not self.trials.rated:
+            outcome = self.trials.left_won[self.rows]
+        elif self.spec.method == "logistic":
+            outcome = read_binary(self.response, self.rows).values
+        elif self.response.numbers is None:
+            raise UserError(f"The {self.spec.method} method needs numbers as its response.")
+        else:
+            outcome = self.response.numbers[self.response.sides[0][self.rows]]
         if is_constant(outcome):
             rating = f"rating is {outcome[0]:g}"
             same = rating if self.trials.rated else "choice is of the same side"

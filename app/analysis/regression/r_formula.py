@@ -45,8 +45,10 @@ def write_legend(model: Model) -> list[str]:
 
 
 def response_name(model: Model) -> str:
+    if model.trials.rated:
+        return unused_name(model, model.response.name)
     names = {"paired": "left_chosen", "split": "chosen"}
-    return unused_name(model, names.get(model.spec.method, "rating"))
+    return unused_name(model, names[model.spec.method])
 
 
 def unused_name(model: Model, name: str) -> str:

@@ -24,6 +24,7 @@ def regress(
     *,
     participants: pd.DataFrame | None = None,
     method: Method | None = None,
+    response: str = "",
     random: str | Sequence[str] | None = None,
     slope: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     safeguards: bool = False,
@@ -37,7 +38,8 @@ def regress(
     responses     `participant,item,rating` or `participant,left,right,chosen`, and any more
     items         `item` and attributes; a model's predictions are one more column
     participants  `participant` and background answers
-    method        by default `linear` for ratings and `paired` for choices
+    method        by default `linear` for ratings, `paired` for pairs and `logistic` for the rest
+    response      a column; by default `rating`, or for `logistic` `correct` or else `chosen`
     random        random intercepts; by default the intercepts and slopes that the design needs
     slope         for a group, the terms that get uncorrelated random slopes
     safeguards    with `random`: centre slopes, keep blank groups and test logits by t
@@ -53,6 +55,7 @@ def regress(
     spec = Specification(
         method=method or default_method(responses),
         fixed=fixed,
+        response=response,
         random=None if random is None else _as_texts(random),
         slopes=tuple(Slope(group=group, term=term) for group, term in slopes),
         safeguards=safeguards,
@@ -61,7 +64,9 @@ def regress(
         subset={name: _as_texts(values) for name, values in (only or {}).items()},
     )
     predictors = parse(fixed).variables
-    if stray := [name for name in spec.levels | spec.factors if name not in predictors]:
+    if stray := [
+        name for name in spec.levels | spec.factors if name not in (*predictors, response)
+    ]:
         raise UserError(f"Levels are given for “{stray[0]}”, which is not in the formula.")
     named = {*predictors, *(spec.random or ()), *spec.subset, *(s.group for s in spec.slopes)}
     columns = {*responses, *items, *(() if participants is None else participants)}
@@ -85,6 +90,7 @@ def as_keywords(spec: Specification) -> dict[str, Any]:
     return {
         "fixed": spec.fixed,
         "method": spec.method,
+        "response": spec.response,
         "random": spec.random,
         "slope": [(slope.group, slope.term) for slope in spec.slopes],
         "safeguards": spec.safeguards,

@@ -8,6 +8,7 @@ from wordlikeness.analysis.regression.model import Model
 
 OUTCOMES = {
     "linear": "the rating",
+    "logistic": "the log odds of a yes or a right answer",
     "ordinal": "the log odds of a higher rating",
     "paired": "the log odds of being chosen",
     "split": "the log odds of being chosen",
@@ -28,6 +29,7 @@ def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -
     subject = {
         "linear": "mean rating is",
         "ordinal": f"log odds of a rating of {name.split('|')[0]} or less are",
+        "logistic": "log odds of a yes or a right answer are",
         "split": "log odds of being chosen are",
     }[method]
     # A factor that only gives each of its levels a slope plays no part where that predictor is 0.

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Method = Literal["linear", "ordinal", "paired", "split"]
+Method = Literal["linear", "logistic", "ordinal", "paired", "split"]
 Problem = Literal[
     "no_data", "too_little_data", "constant", "separation", "not_converged", "not_round_robin"
 ]
@@ -24,6 +24,7 @@ class Slope(Record):
 class Specification(Record):
     method: Method
     fixed: str
+    response: str = ""  # a column; by default the task's answer
     random: tuple[str, ...] | None = None  # None: the intercepts and slopes that the design needs
     slopes: tuple[Slope, ...] = ()
     safeguards: bool = False  # see `is_safeguarded`

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import Codes, Floats, Mask, Ratings, coded
+from wordlikeness.analysis.coding import Choices, Codes, Floats, Mask, coded
 from wordlikeness.analysis.regression.formula import quoted
 from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.models.errors import UserError
@@ -77,17 +77,17 @@ class Trials:
     def __init__(
         self, responses: pd.DataFrame, items: pd.DataFrame, participants: pd.DataFrame | None
     ) -> None:
-        self.rated = "rating" in responses
+        self.rated = has_single_items(responses)
         if self.rated:
-            answered = responses[np.isfinite(responses["rating"].to_numpy(dtype=float))]
+            answered = responses
+            self.sides = [coded(responses.assign(rating=0.0), items).item]  # type: ignore[union-attr]
         else:
             answered = responses[responses["left"] != responses["right"]]
+            choices = coded(answered, items)
+            assert isinstance(choices, Choices)
+            self.left_won, self.sides = choices.left_won, [choices.left, choices.right]
+        self.responses, self.size = answered, len(answered)
         self.unanswered = len(responses) - len(answered)
-        answers = coded(answered, items)
-        if isinstance(answers, Ratings):
-            self.outcome, self.sides = answers.rating, [answers.item]
-        else:
-            self.outcome, self.sides = answers.left_won, [answers.left, answers.right]
         self.person, names = pd.factorize(answered["participant"], sort=True)
         people = pd.DataFrame({"participant": names})
         if participants is not None:
@@ -124,9 +124,11 @@ class Trials:
             if own == unit and name not in self._ambiguous
         ]
 
-    def predictor(self, name: str, levels: Sequence[str] | None = None) -> Variable:
+    def predictor(
+        self, name: str, levels: Sequence[str] | None = None, is_response: bool = False
+    ) -> Variable:
         """Numbers, or else a factor. With `levels`, even none, it is a factor whatever it holds."""
-        unit, cells, sides, numeric = self._read(name)
+        unit, cells, sides, numeric = self._read(name, is_response)
         if numeric and levels is None:
             return Variable(name, unit, cells, np.array([_number(c) for c in cells]), sides)
         order = tuple(tidy_cell(level) for level in levels or ())
@@ -149,13 +151,18 @@ class Trials:
 
     def within(self, subset: Mapping[str, Sequence[str]]) -> Mask:
         """The trials that have one of the given values in each column."""
-        kept = np.ones(len(self.outcome), dtype=bool)
+        kept = np.ones(self.size, dtype=bool)
         for name, values in subset.items():
             kept &= self.predictor(name).among(values)
         return kept
 
-    def _read(self, name: str) -> tuple[Unit, list[str], list[Codes], bool]:
+    def _read(
+        self, name: str, is_response: bool = False
+    ) -> tuple[Unit, list[str], list[Codes], bool]:
         """A column's unit, its cells, each side's place in them, and whether they are numbers."""
+        if name in self.responses and (is_response or name not in self._columns):
+            places, values = pd.factorize(self.responses[name], use_na_sentinel=False)
+            return self._tidy(name, "trial", pd.Series(values), [places] * len(self.sides))
         if name not in self._columns:
             known = ", ".join(quoted(str(column)) for column in self._columns)
             raise UserError(f"There is no column “{name}”. The columns are: {known}.")
@@ -164,6 +171,12 @@ class Trials:
         unit, column = self._columns[name]
         owner = self.person if unit == "participant" else np.arange(len(self.person))
         sides = self.sides if unit == "item" else [owner] * len(self.sides)
+        return self._tidy(name, unit, column, sides)
+
+    @staticmethod
+    def _tidy(
+        name: str, unit: Unit, column: pd.Series, sides: list[Codes]
+    ) -> tuple[Unit, list[str], list[Codes], bool]:
         cells = ["" if pd.isna(cell) else str(cell) for cell in column]
         if name in IDENTIFIERS:
             return unit, cells, sides, False
@@ -171,6 +184,11 @@ class Trials:
         used = {cells[row] for side in sides for row in np.flatnonzero(np.bincount(side))}
         given = [cell for cell in used if cell.lower() not in MISSING_NUMBER]
         return unit, cells, sides, bool(given) and all(map(NUMBER.fullmatch, given))
+
+
+def has_single_items(responses: pd.DataFrame) -> bool:
+    """Whether each trial is of one item, rather than a choice between two."""
+    return "rating" in responses or "left" not in responses
 
 
 def tidy_cell(text: str) -> str:
