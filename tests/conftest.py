@@ -8,6 +8,10 @@ from tests.needs import needs_r
 # Tests run side by side, so each keeps to one core.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
+# No test may reach a real service. These are no addresses, so nothing is sent until a test has put
+# a stand-in's in their place. Servers that tests start inherit them.
+os.environ.update(WORDLIKENESS_PROLIFIC_API="none", WORDLIKENESS_SONA_SITES="none")
+
 hypothesis.settings.register_profile(
     "seeded",
     derandomize=True,

@@ -17,8 +17,9 @@ from wordlikeness.db.tables import Base, Researcher, Response, StoredLexicon, St
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
 
-# Files from unfinished forms may name people, and a restored sign-in would undo a Sign out.
-NOT_COPIED = ("upload", "sign_in")
+# Files from unfinished forms may name people, a restored sign-in would undo a Sign out, and
+# whoever holds a backup must not be able to spend a colleague's money.
+NOT_COPIED = ("upload", "sign_in", "prolific_token")
 
 
 def back_up(engine: Engine, target: Path) -> str:

@@ -30,6 +30,8 @@ def upgrade() -> None:
     _record_versions()
     _record_pilots_and_previews()
     _record_sent_forms()
+    _record_prolific()
+    _record_sona_credits()
 
 
 def _request_jobs() -> None:
@@ -310,6 +312,50 @@ def _record_sent_forms() -> None:
         sa.Column("led_to", sa.Text()),
         sa.Column("message", sa.Text(), nullable=False),
     )
+
+
+def _record_prolific() -> None:
+    op.create_table(
+        "prolific_token",
+        _reference("researcher_id", "researcher", primary_key=True),
+        *_required(sa.Text(), "token", "email", "currency"),
+    )
+    op.create_table(
+        "prolific_study",
+        sa.Column("id", sa.Text(), primary_key=True),
+        _reference("study_id", "study", index=True),
+        _reference("researcher_id", "researcher"),
+        *_required(sa.Text(), "workspace", "currency", "status", "problem"),
+        *_required(sa.Integer(), "reward", "places", "places_taken", "unsettled"),
+        *_required(sa.DateTime(), "created_at", "checked_at"),
+        sa.Column("screen_outs_left", sa.Integer()),
+        sa.Column("closing", sa.Boolean(), nullable=False),
+        sa.Column("record_from", sa.DateTime()),
+    )
+    at_prolific = sa.ForeignKey("prolific_study.id", ondelete="CASCADE")
+    op.create_table(
+        "bonus_payment",
+        sa.Column("id", sa.Text(), primary_key=True),
+        sa.Column("prolific_study_id", sa.Text(), at_prolific, nullable=False, index=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        *_required(sa.Integer(), "each", "total"),
+        sa.Column("earlier", sa.JSON(), nullable=False),
+        sa.Column("changed_at", sa.DateTime(), nullable=False),
+    )
+
+
+def _record_sona_credits() -> None:
+    op.create_table(
+        "sona_credit",
+        _reference("participant_id", "participant", primary_key=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime()),
+        sa.Column("problem", sa.Text(), nullable=False),
+    )
+
+
+def _required(kind: sa.types.TypeEngine[Any], *names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=False) for name in names]
 
 
 def _reference(name: str, table: str, **options: bool) -> sa.Column[int]:
