@@ -18,4 +18,4 @@ if find_spec("wordlikeness") is None:
     sys.path.insert(0, str(package.parent))
     os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)  # for the job worker
 
-globals().update(import_module("wordlikeness.server").GUNICORN_SETTINGS)
+globals().update(import_module("wordlikeness.server.on_gunicorn").GUNICORN_SETTINGS)

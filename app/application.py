@@ -20,7 +20,8 @@ DASHBOARD_PATHS = ("admin", "sign-in", "join")
 def create_app(settings: Settings | None = None) -> Flask:
     """The WSGI application. Without `settings`, they come from the environment."""
     settings = settings or Settings.from_environment()
-    app = _survey_app(open_database(settings))
+    settings.require_lasting_disk()
+    app = _survey_app(open_database(settings), settings)
     serve_survey, loading = app.wsgi_app, threading.Lock()
 
     @cache
@@ -43,18 +44,19 @@ def create_dashboard(app: Flask) -> Flask:
     # Imported on a researcher's first visit: serving participants needs no pandas.
     from wordlikeness import admin
 
-    dashboard = _survey_app(app.extensions["engine"])
+    dashboard = _survey_app(app.extensions["engine"], app.extensions["settings"])
     dashboard.config.update(app.config)
     admin.init_app(dashboard)
     return dashboard
 
 
-def _survey_app(engine: Engine) -> Flask:
+def _survey_app(engine: Engine, settings: Settings) -> Flask:
     app = Flask(
         "wordlikeness",
         template_folder=shipped_folder("templates"),
         static_folder=shipped_folder("static"),
     )
+    app.extensions["settings"] = settings
     database.init_app(app, engine)
     security.init_app(app, engine)
     pages.init_app(app)

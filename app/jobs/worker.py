@@ -1,4 +1,4 @@
-"""The job worker: a few processes that run jobs, and one that looks after them."""
+"""The job worker: a few processes that run jobs, and one that looks after them and does chores."""
 
 import logging
 import multiprocessing
@@ -7,47 +7,64 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
+import psutil
+from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import connect
-from wordlikeness.db.uploads import erase_abandoned_uploads
-from wordlikeness.jobs.queue import forget_unrequested_jobs, next_job, recover_jobs
+from wordlikeness.jobs.queue import next_job
 from wordlikeness.jobs.run import Run
 from wordlikeness.settings import Settings
 
 # Whether each process takes slow jobs. One does not, so a regression never waits for training.
 TAKES_SLOW_JOBS = (True, True, False)
-TIDY_EVERY_SECONDS = 600
+SECONDS_AFTER_FAILURE = 30
 
 log = logging.getLogger(__name__)
 
 
-def supervise(parent: int) -> None:
+class Chore(NamedTuple):
+    """Work that recurs. Every server does it, so it must be safe for several to do it at once."""
+
+    function: Callable[[Session], object]
+    every_seconds: float
+
+
+def supervise(settings: Settings, parent: int, chores: Iterable[Chore]) -> None:
+    """Keep the jobs' processes running and the chores done, until the process `parent` ends."""
     _end_with(parent)
     # Participants come first: jobs yield the processor, and each keeps to one core.
-    os.nice(10)
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(10)
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    settings = Settings.from_environment()
     engine, context = connect(settings), multiprocessing.get_context("spawn")
+    for chore in chores:  # a thread each, so that a slow one holds up no other
+        threading.Thread(target=_repeat, args=(engine, chore), daemon=True).start()
     processes: dict[int, multiprocessing.process.BaseProcess] = {}
-    tidy_at = time.monotonic()
     while True:
         for place, slow_too in enumerate(TAKES_SLOW_JOBS):
             if place not in processes or not processes[place].is_alive():
                 arguments = (settings, os.getpid(), slow_too)
                 processes[place] = context.Process(target=_work, args=arguments)
                 processes[place].start()
+        time.sleep(2)
+
+
+def _repeat(engine: Engine, chore: Chore) -> None:
+    while True:
         try:
             with Session(engine) as session:
-                recover_jobs(session)
-                if time.monotonic() >= tidy_at:
-                    forget_unrequested_jobs(session)
-                    erase_abandoned_uploads(session)
-                    tidy_at = time.monotonic() + TIDY_EVERY_SECONDS
+                chore.function(session)
         except Exception as error:  # the database may be restarting
-            log.error("Jobs could not be checked: %s", error)
-        time.sleep(2)
+            log.error("A chore failed, and will be tried again: %s", error)
+            time.sleep(SECONDS_AFTER_FAILURE)
+        time.sleep(chore.every_seconds)
 
 
 def _work(settings: Settings, parent: int, slow_too: bool) -> None:
@@ -70,13 +87,11 @@ def _end_with(parent: int) -> None:
     """Leave no orphan, however the parent ends. An unfinished job is taken up again later."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C without a traceback
     threading.Thread(target=watch, daemon=True).start()
-
-
-if __name__ == "__main__":
-    supervise(int(sys.argv[1]))

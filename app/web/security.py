@@ -36,10 +36,10 @@ HEADERS = {
 class Redactor(logging.Filter):
     """Keeps personal links, recruiters' IDs and IP addresses out of the log."""
 
-    PRIVATE = re.compile(r"((?:/p/|/join/|/s/[^\s?]*\?|\bip=))\S+")
+    PRIVATE = re.compile(r"((?:/p/|/join/|/s/[^\s?]*\?|\bip=))\S+|(HTTPChannel )[^>]+")
 
     def filter(self, record: logging.LogRecord) -> bool:
-        record.msg, record.args = self.PRIVATE.sub(r"\1…", record.getMessage()), ()
+        record.msg, record.args = self.PRIVATE.sub(r"\1\2…", record.getMessage()), ()
         return True
 
 

@@ -1,39 +1,39 @@
-"""Running gunicorn, with the job worker beside it."""
+"""What happens at the start, whichever web server runs."""
 
-import logging
 import os
 import socket
 import subprocess
 import sys
 import threading
 import time
-from typing import Any
 
 from sqlalchemy.orm import Session
 
 from wordlikeness.accounts import first_account_link
 from wordlikeness.db.migrate import open_database
-from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
-from wordlikeness.web.security import Redactor, secret_key
+from wordlikeness.web.security import secret_key
 
 
-def _prepare(server: Any) -> None:
-    """Migrate and make the secret key once, before any worker starts."""
-    logging.getLogger("gunicorn.error").addFilter(Redactor())
-    try:
-        engine = open_database(Settings.from_environment())
-    except UserError as error:
-        sys.exit(f"Error: {error}")
+def prepare_database() -> None:
+    """Migrate and make the secret key once, before anything is served."""
+    settings = Settings.from_environment()
+    settings.require_lasting_disk()
+    engine = open_database(settings)
     secret_key(engine)
     engine.dispose()  # a connection must not cross a fork
 
 
-def _when_ready(server: Any) -> None:
-    for listener in server.LISTENERS:
-        _notice_vanished_clients(listener.sock)
-    _announce(server)
+def finish_starting(listeners: list[socket.socket], address: str) -> None:
+    """Say where the server is, and start the job worker."""
+    for listener in listeners:
+        _notice_vanished_clients(listener)
+    _announce(address.replace("0.0.0.0", "127.0.0.1"))
     threading.Thread(target=_keep_job_worker_running, daemon=True).start()
+
+
+def join_address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def _notice_vanished_clients(listener: socket.socket) -> None:
@@ -44,10 +44,14 @@ def _notice_vanished_clients(listener: socket.socket) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 10)
 
 
-def _announce(server: Any) -> None:
+def _announce(address: str) -> None:
     settings = Settings.from_environment()
-    address = str(server.LISTENERS[0]).replace("0.0.0.0", "127.0.0.1")
+    # Over plain HTTP a password should not cross the network, so the researcher stays local.
+    if settings.public_url.startswith("https:"):
+        address = settings.public_url
     lines = [f"Wordlikeness is running at {address}"]
+    if settings.public_url not in ("", address):
+        lines.append(f"Participants reach it at {settings.public_url}")
     if not settings.database_url:
         lines.append(f"Its data is in {settings.data_folder}")
     engine = open_database(settings)
@@ -65,24 +69,6 @@ def _keep_job_worker_running() -> None:
     # The worker watches this process's id, and ends when this process does.
     while True:
         subprocess.run(
-            [sys.executable, "-m", "wordlikeness.jobs.worker", str(os.getpid())], check=False
+            [sys.executable, "-m", "wordlikeness.server.chores", str(os.getpid())], check=False
         )
         time.sleep(2)
-
-
-GUNICORN_SETTINGS: dict[str, Any] = {
-    "bind": "127.0.0.1:8000",
-    # An idle or slow connection holds a thread, so there are many. They start only when needed,
-    # and the database's pool bounds how many do real work.
-    "worker_class": "gthread",
-    "workers": 2,
-    "threads": 250,
-    "worker_connections": 750,
-    "keepalive": 10,  # longer than a trial takes
-    "graceful_timeout": 5,
-    "loglevel": "warning",
-    "forwarded_allow_ips": "",  # WORDLIKENESS_PROXIES alone decides whose headers are believed
-    "control_socket_disable": True,
-    "on_starting": _prepare,
-    "when_ready": _when_ready,
-}

@@ -1,0 +1,21 @@
+"""The job worker's entry point. Its chores are listed here, above the packages that have them."""
+
+import sys
+
+from wordlikeness.db.uploads import erase_abandoned_uploads
+from wordlikeness.jobs.queue import forget_unrequested_jobs, recover_jobs
+from wordlikeness.jobs.worker import Chore, supervise
+from wordlikeness.settings import Settings
+
+
+def list_chores(settings: Settings) -> list[Chore]:
+    return [
+        Chore(recover_jobs, every_seconds=2),
+        Chore(forget_unrequested_jobs, every_seconds=600),
+        Chore(erase_abandoned_uploads, every_seconds=600),
+    ]
+
+
+if __name__ == "__main__":
+    configured = Settings.from_environment()
+    supervise(configured, int(sys.argv[1]), list_chores(configured))
