@@ -40,6 +40,11 @@ def first_researcher(session: Session) -> Researcher:
     return researcher
 
 
+def is_first(session: Session, researcher: Researcher) -> bool:
+    """The first account looks after the server."""
+    return researcher.id == session.scalar(select(func.min(Researcher.id)))
+
+
 def first_account_link(session: Session) -> str | None:
     """A fresh link's token, as long as the first account has not been set up."""
     researcher = first_researcher(session)

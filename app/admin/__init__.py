@@ -18,7 +18,7 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.views import jobs, models
-from wordlikeness.admin.views.account import account, sign_in
+from wordlikeness.admin.views.account import account, backups, sign_in
 from wordlikeness.admin.views.design import background, extras, lists, texts
 from wordlikeness.admin.views.export import downloads, private_columns, sharing
 from wordlikeness.admin.views.items import items, recordings
@@ -36,7 +36,7 @@ from wordlikeness.web.database import db
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts),
     *(progress, participants, recruiters, pilots, scores, regressions, figures),
-    *(uploaded_people, private_columns),
+    *(uploaded_people, private_columns, backups),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from flask import current_app, g, request
 
+from wordlikeness.accounts import is_first
 from wordlikeness.db.tables import Source
+from wordlikeness.web.database import db
 
 COLLECTED: tuple[Source, ...] = ("survey", "demonstration")
 WITH_RESPONSES: tuple[Source, ...] = (*COLLECTED, "responses")
@@ -17,11 +19,13 @@ class Page(NamedTuple):
     sources: tuple[Source, ...] = ANY
 
 
+BACKUPS = Page("Backups", "admin.backups.index")
 TOOLS = (
     Page("Studies", "admin.studies.index"),
     Page("Calculator", "admin.calculator.index"),
     Page("Workshop", "admin.workshop.index"),
     Page("Lexicons", "admin.lexicons.index"),
+    BACKUPS,
     Page("Account", "admin.account.index"),
 )
 MODELLING = {"Predictions": "predictions", "Grammar": "grammar", "Lexicon and settings": "settings"}
@@ -64,6 +68,11 @@ SECTIONS = {
         Page("Share, copy or delete", "admin.sharing.index"),
     ),
 }
+
+
+def tools() -> list[Page]:
+    """The main menu of the researcher who is signed in."""
+    return [page for page in TOOLS if page != BACKUPS or is_first(db(), g.researcher)]
 
 
 def sections() -> dict[str, list[Page]]:

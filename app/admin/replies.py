@@ -8,6 +8,8 @@ from flask import flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.csv_text import csv_text
+from wordlikeness.db.tables import Study
+from wordlikeness.web.database import current_settings
 
 
 def redirect_with_message(message: str, url: str) -> ResponseReturnValue:
@@ -19,6 +21,14 @@ def next_url() -> str:
     """The path that the form or link asks to return to. Never another site."""
     wanted = request.values.get("next", "")
     return wanted if is_local_path(wanted) else url_for("admin.studies.index")
+
+
+def study_link(study: Study) -> str:
+    """The link for participants: at the public address, even if the researcher came by another."""
+    public_url = current_settings().public_url
+    if not public_url:
+        return url_for("entry.welcome", slug=study.slug, _external=True)
+    return public_url + url_for("entry.welcome", slug=study.slug).removeprefix(request.script_root)
 
 
 def is_local_path(url: str) -> bool:

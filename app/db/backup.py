@@ -20,6 +20,7 @@ from wordlikeness.settings import Settings
 # Files from unfinished forms may name people, a restored sign-in would undo a Sign out, and
 # whoever holds a backup must not be able to spend a colleague's money.
 NOT_COPIED = ("upload", "sign_in", "prolific_token")
+UNFINISHED = "unfinished-backup-"  # begins the name of the folder in which one is built
 
 
 def back_up(engine: Engine, target: Path) -> str:
@@ -28,7 +29,7 @@ def back_up(engine: Engine, target: Path) -> str:
         raise UserError(f"{target} exists already. Choose a new name for the backup.")
     try:
         # Built beside the target and renamed, so that a file of that name is always whole.
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=target.parent) as folder:
             settings = Settings(Path(folder))
             with _opened(settings) as copy, engine.connect() as source, copy.begin():
                 _copy_tables(source, copy.connection())
@@ -47,16 +48,14 @@ def back_up(engine: Engine, target: Path) -> str:
 
 def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) -> str:
     """Make the database hold what the backup does: all of it, or no change at all."""
-    _check_backup(backup)
+    check_backup(backup)
     with tempfile.TemporaryDirectory() as folder:
         # An earlier release's backup is migrated as a copy, so that the file stays as it is.
         settings = Settings(Path(folder))
         shutil.copyfile(backup, database_url(settings).database or "")
         with _opened(settings) as source, writing(session):
             note = ""
-            if not is_sqlite(session):
-                names = ", ".join(Base.metadata.tables)
-                session.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
+            lock_all_tables(session)
             if _is_in_use(session):
                 if not replace:
                     raise UserError(
@@ -67,6 +66,8 @@ def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) ->
                 kept = safe_folder / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.sqlite"
                 back_up(session.connection().engine, kept)
                 note = f"; what was there before is in {kept}"
+                if lost := count_missing_answers(session, backup):
+                    note += f", with the answers that the backup lacks: {lost:,}"
             for table in reversed(Base.metadata.sorted_tables):
                 session.execute(table.delete())
             _copy_tables(source.connection(), session.connection())
@@ -75,22 +76,46 @@ def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) ->
             return _summary(session) + note
 
 
-def _check_backup(backup: Path) -> None:
+def lock_all_tables(session: Session) -> None:
+    """Keep every other writer out until `writing` ends, as SQLite does by itself."""
+    if not is_sqlite(session):
+        names = ", ".join(Base.metadata.tables)
+        session.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
+
+
+def count_missing_answers(session: Session, backup: Path) -> int:
+    """How many of the database's answers the backup lacks, or has otherwise. Previews aside."""
+    # Plain SQL that every release's schema understands. A link is one person in any database.
+    answers = (
+        "SELECT link, trial_number, answer FROM response "
+        "JOIN participant ON participant.id = participant_id WHERE participant.number IS NOT NULL"
+    )
+    with _reading(backup) as file:
+        backed_up = set(file.execute(answers))
+    return sum(tuple(row) not in backed_up for row in session.execute(text(answers)))
+
+
+def check_backup(backup: Path, name: str = "") -> None:
+    """Refuse a file that cannot be restored. `name` is what the user knows it by."""
     try:
-        with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True)) as file:
+        with _reading(backup) as file:
             whole = file.execute("PRAGMA quick_check").fetchone() == ("ok",)
             whole &= bool(file.execute("SELECT count(*) FROM alembic_version").fetchone()[0])
-            file.execute("SELECT count(*) FROM study")
+            file.execute("SELECT 1 FROM study, participant, response LIMIT 0")
     except sqlite3.DatabaseError:
         whole = False
     if not whole:
-        raise UserError(f"{backup} is not a Wordlikeness backup, or is damaged.")
+        raise UserError(f"{name or backup} is not a Wordlikeness backup, or is damaged.")
     log = backup.with_name(f"{backup.name}-wal")
     if log.exists() and log.stat().st_size:
         raise UserError(
             f"{backup} is a working database, and its latest answers are in {log.name}. "
             "Make a backup of it with `wordlikeness backup`, and restore that."
         )
+
+
+def _reading(backup: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True))
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """The job worker's entry point. Its chores are listed here, above the packages that have them."""
 
 import sys
+from functools import partial
 
+from wordlikeness.db.kept_backups import keep_backups
 from wordlikeness.db.uploads import erase_abandoned_uploads
 from wordlikeness.jobs.queue import forget_unrequested_jobs, recover_jobs
 from wordlikeness.jobs.worker import Chore, supervise
@@ -13,6 +15,7 @@ def list_chores(settings: Settings) -> list[Chore]:
         Chore(recover_jobs, every_seconds=2),
         Chore(forget_unrequested_jobs, every_seconds=600),
         Chore(erase_abandoned_uploads, every_seconds=600),
+        Chore(partial(keep_backups, settings=settings), every_seconds=5),
     ]
 
 

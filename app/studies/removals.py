@@ -23,6 +23,7 @@ Removed = tuple[datetime, str, str]  # as in the table
 def restore_backup(session: Session, file: Path, replace: bool, safe_folder: Path) -> str:
     """Restore a backup, repeat the removals made since, and say what happened."""
     with writing(session):
+        backup.lock_all_tables(session)  # first, so that no withdrawal slips in unseen
         removals = {*_removals_in_studies(session), *_recorded(session)}
         # People are known here by their numbers, so none may be given out again.
         numbered = [

@@ -1,8 +1,10 @@
-"""The database session of the current request."""
+"""The database session of the current request, and the settings that it came from."""
 
 from flask import Flask, current_app, g
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
+
+from wordlikeness.settings import Settings
 
 
 def init_app(app: Flask, engine: Engine) -> None:
@@ -12,6 +14,11 @@ def init_app(app: Flask, engine: Engine) -> None:
     def close_session(_error: BaseException | None) -> None:
         if "db" in g:
             g.pop("db").close()
+
+
+def current_settings() -> Settings:
+    settings: Settings = current_app.extensions["settings"]
+    return settings
 
 
 def db() -> Session:

@@ -48,7 +48,7 @@ def test_two_servers_hand_no_list_out_twice_and_run_a_job_once(app, session, set
         (tmp_path / "release").touch()
         wait_until(lambda: has(session, job, state="done"))
         assert runs_in(tmp_path) == [job.result["process"]]
-    assert not settings.data_folder.exists() and not elsewhere.data_folder.exists()
+    assert not [*settings.data_folder.glob("*.sqlite"), *elsewhere.data_folder.glob("*.sqlite")]
 
 
 @on_sqlite
