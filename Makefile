@@ -26,7 +26,7 @@ requirements: .venv/installed-lint
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[languages]'
 	touch $@
 
 .venv/installed-%: .venv/installed

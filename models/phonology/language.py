@@ -10,6 +10,8 @@ from wordlikeness.models.phonology.chart import FeatureChart
 from wordlikeness.models.phonology.encoding import Encoding
 from wordlikeness.models.phonology.errors import NotApplicable, UnknownSegments
 from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Lexicon, Word
+from wordlikeness.models.phonology.orthography import Orthography
+from wordlikeness.models.phonology.speller import Speller
 from wordlikeness.models.phonology.syllabifier import Syllabifier
 from wordlikeness.models.phonology.vowels import recognise_stress, recognise_vowels
 
@@ -24,11 +26,20 @@ class Language:
     and `notes` says so. `vowels` is empty if they are unknown.
 
     A `borrowed` chart gives features alone: a model that needs none is as it is without a chart.
+
+    With an `orthography`, words may be given in spelling. `sources` are sentences for a methods
+    paragraph, on whatever was made automatically.
     """
 
     def __init__(
-        self, lexicon: Lexicon, chart: FeatureChart | None = None, borrowed: bool = False
+        self,
+        lexicon: Lexicon,
+        chart: FeatureChart | None = None,
+        borrowed: bool = False,
+        orthography: Orthography | None = None,
     ) -> None:
+        self.orthography = orthography
+        self.sources: list[str] = []
         self.lexicon = lexicon
         self.chart = chart
         self.segments = chart.segments if chart else lexicon.segments
@@ -80,6 +91,14 @@ class Language:
         for entry in self.lexicon.entries:
             counts[initial_onset(entry.segments)] += entry.count
         return counts
+
+    def spell(self, word: Word) -> str | None:
+        """A spelling that is read as these segments. None if there is no orthography, or none."""
+        return self._speller.spell(word) if self._speller else None
+
+    @cached_property
+    def _speller(self) -> Speller | None:
+        return Speller(self.orthography, self.lexicon.entries) if self.orthography else None
 
     def encoding(self, syllabified: bool) -> Encoding:
         if syllabified not in self._encodings:

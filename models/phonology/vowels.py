@@ -27,7 +27,7 @@ def recognise_vowels(segments: Collection[str]) -> frozenset[str] | None:
     if _is_arpabet(segments):
         return frozenset(s for s in segments if _arpabet_base(s) in ARPABET_VOWELS)
     if all(_ipa_letters(segment) for segment in segments):
-        return frozenset(filter(_is_ipa_vowel, segments))
+        return frozenset(filter(is_ipa_vowel, segments))
     return None
 
 
@@ -50,7 +50,7 @@ def recognise_stress(vowels: Collection[str]) -> frozenset[str]:
 
 def looks_like_vowel(segment: str) -> bool:
     """In ARPABET, IPA or an alphabet near them."""
-    return _arpabet_base(segment) in ARPABET_VOWELS or _is_ipa_vowel(segment.lower())
+    return _arpabet_base(segment) in ARPABET_VOWELS or is_ipa_vowel(segment.lower())
 
 
 def _arpabet_base(segment: str) -> str:
@@ -72,7 +72,7 @@ def _ipa_letters(segment: str) -> list[str]:
     ]
 
 
-def _is_ipa_vowel(segment: str) -> bool:
+def is_ipa_vowel(segment: str) -> bool:
     marks = set(unicodedata.normalize("NFD", segment))
     if marks & SYLLABIC_MARKS:
         return True
