@@ -32,7 +32,11 @@ NUMBERS = {"frequency": "token frequencies", "count": "counts of words"}
 HEADINGS = {
     "transcription": item_columns.HEADINGS["transcription"],
     "word": ("word", "words", "spelling", "orthography", "ortho", "lemma", "item", "onset"),
-    "frequency": ("frequency", "freq", "token frequency", "token freq", "tokens", "token count"),
+    "frequency": (
+        *("frequency", "freq", "token frequency", "token freq", "tokens", "token count"),
+        *("häufigkeit", "frequenz", "frekwencja", "częstość", "frecuencia", "fréquence"),
+        *("frequência", "sıklık", "частота"),
+    ),
     "count": ("count", "type count", "type frequency", "types"),
 }
 MAX_ENTRIES = 500_000

@@ -63,14 +63,20 @@ def _without_attached_marks(segment: str, chart: FeatureChart | None) -> str:
 
 
 def _second_spellings(words: list[Word], chart: FeatureChart | None) -> dict[str, str]:
-    """Each rarer spelling's commonest, unless the chart tells the two apart."""
+    """Each spelling's in the chart, or else its commonest, unless the chart tells them apart."""
     uses = Counter(segment for word in words for segment in word)
     symbols = {segment.upper().rstrip("012") for segment in uses}
     if not chart and symbols <= ARPABET_SYMBOLS and symbols & ARPABET_VOWELS:
         spellings = {s: s.upper() for s in uses if s != s.upper()}
         return {} if set(spellings.values()) & set(uses) else spellings
     rows = chart.rows if chart else {}
-    commonest: dict[object, str] = {}
+    # Without a row, a segment is the chart's of the same sound, if there is just one.
+    sounds = Counter(map(common_spelling, rows))
+    commonest: dict[object, str] = {
+        (common_spelling(segment), None): segment
+        for segment in rows
+        if sounds[common_spelling(segment)] == 1
+    }
     spellings = {
         segment: commonest.setdefault((common_spelling(segment), rows.get(segment)), segment)
         for segment in sorted(uses, key=lambda segment: (-uses[segment], segment))

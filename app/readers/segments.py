@@ -8,7 +8,7 @@ from wordlikeness.design.definition import Item, nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Word
-from wordlikeness.models.phonology.vowels import STRESS_MARKS, looks_like_vowel
+from wordlikeness.models.phonology.vowels import ARPABET_VOWELS, STRESS_MARKS, looks_like_vowel
 from wordlikeness.readers.english_ipa import NOTATIONS, guess_notation, has_plain_vowel, to_arpabet
 from wordlikeness.readers.marks import (
     BOUNDARIES,
@@ -133,7 +133,7 @@ class _Transcriber:
         # Coda marks go: the models syllabify for themselves.
         word = tuple(s if s in self.known else s.removesuffix("Coda") or s for s in word)
         if self.in_arpabet:
-            return mapped(self._in_arpabet(word), self.mapping)
+            return self._stress_lone_vowel(mapped(self._in_arpabet(word), self.mapping))
         return tuple(map(self._as_in_lexicon, self._without_marks(word)))
 
     def _in_arpabet(self, word: Word) -> Word:
@@ -153,6 +153,14 @@ class _Transcriber:
             )
             self.notes[note] = None
         return to_arpabet(text, self.has_digits, self.notation)
+
+    def _stress_lone_vowel(self, word: Word) -> Word:
+        """Dictionaries mark no stress in a monosyllable."""
+        vowels = [segment for segment in word if segment.rstrip("012") in ARPABET_VOWELS]
+        if len(vowels) != 1 or vowels[0] in self.known or f"{vowels[0]}1" not in self.known:
+            return word
+        self.notes["A word of one syllable with no mark of stress was taken as stressed."] = None
+        return tuple(f"{segment}1" if segment in vowels else segment for segment in word)
 
     def _without_marks(self, word: Word) -> Iterator[str]:
         """Boundaries go. A stress mark goes to the next vowel, if the lexicon has such vowels."""

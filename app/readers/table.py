@@ -21,6 +21,7 @@ from wordlikeness.readers.header import (
 )
 from wordlikeness.readers.notation import looks_transcribed
 from wordlikeness.readers.numbers import is_number, numbers_in
+from wordlikeness.readers.spaced_columns import split_spaced_columns
 
 NO_HEADER = 0
 
@@ -129,7 +130,7 @@ def read_table(
 
 def choose_sheet(data: bytes, name: str, expected: Headings, title: str | None = None) -> Sheet:
     """The sheet with that `title` or number. By default the first that is a table, not notes."""
-    sheets = read_sheets(data, name)
+    sheets = [split_spaced_columns(sheet) for sheet in read_sheets(data, name)]
     if not title:
         return max(sheets, key=lambda sheet: _promise(sheet, expected)) if sheets[1:] else sheets[0]
     by_title = {str(place): sheet for place, sheet in enumerate(sheets, 1)}

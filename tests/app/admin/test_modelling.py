@@ -63,11 +63,11 @@ def test_a_cancelled_learner_leaves_the_other_models(app, researcher, calculated
 
 @on_sqlite
 def test_unknown_segments_are_mapped_in_the_browser(app, researcher):
-    files = {"lexicon": upload(LEXICON.replace("ɡ", "g")), "chart": upload(CHART)}
+    files = {"lexicon": upload(LEXICON.replace("ɡ", "G")), "chart": upload(CHART)}
     researcher.get("/admin/lexicons").press("Read the files", **files)
     assert researcher.page.select_one("#new-0")["value"] == "ɡ"
     researcher.press("Map the segments").press("Save the lexicon")
-    assert "g → ɡ" in researcher.text and "token frequencies" in researcher.text
+    assert "G → ɡ" in researcher.text and "token frequencies" in researcher.text
     lexicon = researcher.url.rpartition("/")[2]
 
     researcher.get("/admin/calculator").press("Predict", words_text="g a ɫ", lexicon=lexicon)

@@ -89,7 +89,6 @@ def test_unstressed_arpabet_gets_the_bundled_chart(predict):
         ("spelling-read-as-ipa", "items.csv", ["“word” looks like spelling"]),
         ("spelling-read-as-ipa", "items.csv --lexicon lexicon.txt", ["“word”", "--transcription"]),
         ("short-chart-row", f"{OWN} --features features.txt", ["Row 6: “m” has 8 values for 9"]),
-        ("no-transcription-choice", "items.csv --transcription ipa", ["stress", "arpabet"]),
     ],
 )
 def test_what_cannot_be_guessed_is_asked(predict, case, arguments, causes):

@@ -153,7 +153,7 @@ def test_english_in_arpabet_or_ipa(typed, arpabet):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("B L IH K", "end each vowel in 1"), ("blɪk", "put ˈ before"), ("ˈbɬɪk", r"ɬ \(in w\)")],
+    [("B L IH K IY", "end each vowel in 1"), ("blɪki", "put ˈ before"), ("ˈbɬɪk", r"ɬ \(in w\)")],
 )
 def test_nothing_is_guessed(typed, cause):
     with pytest.raises(UserError, match=cause):
@@ -161,12 +161,12 @@ def test_nothing_is_guessed(typed, cause):
 
 
 @needs_shared
-def test_turkish_names_its_five_segments_and_trains_once_they_are_mapped():
+def test_turkish_names_its_two_segments_and_trains_once_they_are_mapped():
     files = shared("turkish/lexicon.csv"), shared("turkish/features.txt")
     with pytest.raises(UnmappedSegments) as refusal:
         read_language(*files)
     mapping = {found.segment: found.look_alike for found in refusal.value.unknown}
-    assert mapping == {"g": "ɡ", "t͡ʃ": "tʃ", "d͡ʒ": "dʒ", "ɫ": "l", "ɾ": "r"}
+    assert mapping == {"ɫ": "l", "ɾ": "r"}
     assert all(f"{segment} (in " in str(refusal.value) for segment in mapping)
     language = read_language(*files, mapping)
     words = words_of([Item(name=w, transcription=w) for w in ("g a ɾ", "ɾ g a")], language, mapping)
