@@ -17,18 +17,27 @@ from flask_login import current_user
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from wordlikeness.admin import formats, navigation
+from wordlikeness.admin.replies import study_link
 from wordlikeness.admin.views import jobs, models
 from wordlikeness.admin.views.account import account, backups, sign_in
 from wordlikeness.admin.views.design import background, extras, lists, texts
 from wordlikeness.admin.views.export import downloads, private_columns, sharing
 from wordlikeness.admin.views.items import items, recordings
 from wordlikeness.admin.views.models import comparison, joint
-from wordlikeness.admin.views.recruit import participants, pilots, progress, recruiters
+from wordlikeness.admin.views.recruit import (
+    in_person,
+    launch,
+    participants,
+    pilots,
+    progress,
+    recruiters,
+)
 from wordlikeness.admin.views.results import figures, regressions, scores, uploaded_people
 from wordlikeness.admin.views.studies import imports, new, overview
 from wordlikeness.admin.views.tools import calculator, lexicons, workshop
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
+from wordlikeness.launch.site import is_loopback
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies.manage import SLUG
 from wordlikeness.web.database import db
@@ -36,7 +45,7 @@ from wordlikeness.web.database import db
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts),
     *(progress, participants, recruiters, pilots, scores, regressions, figures),
-    *(uploaded_people, private_columns, backups),
+    *(uploaded_people, private_columns, backups, launch, in_person),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000
@@ -52,7 +61,8 @@ def init_app(app: Flask) -> None:
     csrf.init_app(app)
     sign_in.init_app(app, csrf)
     formats.init_app(app)
-    app.jinja_env.globals["navigation"] = navigation
+    app.jinja_env.globals.update(navigation=navigation, study_link=study_link)
+    app.jinja_env.tests["loopback"] = is_loopback
 
     admin = Blueprint("admin", __name__, url_prefix="/admin")
     for view in VIEWS:

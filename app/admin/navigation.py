@@ -49,6 +49,8 @@ SECTIONS = {
         Page("Progress", "admin.progress.index", COLLECTED),
         Page("Participants", "admin.participants.index", COLLECTED),
         Page("Recruiters and payment", "admin.recruiters.index", ("survey",)),
+        Page("Ready to launch?", "admin.launch.index", ("survey",)),
+        Page("In person", "admin.in_person.index", ("survey",)),
         Page("Pilots and versions", "admin.pilots.index", ("survey",)),
     ),
     "Results": (

@@ -2,11 +2,18 @@
 
 from flask import Flask
 
-from wordlikeness.survey import entry_views, personal_views, sound_views, typography
+from wordlikeness.survey import (
+    entry_views,
+    personal_views,
+    shared_computer,
+    sound_views,
+    typography,
+)
 
 
 def init_app(app: Flask) -> None:
     app.register_blueprint(entry_views.pages)
     app.register_blueprint(personal_views.pages)
     app.register_blueprint(sound_views.pages)
+    app.register_blueprint(shared_computer.pages)
     typography.init_app(app)

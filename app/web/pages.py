@@ -4,11 +4,11 @@ import re
 
 from flask import Flask, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 from sqlalchemy.exc import OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
+from werkzeug.urls import iri_to_uri
 
-from wordlikeness.db.tables import Secret
+from wordlikeness.launch.greeting import DATABASE_HEADER, ROOT_HEADER, identify_database
 from wordlikeness.web.database import db
 
 # The database is locked, full, restarting or overloaded: trying again later may work.
@@ -32,8 +32,11 @@ def init_app(app: Flask) -> None:
 
     @app.get("/healthz")
     def healthz() -> ResponseReturnValue:
-        db().execute(select(Secret.name))
-        return "ok", {"Content-Type": "text/plain"}
+        greeting = {
+            ROOT_HEADER: iri_to_uri(request.url_root),
+            DATABASE_HEADER: identify_database(db()),
+        }
+        return "ok", {"Content-Type": "text/plain", **greeting}
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:

@@ -1,0 +1,16 @@
+"""What a server says of itself with /healthz, for the checks to read."""
+
+import hashlib
+
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.tables import Secret
+
+ROOT_HEADER = "X-Wordlikeness-Root"  # how it begins its links
+DATABASE_HEADER = "X-Wordlikeness-Database"
+
+
+def identify_database(session: Session) -> str:
+    """A mark that two installations do not share. Empty if it has never been served from."""
+    key = session.get(Secret, "cookies")
+    return hashlib.sha256(f"mark {key.value}".encode()).hexdigest()[:16] if key else ""
