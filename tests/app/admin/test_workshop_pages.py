@@ -54,11 +54,11 @@ def test_a_refused_form_keeps_what_was_typed(researcher):
 
 @on_sqlite
 def test_the_parts_are_mapped_as_the_lexicon_was(researcher):
-    files = {"lexicon": upload(LEXICON.replace("ɡ", "g")), "chart": upload(CHART)}
+    files = {"lexicon": upload(LEXICON.replace("ɡ", "G")), "chart": upload(CHART)}
     researcher.get("/admin/lexicons").press("Read the files", **files)
     lexicon = researcher.press("Map the segments").press("Save the lexicon").url.rpartition("/")[2]
     parts = {
-        "onsets_text": "onset,transcription\nlg,l g",
+        "onsets_text": "onset,transcription\nlg,l G",
         "tails_text": "tail,transcription\nam,a m",
     }
     construct(researcher, lexicon=lexicon, each="1", **parts)
