@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.table import Table
 
-_USUAL_CODE = re.compile(r"-?(9+[6-9]|77+|88+|666+)|-[1789]|9")
+_USUAL_CODE = re.compile(r"-?(9+[6-9]|77+|88+|66+)|-[1789]|9")
 _LONGEST_SHORT_SCALE = 11
 _ENOUGH_TO_TRUST_A_GAP = 30
 
@@ -28,6 +28,14 @@ def numbers_without_codes(
     listed = ", ".join(f"{code:g} ({count:,}×)" for code, count in sorted(found.items()))
     note = f"In “{column}”, taken as codes for a missing answer and left out: {listed}."
     return [math.nan if number in found else number for number in numbers], [note]
+
+
+def blank_missing_codes(cells: Sequence[str]) -> list[str]:
+    """A column such as age without its 999 or -99. A 9 or an 88 may be true there, and stays."""
+    numbers = {cell: float(cell) for cell in set(cells) if re.fullmatch(r"-?\d+(\.\d+)?", cell)}
+    codes = guess_missing_codes(list(numbers.values()))
+    unanswered = {c for c, n in numbers.items() if n in codes and (n >= 99 or n <= -9)}
+    return ["" if cell in unanswered else cell for cell in cells]
 
 
 def parse_missing_codes(text: str | None) -> list[float] | None:

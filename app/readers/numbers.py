@@ -8,6 +8,7 @@ from wordlikeness.models.errors import UserError
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "-", "."})
 _SIGNS = str.maketrans("−–", "--", "\xa0\u2009\u202f'’")
+_LABELLED_POINT = re.compile(r"(-?\d+)\s*[-–=:(].*[^\W\d].*|\D+\((-?\d+)\)")
 
 
 def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -25,6 +26,12 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return cell.translate(_SIGNS).lower() in MISSING
+
+
+def strip_label(cell: str) -> str:
+    """The number of a choice such as “7 - very good”."""
+    labelled = _LABELLED_POINT.fullmatch(cell)
+    return labelled[1] or labelled[2] if labelled else cell
 
 
 def numbers_in(cells: Collection[str], separator: str, where: str) -> dict[str, float]:

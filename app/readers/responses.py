@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 import pandas as pd
 
 from wordlikeness.design.definition import Item, Task, nfc
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.cells import refuse
+from wordlikeness.readers.cells import Row, refuse
 from wordlikeness.readers.kept_rows import guess_left_out, keep_answered, keep_rows
-from wordlikeness.readers.missing_codes import numbers_without_codes
-from wordlikeness.readers.numbers import is_missing, is_number
+from wordlikeness.readers.missing_codes import blank_missing_codes, numbers_without_codes
+from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.other_columns import OtherColumn, describe_items, describe_other_columns
 from wordlikeness.readers.table import GUESSED, Layout, Table, stimulus_fault
 from wordlikeness.readers.tools.base import SUBMISSION, ResultsTable, RowGroup
@@ -22,12 +22,21 @@ HEADINGS = {
     "participant": (
         *("participant", "participant id", "subject", "subject id", "subj", "prolific_pid"),
         *("prolific id", "worker id", "run id", "participant number", "subject nr", "rater"),
-        *("respondent", "response id", "pid", SUBMISSION),
+        *("respondent", "response id", "pid", "participant private id", "versuchsperson", "vp"),
+        *("proband", "teilnehmer", "sujet", "sujeto", "participante", "uczestnik", "katılımcı"),
+        *("участник", SUBMISSION),
     ),
-    "item": ("item", "nonword", "word", "stimulus", "content", "sentence"),
+    "item": (
+        *("item", "nonword", "word", "stimulus", "content", "sentence", "pseudoword", "wort"),
+        *("mot", "palabra", "palavra", "słowo", "kelime", "слово"),
+    ),
     "left": ("left", "left item", "left word", "item1", "word1"),
     "right": ("right", "right item", "right word", "item2", "word2"),
-    "rating": ("rating", "response", "value", "answer", "judgement", "judgment"),
+    "rating": (
+        *("rating", "response", "value", "answer", "judgement", "judgment", "slider.response"),
+        *("urteil", "bewertung", "antwort", "jugement", "réponse", "respuesta", "resposta"),
+        *("ocena", "odpowiedź", "puan", "оценка"),
+    ),
     "chosen": ("chosen", "choice", "winner"),
 }
 COLUMNS: dict[Task, tuple[str, ...]] = {
@@ -128,6 +137,9 @@ def read_responses(
 
     shown = stimuli[0] if len(stimuli) == 1 else None
     others = describe_other_columns(table, columns.values(), people, shown, items)
+    if reading.missing is None or reading.missing:
+        others, more = _blank_background_codes(others)
+        notes += more
     notes += _note_shared_items(columns, shown, others)
     of_trials = {column.name: column.cells for column in others if column.level == "trial"}
     of_people = {column.name: column.cells for column in others if column.level == "participant"}
@@ -187,7 +199,11 @@ def _read_ratings(
     table: ResultsTable, column: str, reading: Reading
 ) -> tuple[ResultsTable, list[float], list[str]]:
     """The rows that have a rating, and those ratings on the scale that participants saw."""
-    numbers, notes = numbers_without_codes(table, column, reading.missing)
+    cells = zip(table.rows, table.cells(column), strict=True)
+    points = replace(
+        table, columns=[column], rows=[Row(r.number, [strip_label(c)]) for r, c in cells]
+    )
+    numbers, notes = numbers_without_codes(points, column, reading.missing)
     table = table.only(not math.isnan(number) for number in numbers)
     if not table.rows:
         raise UserError(f"{table.name}, column “{column}”: it has nothing but missing codes.")
@@ -203,6 +219,18 @@ def _read_ratings(
     elif start:
         notes.append(f"A recorded 0 stands for {start:g}, so that is added to every rating.")
     return table, [number + start for number in numbers if not math.isnan(number)], notes
+
+
+def _blank_background_codes(others: Sequence[OtherColumn]) -> tuple[list[OtherColumn], list[str]]:
+    """An age of 999 would be fitted as an age."""
+    columns, notes = [], []
+    for column in others:
+        is_answer = column.level == "participant" and not column.private
+        cells = blank_missing_codes(column.cells) if is_answer else column.cells
+        if codes := ", ".join(sorted(set(column.cells) - set(cells))):
+            notes.append(f"In “{column.heading}”, taken as codes for a missing answer: {codes}.")
+        columns.append(replace(column, cells=cells))
+    return columns, notes
 
 
 def _read_stimuli(

@@ -44,6 +44,7 @@ def read(table: Table) -> ResultsTable:
         replace(table, columns=[spellings.get(c, c) for c in table.columns])
     )
     _number_submissions(records)
+    _drop_shared_prompt(records)
     for _, cells in records:
         cells["response"] = _get_response(cells)
         cells |= {column: _strip_markup(cell) for column, cell in cells.items() if "<" in cell}
@@ -83,6 +84,21 @@ def _number_submissions(records: list[Record]) -> None:
                 submission += 1
             last = float(count)
         cells.setdefault(SUBMISSION, str(submission))
+
+
+def _drop_shared_prompt(records: list[Record]) -> None:
+    """A paragraph that most stimuli have, such as “Press 1 to 7”, is no part of any item."""
+    shown = {cells.get("stimulus", "") for _, cells in records}
+    split = {markup: re.split(r"(?=<(?:p|div|br|h\d)\b)", markup) for markup in shown}
+    texts = {m: list(filter(None, map(_strip_markup, parts))) for m, parts in split.items()}
+    texts = {markup: parts for markup, parts in texts.items() if parts[1:]}
+    uses = Counter(text for parts in texts.values() for text in set(parts))
+    prompts = {text for text, count in uses.items() if count > max(len(texts) / 2, 1)}
+    items = {m: " ".join(t for t in parts if t not in prompts) for m, parts in texts.items()}
+    if prompts and all(items.values()) and len(set(items.values())) == len(items):
+        for _, cells in records:
+            if cells.get("stimulus") in items:
+                cells["stimulus"] = items[cells["stimulus"]]
 
 
 def _get_response(cells: dict[str, str]) -> str:

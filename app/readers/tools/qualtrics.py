@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from statistics import median_low
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, Sheet
 from wordlikeness.readers.header import folded
-from wordlikeness.readers.numbers import is_missing, is_number
+from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.tools.base import (
     Record,
     ResultsTable,
@@ -37,7 +38,7 @@ _OWN_COLUMNS = frozenset(
     ]
 )
 _NOT_A_RATING = re.compile(r"(_TEXT|_DO(_.*)?|(First|Last) Click|Page Submit|Click Count)$")
-_LABELLED_POINT = re.compile(r"(-?\d+)\s*[-–=:(].*[^\W\d].*|\D+\((-?\d+)\)")
+_ABOUT_THE_PERSON = re.compile("age|gender|sex|consent|education|handedness|dialect|language")
 _NOT_PARTICIPANTS = {
     "Status": ("1", "2", "8", "9", "Survey Preview", "Survey Test", "Spam"),
     "Finished": ("0", "False", "FALSE"),
@@ -88,7 +89,7 @@ def read(sheet: Sheet) -> ResultsTable:
             number,
             {
                 "item": item,
-                "rating": _strip_label(cells[column]),
+                "rating": strip_label(cells[column]),
                 "question": question,
                 "column": column,
             }
@@ -136,27 +137,23 @@ def _avoid_own_headings(heading: str) -> str:
     return f"{heading} (answer)" if taken else heading
 
 
-def _strip_label(cell: str) -> str:
-    """The number of a choice such as “7 - very good”."""
-    labelled = _LABELLED_POINT.fullmatch(cell)
-    return labelled[1] or labelled[2] if labelled else cell
-
-
 def _find_rated_questions(
     wordings: dict[str, str], people: list[Record]
 ) -> dict[str, dict[str, str]]:
     """For each question that is asked of several items, the item of each of its columns."""
-    rated = {}
+    rated, given = {}, {}
     for name, wording in wordings.items():
-        points = {_strip_label(cells[name]) for _, cells in people}
+        points = {strip_label(cells[name]) for _, cells in people}
         points = {point for point in points if not is_missing(point)}
         is_answer = folded(name) not in _OWN_COLUMNS and not _NOT_A_RATING.search(name)
         if is_answer and points and 2 * sum(map(is_number, points)) > len(points):
             rated[name] = wording
+            given[name] = [int(point) for point in points if point.isdecimal() and len(point) < 9]
+    background = _find_background_questions(rated, given)
     # Columns belong together if their wordings differ in one place: that is the item.
     alike: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, wording in rated.items():
-        for question, item in _split_wording(name, wording):
+    for name in (name for name in rated if name not in background):
+        for question, item in _split_wording(name, rated[name]):
             alike[question][name] = item
     questions: dict[str, dict[str, str]] = {}
     taken: set[str] = set()
@@ -171,6 +168,15 @@ def _find_rated_questions(
     return questions | {
         w: {name: w} for name, w in rated.items() if questions and name not in taken
     }
+
+
+def _find_background_questions(wordings: dict[str, str], given: dict[str, list[int]]) -> set[str]:
+    """Those that may be worded as the items are: “Age”, or any answered far off a short scale."""
+    found = {name for name in wordings if _ABOUT_THE_PERSON.fullmatch(folded(wordings[name]))}
+    top = median_low([max(points) for points in given.values() if points] or [0])
+    if 0 < top <= 11:
+        found |= {n for n, points in given.items() if points and min(points) > max(2 * top, 11)}
+    return found
 
 
 def _split_wording(name: str, wording: str) -> list[tuple[str, str]]:
