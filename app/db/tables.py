@@ -175,6 +175,7 @@ class Calculation(Base):
     lexicon_id: Mapped[int | None] = _part_of("lexicon")  # None: English
     model_options: Mapped[dict[str, Any]] = mapped_column(default=dict)
     recipe: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)  # of the workshop
+    notes: Mapped[str | None]  # on how the words were read
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     lexicon: Mapped[StoredLexicon | None] = relationship()

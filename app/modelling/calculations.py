@@ -26,12 +26,14 @@ def add_calculation(
     name: str,
     items: Sequence[Item],
     lexicon: StoredLexicon | None,
+    notes: Sequence[str] = (),
 ) -> Calculation:
     with writing(session):
         old = [found.id for found in calculations_of(session, owner)[KEPT - 1 :]]
         session.execute(delete(Calculation).where(Calculation.id.in_(old)))
         fields: list[dict[str, Any]] = [item.model_dump() for item in items]
         added = Calculation(owner_id=owner.id, name=name, items=fields, lexicon=lexicon)
+        added.notes = " ".join(notes)
         session.add(added)
     return added
 

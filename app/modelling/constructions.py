@@ -25,6 +25,7 @@ class Recipe(BaseModel):
     each: int
     scale: str
     dropped: list[str] = []
+    notes: list[str] = []  # on how the two tables were read
 
     def audit_candidates(self, lexicon: StoredLexicon | None) -> list[Finding]:
         language, mapping = language_of(lexicon), _saved_mapping(lexicon)
@@ -38,9 +39,8 @@ class Recipe(BaseModel):
 def add_every_candidate(
     session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
 ) -> Calculation:
-    return _store_findings(
-        session, owner, lexicon, "Every candidate", recipe.audit_candidates(lexicon), None
-    )
+    findings = recipe.audit_candidates(lexicon)
+    return _store_findings(session, owner, lexicon, "Every candidate", findings, None, recipe.notes)
 
 
 def add_construction(
@@ -49,7 +49,13 @@ def add_construction(
     """The balanced items, and a sentence on how well they meet the demands."""
     made = construct(recipe.audit_candidates(lexicon), recipe.each)
     added = _store_findings(
-        session, owner, lexicon, "Constructed items", made.findings, recipe.model_dump()
+        session,
+        owner,
+        lexicon,
+        "Constructed items",
+        made.findings,
+        recipe.model_dump(),
+        recipe.notes,
     )
     return added, made.verdict
 
@@ -88,9 +94,10 @@ def _store_findings(
     name: str,
     findings: Sequence[Finding],
     recipe: dict[str, Any] | None,
+    notes: Sequence[str],
 ) -> Calculation:
     items = [finding.item for finding in findings]
-    added = add_calculation(session, owner, f"{name} ({len(items):,})", items, lexicon)
+    added = add_calculation(session, owner, f"{name} ({len(items):,})", items, lexicon, notes)
     # The items are in the language's own segments now, which must not be mapped a second time.
     used = {segment for finding in findings for segment in finding.onset + finding.tail}
     unchanged = {segment: segment for segment in _saved_mapping(lexicon) if segment in used}

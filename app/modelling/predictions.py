@@ -11,6 +11,7 @@ from wordlikeness.csv_text import csv_text
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Calculation, JobRequest, Study
+from wordlikeness.design.definition import nfc
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.training import predict_job, request_scoring, request_stored_fits
 from wordlikeness.models import registry
@@ -18,7 +19,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.family import find_plug_ins
 from wordlikeness.models.fit import Result
 from wordlikeness.readers.header import folded
-from wordlikeness.readers.item_columns import HEADINGS
+from wordlikeness.readers.item_columns import HEADINGS, describe_reading
 from wordlikeness.readers.items import numbers_by_item
 from wordlikeness.readers.numbers import is_number
 from wordlikeness.readers.table import Table
@@ -75,9 +76,16 @@ def predictions_of(session: Session, subject: Study | Calculation) -> Prediction
     )
 
 
-def add_outside_predictions(session: Session, study: Study, table: Table) -> list[str]:
-    """Each column of numbers becomes a model, in place of any earlier one of its name."""
-    definition, names = definition_of(study), table.column(*HEADINGS["item"])
+def add_outside_predictions(session: Session, study: Study, table: Table) -> str:
+    """Each column of numbers becomes a model, in place of any earlier one of its name.
+
+    Returns sentences on what was added, and how the table was read.
+    """
+    definition = definition_of(study)
+    known, headed = set(map(nfc, definition.items_by_name)), table.find(*HEADINGS["item"])
+    # Row numbers may equal the names of numbered items, so a heading decides first.
+    matches = {c: len(known.intersection(map(nfc, table.cells(c)))) for c in table.columns}
+    names = headed if headed and matches[headed] else max(matches, key=matches.__getitem__)
     own = {folded(name) for name in (names, "score", *definition.attribute_names)}
     added = {
         column: numbers_by_item(table, names, column, definition.items)
@@ -89,7 +97,8 @@ def add_outside_predictions(session: Session, study: Study, table: Table) -> lis
     if taken := [name for name in added if registry.is_installed(name) or name == "item"]:
         raise UserError(f"“{taken[0]}” is the name of an installed model. Rename that column.")
     _store_outside(session, study, added, [])
-    return list(added)
+    (reading,) = describe_reading(table, {"item": names})
+    return f"Added to the comparison: {', '.join(added)[:500]}. {reading[:500]}"
 
 
 def remove_outside_predictions(session: Session, study: Study, name: str) -> None:

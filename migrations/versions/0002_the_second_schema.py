@@ -19,6 +19,7 @@ def upgrade() -> None:
     _record_sign_ins()
     _record_removals()
     _keep_recipes()
+    _keep_notes_on_reading()
     _move_learner_settings()
     _record_playback()
     _decode_recordings()
@@ -81,6 +82,10 @@ def _record_sign_ins() -> None:
 
 def _keep_recipes() -> None:
     op.add_column("calculation", sa.Column("recipe", sa.JSON()))
+
+
+def _keep_notes_on_reading() -> None:
+    op.add_column("calculation", sa.Column("notes", sa.Text()))
 
 
 def _move_learner_settings() -> None:

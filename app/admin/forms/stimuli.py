@@ -18,7 +18,7 @@ from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import Item
 from wordlikeness.modelling.constructions import Recipe
 from wordlikeness.modelling.lexicons import language_of
-from wordlikeness.readers.words import read_words
+from wordlikeness.readers.words import distinct_items, read_word_list
 from wordlikeness.stimuli.sonority import SCALES
 
 SCALE_LABELS = {name: label for name, (_, label) in SCALES.items()}
@@ -42,16 +42,25 @@ class WorkshopForm(Form):
 
     def read_recipe(self) -> Recipe | None:
         """None if a table cannot be read; its error is then beside it."""
-        onsets, tails = self._read_parts("onset"), self._read_parts("tail")
+        onsets, on_onsets = self._read_parts("onset")
+        tails, on_tails = self._read_parts("tail")
         if not (onsets and tails):
             return None
-        return Recipe(onsets=onsets, tails=tails, each=self.each.data, scale=self.scale.data)
+        notes = [
+            *on_onsets,
+            *on_tails,
+            "To change a guess, use the headings onset or tail, and transcription.",
+        ]
+        return Recipe(
+            onsets=onsets, tails=tails, each=self.each.data, scale=self.scale.data, notes=notes
+        )
 
-    def _read_parts(self, kind: str) -> list[Item]:
+    def _read_parts(self, kind: str) -> tuple[list[Item], list[str]]:
         with self.errors_shown(self[f"{kind}s"]):
             inventory = language_of(self.chosen_lexicon).segments
-            return read_words(*posted_file(f"{kind}s"), kind, inventory)
-        return []
+            parts = read_word_list(*posted_file(f"{kind}s"), None, inventory, kind)
+            return distinct_items(parts), [f"The {kind}s:", *parts.notes] if parts.notes else []
+        return [], []
 
 
 class DropItemsForm(Form):

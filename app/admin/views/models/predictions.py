@@ -35,8 +35,7 @@ def predictions() -> ResponseReturnValue:
     form = OutsidePredictionsForm()
     if form.validate_on_submit():
         with form.errors_shown(form.outside):
-            added = add_outside_predictions(db(), g.study, items_table(*posted_file("outside")))
-            message = f"Added to the comparison: {', '.join(added)[:500]}."
+            message = add_outside_predictions(db(), g.study, items_table(*posted_file("outside")))
             return redirect_with_message(message, url_for(".predictions"))
     found = predictions_of(db(), g.subject)
     return render_template(

@@ -17,6 +17,7 @@ from wordlikeness.admin.uploads import (
     stored_upload,
 )
 from wordlikeness.db.tables import Study
+from wordlikeness.readers.item_columns import describe_reading, guess_item_columns
 from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.missing_codes import parse_missing_codes
 from wordlikeness.readers.responses import read_responses, responses_table
@@ -70,9 +71,11 @@ def scores(upload_id: int) -> ResponseReturnValue:
 def responses(upload_id: int) -> ResponseReturnValue:
     """Two steps: the columns, and then what was made of them."""
     file, file_form = stored_upload(upload_id), FileForm(request.args)
-    items_id, items = file_form.items.data, []
+    items_id, items, on_items = file_form.items.data, [], []
     if items_id:
-        items = read_items(items_table(*stored_upload(items_id)))
+        listed = items_table(*stored_upload(items_id))
+        columns = guess_item_columns(listed)
+        items, on_items = read_items(listed, columns), describe_reading(listed, columns)
     table = form = read = None
     with file_form.errors_shown():
         if file_form.validate():
@@ -95,6 +98,7 @@ def responses(upload_id: int) -> ResponseReturnValue:
         table=table,
         form=form,
         read=read,
+        on_items=on_items,
         level_names=LEVEL_NAMES,
     )
 

@@ -39,11 +39,7 @@ def index() -> ResponseReturnValue:
             except UnclearColumns as error:
                 flash(str(error)[:LONGEST_MESSAGE])
                 return _ask_for_columns(file, form)
-            response = _calculate(words, lexicon, form)
-            if words.notes:
-                notes = " ".join(words.notes)[:LONGEST_MESSAGE]
-                flash(f"{notes} To change that, go back and press “{form.choose.label.text}”.")
-            return response
+            return _calculate(words, lexicon, form)
     earlier = calculations_of(db(), g.researcher)
     return render_template("admin/tools/calculator.html", form=form, earlier=earlier)
 
@@ -73,6 +69,8 @@ def _calculate(
 ) -> ResponseReturnValue:
     items = distinct_items(words)
     name = ", ".join(item.name[:30] for item in items[:3]) + (" …" if items[3:] else "")
-    added = add_calculation(db(), g.researcher, name, items, lexicon)
+    advice = f"To change that, give the words again and press “{form.choose.label.text}”."
+    notes = [*words.notes, advice] if words.notes else []
+    added = add_calculation(db(), g.researcher, name, items, lexicon, notes)
     page = "audit" if form.audit.data else "predictions"
     return redirect(url_for(f"admin.modelling.calculation.{page}", calculation_id=added.id), 303)
