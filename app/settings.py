@@ -59,6 +59,11 @@ def default_host() -> str:
     return "0.0.0.0" if is_on_platform() else "127.0.0.1"
 
 
+def cache_folder() -> Path:
+    """For what can be computed again. Commands use it too, which may have no data folder."""
+    return Path(os.environ.get("WORDLIKENESS_CACHE") or "~/.cache/wordlikeness").expanduser()
+
+
 def shipped_folder(name: str) -> Path:
     """`templates`, `static` or `migrations`: inside the package in a wheel, else beside it."""
     package = Path(__file__).resolve().parent

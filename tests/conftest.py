@@ -3,7 +3,7 @@ import os
 import hypothesis
 import pytest
 
-from tests.needs import needs_r
+from tests.needs import ROOT, needs_r
 
 # Tests run side by side, so each keeps to one core.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -11,6 +11,9 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 # No test may reach a real service. These are no addresses, so nothing is sent until a test has put
 # a stand-in's in their place. Servers that tests start inherit them.
 os.environ.update(WORDLIKENESS_PROLIFIC_API="none", WORDLIKENESS_SONA_SITES="none")
+
+# Ready languages' lexicons are built once for all tests, and not in the developer's own cache.
+os.environ.update(WORDLIKENESS_CACHE=str(ROOT / "build" / "cache"))
 
 hypothesis.settings.register_profile(
     "seeded",

@@ -9,6 +9,7 @@ from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.chart import FeatureChart
 from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Entry, Word
+from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.models.phonology.vowels import looks_like_vowel
 from wordlikeness.readers import item_columns
 from wordlikeness.readers.cells import Row, Sheet, decoded, is_workbook, refuse
@@ -18,6 +19,7 @@ from wordlikeness.readers.marks import split_segments
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, SAMPLE, count_letters
 from wordlikeness.readers.numbers import is_missing, is_number
 from wordlikeness.readers.segments import SegmentMap, mapped
+from wordlikeness.readers.spelling import SPELLING_HEADINGS, holds_spelling
 from wordlikeness.readers.table import (
     GUESSED,
     Layout,
@@ -26,12 +28,13 @@ from wordlikeness.readers.table import (
     stimulus_fault,
     with_header,
 )
+from wordlikeness.readers.unspaced import is_unspaced, looks_spelled, split_unspaced
 
 Number = Literal["frequency", "count"]
 NUMBERS = {"frequency": "token frequencies", "count": "counts of words"}
 HEADINGS = {
     "transcription": item_columns.HEADINGS["transcription"],
-    "word": ("word", "words", "spelling", "orthography", "ortho", "lemma", "item", "onset"),
+    "word": ("word", "words", "spelling", "orthography", "ortho", "lemma", "item", "onset", "form"),
     "frequency": (
         *("frequency", "freq", "token frequency", "token freq", "tokens", "token count"),
         *("häufigkeit", "frequenz", "frekwencja", "częstość", "frecuencia", "fréquence"),
@@ -49,6 +52,7 @@ _CMUDICT_LINE = re.compile(r"(\S+?)(\(\d+\))? +([A-Z]{1,2}[012]?(?: [A-Z]{1,2}[0
 class Entries(NamedTuple):
     entries: list[Entry]
     notes: list[str]  # on how they were read
+    source: str = ""  # a sentence for the methods, if they were transcribed automatically
 
 
 def lexicon_sheet(data: bytes, name: str, title: str | None = None) -> Sheet:
@@ -66,16 +70,36 @@ def read_entries(
     layout: Layout = GUESSED,
     chosen: Mapping[str, str] | None = None,
     mapping: SegmentMap | None = None,
+    orthography: Orthography | None = None,
 ) -> Entries:
     """`chosen` gives columns for the roles in `HEADINGS`, and `number` what a lone column of
-    numbers means. What they leave open is guessed.
+    numbers means. What they leave open is guessed. An `orthography` reads a list of spellings.
     """
     sheet = lexicon_sheet(data, name, layout.sheet)
     is_cmudict = sheet.rows[0].number == 0  # its header is ours
     table = with_header(sheet, HEADINGS, None if is_cmudict else layout.header, optional=True)
     columns = _guess_columns(table, chosen or {})
     known = {*(chart.segments if chart else ()), *(mapping or ())}
-    words = _words(table, columns["transcription"], known)
+    _refuse_several_languages(table)
+    source, how_split = "", list[str]()
+    column = columns["transcription"]
+    if (
+        orthography
+        and not (chosen or {}).get("transcription")
+        and holds_spelling(table, column, orthography)
+    ):
+        columns["word"] = columns.pop("transcription")
+        words = _transcribe(table, column, orthography)
+        source = f"The lexicon's words were transcribed automatically by {orthography.source}."
+        step = len(words) // 3 + 1
+        examples = zip(table.cells(column)[::step], words[::step], strict=True)
+        how_split = [f"In the lexicon, {cell} is read as {' '.join(w)}." for cell, w in examples]
+    else:
+        words = _words(table, column, known)
+        if is_unspaced(words) and not known.issuperset(word[0] for word in words):
+            _refuse_spelling(table, column, bool((chosen or {}).get("transcription") or chart))
+            words, note = split_unspaced(words, chart.segments if chart else ())
+            how_split = [note]
     if mapping:  # first, since the user's word on a segment overrules ours
         words = [mapped(word, mapping) for word in words]
     words, remarks = clean_words(words, chart)
@@ -98,7 +122,7 @@ def read_entries(
         else [None] * size,
         strict=True,
     )
-    return Entries([Entry(*entry) for entry in entries], notes + remarks)
+    return Entries([Entry(*entry) for entry in entries], notes + how_split + remarks, source)
 
 
 def _cmudict(data: bytes, name: str) -> Sheet | None:
@@ -133,6 +157,7 @@ def _guess_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     texts = [c for c in table.columns if c not in numeric]
     if "transcription" not in given:
         likely = item_columns.transcription_columns(table, (), HEADINGS | {"item": ("onset",)})
+        likely = [column for column in likely if any(table.cells(column))]
         last = texts[-1:] if len(texts) == 1 or not table.layout.header else []
         found["transcription"] = (
             next(iter(likely), None)
@@ -171,6 +196,8 @@ def _guess_meaning(
 
 def _words(table: Table, column: str, known: Collection[str]) -> list[Word]:
     cells = table.cells(column)
+    if table.find("Parameter_ID"):  # CLDF: _ parts words, and a/b is written a and analysed as b
+        cells = [re.sub(r"\S+/(?=\S)", "", cell).replace(" _ ", " # ") for cell in cells]
     with_dots = [cell for cell in cells if "." in cell]
     # Phonological CorpusTools writes p.a.l.i.k. Dots between syllables are another matter.
     parts = [part for cell in with_dots[:SAMPLE] for part in cell.split(".")]
@@ -186,13 +213,38 @@ def _words(table: Table, column: str, known: Collection[str]) -> list[Word]:
         for cell, word in zip(cells, words, strict=True)
     )
     refuse(table.name, table.problems(column, faults))
-    if 2 * sum(len(word) == 1 and len(word[0]) > 2 for word in words) > len(words):
-        example = next(word[0] for word in words if len(word[0]) > 2)
-        raise UserError(
-            f"{table.name}, column “{column}”: put spaces between the segments of each "
-            f"transcription, such as “{example[:40]}”."
-        )
     return words
+
+
+def _transcribe(table: Table, column: str, orthography: Orthography) -> list[Word]:
+    cells = table.cells(column)
+    length = f"a word needs 1 to {MAX_WORD_LENGTH} letters"
+    faults = (stimulus_fault(c) or ("" if 0 < len(c) <= MAX_WORD_LENGTH else length) for c in cells)
+    refuse(table.name, table.problems(column, faults))
+    return orthography.transcribe_all(cells)
+
+
+def _refuse_spelling(table: Table, column: str, vouched_for: bool) -> None:
+    """Read as IPA, a spelling would give wrong segments without a sign."""
+    cells = table.cells(column)
+    named = folded(column) in map(folded, HEADINGS["transcription"])
+    if not (vouched_for or named) and (folded(column) in SPELLING_HEADINGS or looks_spelled(cells)):
+        example = max(cells[:SAMPLE], key=len)[:40]
+        raise UserError(
+            f"{table.name}, column “{column}” looks like spelling (“{example}”). "
+            "Give an orthography or a language. If it is IPA, head the column transcription; in "
+            "another notation, put spaces between the segments."
+        )
+
+
+def _refuse_several_languages(table: Table) -> None:
+    """A CLDF word list often has many."""
+    column = table.find("Language_ID")
+    if column and (found := sorted(set(table.cells(column))))[1:]:
+        raise UserError(
+            f"{table.name} has words of {len(found):,} languages, such as {found[0][:40]} and "
+            f"{found[1][:40]}. Keep the rows of one."
+        )
 
 
 def _counts(table: Table, column: str) -> list[int]:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from wordlikeness.models.phonology.chart import FeatureChart
+from wordlikeness.models.phonology.ipa import TONE_MARKS, attach_tones, common_spelling
 from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.models.phonology.vowels import (
     ARPABET_VOWELS,
@@ -10,7 +11,7 @@ from wordlikeness.models.phonology.vowels import (
     looks_like_vowel,
     recognise_vowels,
 )
-from wordlikeness.readers.marks import BOUNDARIES, common_spelling, without_stress_marks
+from wordlikeness.readers.marks import BOUNDARIES, without_stress_marks
 from wordlikeness.readers.notation import ARPABET_SYMBOLS
 
 _BETWEEN_PRONUNCIATIONS = frozenset("~,;/")
@@ -21,7 +22,9 @@ def clean_words(words: list[Word], chart: FeatureChart | None) -> tuple[list[Wor
     uses = Counter(segment for word in words for segment in word)
     foreign = set(uses) - set(chart.segments if chart else ())
     marks = foreign & (BOUNDARIES | _BETWEEN_PRONUNCIATIONS | STRESS_MARKS | {"'"})
-    if marks and not chart and recognise_vowels(foreign - marks) is None:
+    tones = {segment for segment in foreign if not segment.strip(TONE_MARKS)}
+    is_readable = chart or recognise_vowels(foreign - marks - tones) is not None
+    if not is_readable:
         marks &= STRESS_MARKS | {"."}  # in an unknown alphabet, the others may be letters
     notes = []
     if dividers := marks & _BETWEEN_PRONUNCIATIONS:
@@ -41,6 +44,9 @@ def clean_words(words: list[Word], chart: FeatureChart | None) -> tuple[list[Wor
             "were left out. For stress to count, put it on the vowel: ˈa or a1."
         )
         words = _replaced(words, changes)
+    if tones and is_readable:
+        notes.append(f"The tones {' '.join(sorted(tones))} were put on the vowel before them.")
+        words = [attach_tones(word, chart.rows if chart else ()) for word in words]
     if spellings := _second_spellings(words, chart):
         pairs = ", ".join(f"{old} as {new}" for old, new in sorted(spellings.items()))
         notes.append(f"Other spellings of one segment were read alike: {pairs}.")

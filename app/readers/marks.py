@@ -9,17 +9,8 @@ from wordlikeness.models.phonology.vowels import STRESS_MARKS
 
 # Of syllables, morphemes and words. Some alphabets, such as DISC, use these as letters.
 BOUNDARIES = frozenset(".-+#|‿·$=")
-_SAME_SOUND = str.maketrans(
-    {"g": "ɡ", ":": "ː", "'": "ʼ", "’": "ʼ", "ε": "ɛ", "ǝ": "ə", "\u0361": "", "\u035c": ""}
-    | {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
-)
 _TIE = re.compile(" *([\u0361\u035c]) *")
 _DEPENDENT = re.compile("[ːˑʰʲʷˠˤʼ˞\u0300-\u036f]+")
-
-
-def common_spelling(segment: str) -> str:
-    """The same for all spellings of one segment, such as t͡ʃ, tʃ and ʧ."""
-    return unicodedata.normalize("NFD", segment).translate(_SAME_SOUND)
 
 
 def split_segments(text: str, known: Collection[str] = ()) -> Word:

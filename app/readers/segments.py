@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from wordlikeness.design.definition import Item, nfc
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.ipa import TONE_MARKS, attach_tones, common_spelling, split_ipa
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Word
 from wordlikeness.models.phonology.vowels import ARPABET_VOWELS, STRESS_MARKS, looks_like_vowel
 from wordlikeness.readers.english_ipa import NOTATIONS, guess_notation, has_plain_vowel, to_arpabet
 from wordlikeness.readers.marks import (
     BOUNDARIES,
-    common_spelling,
     split_segments,
     without_stress_marks,
 )
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, is_arpabet
+from wordlikeness.readers.spelling import spelling_of
 
 # For each segment to replace, one or more others between spaces.
 SegmentMap = Mapping[str, str]
@@ -78,16 +79,24 @@ def words_of(items: Sequence[Item], language: Language, mapping: SegmentMap) -> 
 
 
 def read_transcriptions(items: Sequence[Item], language: Language, mapping: SegmentMap) -> Readings:
-    """Each item's segments in the language's own symbols, and sentences on how they were read."""
-    if lacking := [item.name for item in items if not item.transcription.strip()]:
-        which = f", such as “{lacking[0]}”" if len(lacking) < len(items) else ""
+    """Each item's segments in the language's own symbols, and sentences on how they were read.
+
+    An item with no transcription is read from its spelling, if the language has an orthography.
+    """
+    lacking = [item for item in items if not item.transcription.strip()]
+    if lacking and language.orthography is None:
+        which = f", such as “{lacking[0].name}”" if len(lacking) < len(items) else ""
         raise UserError(
             f"The models need each item's transcription, and {len(lacking):,} of the "
             f"{len(items):,} items lack one{which}. Give the items a column called transcription."
         )
     known = frozenset(language.segments)
     reader = _Transcriber(language, mapping, guess_notation(i.transcription for i in items))
-    words = [reader.read(nfc(item.transcription)) for item in items]
+    automatic = reader.transcribe([spelling_of(item) for item in lacking])
+    words = [
+        reader.read(nfc(item.transcription.strip() or automatic[spelling_of(item)]))
+        for item in items
+    ]
     examples: dict[str, str] = {}
     for item, word in zip(items, words, strict=True):
         if not 0 < len(word) <= MAX_WORD_LENGTH:
@@ -119,14 +128,36 @@ class _Transcriber:
         # The lexicon's spelling wins over one that only the chart has.
         by_use = sorted(self.known, key=lambda segment: (segment in self.used, segment))
         self.spellings = {common_spelling(segment): segment for segment in by_use}
+        self.units = {spelling.strip("ˈˌ" + TONE_MARKS) for spelling in self.spellings}
         self.notes: dict[str, None] = {}
 
+    def transcribe(self, spellings: Sequence[str]) -> dict[str, str]:
+        """Each spelling's segments, between spaces."""
+        orthography = self.language.orthography
+        if not (orthography and spellings):
+            return {}
+        self.notes[
+            f"Items with no transcription ({len(spellings):,}) were transcribed automatically "
+            f"from their spelling, by {orthography.source}."
+        ] = None
+        words = orthography.transcribe_all(spellings)
+        return dict(zip(spellings, map(" ".join, words), strict=True))
+
     def read(self, text: str) -> Word:
+        word = self._read_segments(text)
+        if self.language.orthography and self.language.stressed:
+            stressed = self.language.orthography.add_stress(word)
+            return stressed if self.known.issuperset(stressed) else word
+        return word
+
+    def _read_segments(self, text: str) -> Word:
         word = split_segments(text, self.known)
         if len(word) == 1 and word[0] not in self.known:
             dotted = tuple(filter(None, word[0].split(".")))
             if is_arpabet(word[0]) or not self.in_arpabet:
                 word = dotted
+            if not self.in_arpabet and " " not in text:
+                word = tuple(segment for part in word for segment in self._split(part))
         word = mapped(word, self.mapping)
         if self.used.issuperset(word):
             return word
@@ -134,7 +165,14 @@ class _Transcriber:
         word = tuple(s if s in self.known else s.removesuffix("Coda") or s for s in word)
         if self.in_arpabet:
             return self._stress_lone_vowel(mapped(self._in_arpabet(word), self.mapping))
-        return tuple(map(self._as_in_lexicon, self._without_marks(word)))
+        toned = attach_tones(self._without_marks(word), self.known)
+        return tuple(map(self._as_in_lexicon, toned))
+
+    def _split(self, text: str) -> Word:
+        """IPA with no spaces, by the longest segments that the language has."""
+        return (
+            (text,) if text in self.known or text in self.mapping else split_ipa(text, self.units)
+        )
 
     def _in_arpabet(self, word: Word) -> Word:
         text = " ".join(word)

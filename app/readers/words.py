@@ -1,12 +1,15 @@
 """Words for the models to score: a table of items, or a bare list of transcriptions."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wordlikeness.design.definition import MAX_ITEMS, Item
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.ipa import attach_tones, common_spelling, split_ipa
+from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.readers.cells import Row
+from wordlikeness.readers.header import folded
 from wordlikeness.readers.item_columns import (
     HEADINGS,
     describe_reading,
@@ -16,13 +19,23 @@ from wordlikeness.readers.item_columns import (
 from wordlikeness.readers.items import in_notation, read_items
 from wordlikeness.readers.notation import SAMPLE, count_letters, is_arpabet, looks_transcribed
 from wordlikeness.readers.numbers import is_number
+from wordlikeness.readers.spelling import (
+    SPELLING_HEADINGS,
+    describe_english_guesses,
+    holds_spelling,
+)
 from wordlikeness.readers.table import GUESSED, Layout, Table, choose_sheet, with_header
+from wordlikeness.readers.unspaced import looks_spelled
 
 MAX_WORDS = 500_000
 
 
 class UnclearColumns(UserError):
     """The user has to say which column is the transcription."""
+
+
+class OnlySpelling(UnclearColumns):
+    """The words look spelled, and there is nothing to read them by."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +61,12 @@ def read_word_list(
     choices: Choices | None = None,
     inventory: Collection[str] = (),
     called: str = "item",
+    orthography: Orthography | None = None,
 ) -> WordList:
-    """`inventory` is that of the lexicon. `called` is a further heading for the words' names."""
+    """`inventory` is that of the lexicon. `called` is a further heading for the words' names.
+
+    If the language has an `orthography`, the words may have a spelling alone.
+    """
     choices = choices or Choices()
     headings = HEADINGS | {"item": (called, *HEADINGS["item"])}
     sheet = choose_sheet(data, name, headings, choices.layout.sheet)
@@ -59,7 +76,11 @@ def read_word_list(
         table = listed
         notes.append("Transcriptions on one line were taken as so many words.")
     columns = guess_item_columns(table, choices.columns, inventory, headings)
-    if "transcription" not in columns:
+    if orthography:
+        guessed = None if choices.columns.get("transcription") else columns.get("transcription")
+        if guessed and holds_spelling(table, guessed, orthography):
+            del columns["transcription"]
+    elif "transcription" not in columns:
         columns["transcription"] = _last_resort(table, columns["item"], inventory)
     notes += describe_reading(table, columns)
     others = [c for c in transcription_columns(table, (), headings) if c not in columns.values()]
@@ -119,21 +140,40 @@ def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
     cells = table.cells(column)[:SAMPLE]
     plain = [cell for cell in cells if len(cell) > 2 and "'" not in cell]  # ' may mark stress
     spelled = [cell for cell in plain if cell not in inventory and not is_arpabet(cell)]
-    if inventory and 2 * len(spelled) > len(cells):
+    error, advice = UnclearColumns, ""
+    if inventory and 2 * len(spelled) > len(cells) and not _is_plain_ipa(column, cells, inventory):
         cause = f"“{column}” looks like spelling (“{spelled[0][:40]}”)"
+        error, advice = OnlySpelling, " Or name their language, to have them transcribed."
+        if any(map(is_arpabet, inventory)):
+            advice = f"{advice} {describe_english_guesses(spelled)}".rstrip()
     elif table.layout.header and len(texts) > 1:
         cause = "no column looks like them"
     else:
         return column
-    raise UnclearColumns(
+    raise error(
         f"{table.name}: the models need transcriptions, such as B L IH1 K or ˈblɪk, and {cause}. "
         f"Its columns are: {', '.join(c[:40] for c in table.columns[:30])}. "
-        "Add a column called transcription, or say which one it is."
+        f"Add a column called transcription, or say which one it is.{advice}"
+    )
+
+
+def _is_plain_ipa(column: str, cells: Sequence[str], inventory: Collection[str]) -> bool:
+    """As in a language whose words, like `pata`, need no symbol beyond the lexicon's letters."""
+    known = {common_spelling(segment) for segment in inventory}
+    words = (attach_tones(split_ipa(cell, known)) for cell in cells)
+    return (
+        folded(column) not in SPELLING_HEADINGS
+        and not looks_spelled(cells)
+        and all(known.issuperset(map(common_spelling, word)) for word in words)
     )
 
 
 def read_words(
-    data: bytes, name: str, called: str = "item", inventory: Collection[str] = ()
+    data: bytes,
+    name: str,
+    called: str = "item",
+    inventory: Collection[str] = (),
+    orthography: Orthography | None = None,
 ) -> list[Item]:
     """Each word once, with everything guessed."""
-    return distinct_items(read_word_list(data, name, None, inventory, called))
+    return distinct_items(read_word_list(data, name, None, inventory, called, orthography))

@@ -41,7 +41,7 @@ class Orthography:
         self.letters, self.source = dict(letters), source
         self._dotless = any("ı" in spelling for spelling in letters)
         exact = {_decompose(spelling): segments for spelling, segments in letters.items()}
-        self._exact = {"^": (), "$": ()} | exact
+        self._exact = {"^": (), "$": (), " ": ()} | exact
         self._folded = {self._fold(spelling): segments for spelling, segments in exact.items()}
         self._folded |= {s: segments for s, segments in exact.items() if s == self._fold(s)}
         self._longest = max(map(len, self._exact))
@@ -84,12 +84,16 @@ class Orthography:
             for letter, segments in self.letters.items()
         }
 
+    def add_stress(self, word: Word) -> Word:
+        """For a transcription without stress, where the language has a rule for it."""
+        return word
+
     def _convert(self, spelling: str) -> Word:
         return attach_tones(attach_diacritics(self._look_up(spelling)))
 
     def _look_up(self, spelling: str) -> list[str]:
-        text = _decompose(spelling.strip())
-        text = f"^{text}$" if self._has_edges else text
+        parts = _decompose(spelling).split()
+        text = " ".join(f"^{part}$" if self._has_edges else part for part in parts)
         segments: list[str] = []
         unknown, start = {}, 0
         while start < len(text):

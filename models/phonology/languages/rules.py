@@ -111,6 +111,9 @@ class RuleOrthography(Orthography):
             possible[letter] = frozenset() if anywhere else self._follow_rules(segments)
         return possible
 
+    def add_stress(self, word: Word) -> Word:
+        return self._stress.place(word, "".join(word)) if self._stress else word
+
     def _follow_rules(self, segments: Word) -> frozenset[str]:
         """They, and whatever the rules may make of them."""
         possible = set(segments)

@@ -91,10 +91,10 @@ def test_suggestions_for_one_lexicon_are_not_applied_to_another(researcher):
 
 @on_sqlite
 def test_models_that_cannot_apply_are_left_out_with_the_reason(app, researcher):
-    researcher.get("/admin/lexicons").press("Read the files", lexicon=upload("p l,3\nt,9\n"))
+    researcher.get("/admin/lexicons").press("Read the files", lexicon=upload("p lh,3\nt,9\n"))
     assert "taken as counts of words" in researcher.text
     lexicon = researcher.press("Save the lexicon").url.rpartition("/")[2]
-    researcher.get("/admin/calculator").press("Predict", words_text="t l", lexicon=lexicon)
+    researcher.get("/admin/calculator").press("Predict", words_text="t lh", lexicon=lexicon)
     run_jobs(app)
     page = researcher.get(researcher.url)
     assert "hw400:unsyl" in page.text and "It needs a feature chart." in page.text

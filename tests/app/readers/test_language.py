@@ -13,7 +13,7 @@ from wordlikeness.readers.segments import UnmappedSegments, words_of
 
 
 def entries(text, **options):
-    found, _ = read_entries(text.encode(), "f", **options)
+    found = read_entries(text.encode(), "f", **options).entries
     return [(e.word, " ".join(e.segments), e.count, e.frequency) for e in found]
 
 
@@ -35,6 +35,7 @@ def shared(name):
         ("/ˈp a. t͡ ʃ a ː/\n", [("", "p a t͡ʃ aː", 1, None)]),
         ("ʧ a\ntʃ i\ntʃ u\n", [("", f"tʃ {vowel}", 1, None) for vowel in "aiu"]),
         ("K.AE1.T\nS.IH1.NG\n", [("", "K AE1 T", 1, None), ("", "S IH1 NG", 1, None)]),
+        ("pa.lik\nti\n", [("", "p a l i k", 1, None), ("", "t i", 1, None)]),
         ("p l,12\nt,3\n", [("", "p l", 12, None), ("", "t", 3, None)]),
         ("pat\tp a t\nta\tt a\n", [("pat", "p a t", 1, None), ("ta", "t a", 1, None)]),
         (
@@ -55,9 +56,8 @@ def test_what_the_numbers_are_can_be_said():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("pat\ntapa\nkit\n", "put spaces between"),
+        ("path\ntapa\ncat\n", "looks like spelling"),
         ("transcription,frequency\np a,1\nt a,many\n", "Row 3, column “frequency”"),
-        ("pa.lik\nti.mu\n", "put spaces between"),
         ("p l,1.5\nt,2\n", "whole number"),
         ("word,transcription\npa,p a\nta,\n", "Row 3, column “transcription”"),
     ],
