@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import folded
 from wordlikeness.readers.numbers import is_missing
-from wordlikeness.readers.tools.base import ResultsTable, RowGroup
+from wordlikeness.readers.tools.base import PARTICIPANT_HEADINGS, ResultsTable, RowGroup
 
 # As `study responses --all` and the download of all responses have them.
 _NOT_COUNTED = {"excluded", "surplus", "screenedout", "failedsoundcheck", "inprogress", "idle"}
@@ -26,6 +26,8 @@ def guess_left_out(table: ResultsTable) -> dict[RowGroup, int]:
     """The groups of rows that seem not to be for analysis, and how many rows each has."""
     groups = [*table.not_trials, *_find_uncounted_groups(table)]
     for column in filter(None, map(table.find, _LABEL_HEADINGS)):
+        if _divides_people(table, column):
+            continue
         groups += [
             RowGroup(column, value)
             for value in dict.fromkeys(table.cells(column))
@@ -84,6 +86,14 @@ def keep_answered(
     skipped = len(table.rows) - len(kept.rows)
     note = f"Rows left out for lack of an item or an answer: {skipped:,}."
     return kept, [note] if skipped else []
+
+
+def _divides_people(table: ResultsTable, column: str) -> bool:
+    """Whether each person has one label: then `attention` is a group of people, not a check."""
+    named = table.find(*PARTICIPANT_HEADINGS)
+    people = table.cells(named) if named else []
+    labels = set(zip(people, table.cells(column), strict=False))
+    return len(labels) == len(set(people)) < len(people)
 
 
 def _find_uncounted_groups(table: ResultsTable) -> list[RowGroup]:

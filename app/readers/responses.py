@@ -15,17 +15,11 @@ from wordlikeness.readers.missing_codes import blank_missing_codes, numbers_with
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.other_columns import OtherColumn, describe_items, describe_other_columns
 from wordlikeness.readers.table import GUESSED, Layout, Table, stimulus_fault
-from wordlikeness.readers.tools.base import SUBMISSION, ResultsTable, RowGroup
+from wordlikeness.readers.tools.base import PARTICIPANT_HEADINGS, SUBMISSION, ResultsTable, RowGroup
 from wordlikeness.readers.tools.detection import TOOLS, read_results
 
 HEADINGS = {
-    "participant": (
-        *("participant", "participant id", "subject", "subject id", "subj", "prolific_pid"),
-        *("prolific id", "worker id", "run id", "participant number", "subject nr", "rater"),
-        *("respondent", "response id", "pid", "participant private id", "versuchsperson", "vp"),
-        *("proband", "teilnehmer", "sujet", "sujeto", "participante", "uczestnik", "katılımcı"),
-        *("участник", SUBMISSION),
-    ),
+    "participant": PARTICIPANT_HEADINGS,
     "item": (
         *("item", "nonword", "word", "stimulus", "content", "sentence", "pseudoword", "wort"),
         *("mot", "palabra", "palavra", "słowo", "kelime", "слово"),

@@ -9,6 +9,13 @@ from wordlikeness.readers.cells import MAX_CELLS, MAX_COLUMNS, Row
 from wordlikeness.readers.table import Table
 
 SUBMISSION = "submission"  # added where a file does not say who answered
+PARTICIPANT_HEADINGS = (
+    *("participant", "participant id", "subject", "subject id", "subj", "prolific_pid"),
+    *("prolific id", "worker id", "run id", "participant number", "subject nr", "rater"),
+    *("respondent", "response id", "pid", "participant private id", "versuchsperson", "vp"),
+    *("proband", "teilnehmer", "sujet", "sujeto", "participante", "uczestnik", "katılımcı"),
+    *("участник", SUBMISSION),
+)
 
 
 class RowGroup(NamedTuple):

@@ -1,6 +1,7 @@
 """PCIbex writes Ibex's format, with a line for each event of each element of a trial."""
 
 from collections import Counter
+from itertools import pairwise
 
 from wordlikeness.readers.cells import Sheet
 from wordlikeness.readers.numbers import is_missing, is_number
@@ -25,6 +26,7 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> ResultsTable:
     records = ibex.read_commented_lines(sheet)
+    _mark_changed_choices(records)
     answers = [record for record in records if _get_question(record.cells)]
     logged = _find_logged_words(answers)
     background = add_background(
@@ -42,6 +44,15 @@ def read(sheet: Sheet) -> ResultsTable:
         not_trials=_find_other_events(records, answers),
         typed_columns=frozenset(background[name] for name in typed if name in background),
     )
+
+
+def _mark_changed_choices(records: list[Record]) -> None:
+    """With log("all"), each click on a scale has a line. Only the trial's last is the answer."""
+    for (_, first), (_, second) in pairwise(records):
+        if first.get("Parameter") in ("Choice", "Selection") and "Order number of item" in first:
+            differing = {name for name in first if first[name] != second.get(name)}
+            if "EventTime" in differing and differing <= {"Value", "EventTime", "Comments"}:
+                first["Parameter"] += " (changed)"
 
 
 def _get_question(cells: dict[str, str]) -> str:

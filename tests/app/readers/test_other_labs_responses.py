@@ -37,3 +37,19 @@ def test_a_missing_code_is_no_age():
     found = read(text).participants
     assert (list(found["age"]), list(found["years"])) == (["20", "", "31"], ["0", "1", "9"])
     assert list(read(text, missing=[]).participants["age"]) == ["20", "999", "31"]
+
+
+def test_a_group_of_people_is_no_attention_check():
+    text = "subject,condition,item,rating\na,attention,x,7\na,attention,y,4\nb,load,x,1\n"
+    assert list(read(text).frame["rating"]) == [7, 4, 1]
+    assert list(read(f"{text}a,load,z,2\n").frame["rating"]) == [1, 2]
+
+
+def test_a_changed_mind_in_pcibex_counts_once():
+    columns = "Results reception time,MD5 hash of participant's IP address,Controller name"
+    columns += ",Order number of item,PennElementName,Parameter,Value,EventTime,word"
+    text = "# Columns below this comment are as follows:\n"
+    text += "".join(f"# {n}. {name}.\n" for n, name in enumerate(columns.split(","), 1))
+    for time, (trial, rating) in enumerate([(1, 2), (1, 3), (1, 7), (2, 4), (3, 1)]):
+        text += f"17,abc,PennController,{trial},scale,Choice,{rating},{time},{'xyx'[trial - 1]}\n"
+    assert list(read(text).frame["rating"]) == [7, 4, 1]
