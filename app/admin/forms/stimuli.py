@@ -58,8 +58,9 @@ class WorkshopForm(Form):
     def _read_parts(self, kind: str) -> tuple[list[Item], list[str]]:
         with self.errors_shown(self[f"{kind}s"]):
             inventory = language_of(self.chosen_lexicon).segments
-            parts = read_word_list(*posted_file(f"{kind}s"), None, inventory, kind)
-            return distinct_items(parts), [f"The {kind}s:", *parts.notes] if parts.notes else []
+            data = posted_file(f"{kind}s").data
+            parts = read_word_list(data, f"The table of {kind}s", None, inventory, kind)
+            return distinct_items(parts), parts.notes
         return [], []
 
 
