@@ -1,5 +1,6 @@
 """The Flask application: the participants' pages, with the dashboard behind them."""
 
+import mimetypes
 import threading
 from collections.abc import Iterable
 from functools import cache
@@ -15,12 +16,16 @@ from wordlikeness.settings import Settings, shipped_folder
 from wordlikeness.web import database, pages, security
 
 DASHBOARD_PATHS = ("admin", "sign-in", "join")
+# Windows takes these from its registry, which often calls a script text/plain.
+STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(settings: Settings | None = None) -> Flask:
     """The WSGI application. Without `settings`, they come from the environment."""
     settings = settings or Settings.from_environment()
     settings.require_lasting_disk()
+    for ending, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app = _survey_app(open_database(settings), settings)
     serve_survey, loading = app.wsgi_app, threading.Lock()
 

@@ -14,5 +14,5 @@ from wordlikeness.studies.removals import restore_backup
 @click.argument("file", type=FILE)
 @click.option("--replace", is_flag=True, help="Replace a database that is in use, keeping a copy.")
 def restore(file: Path, replace: bool) -> None:
-    """Fill the database from a backup."""
+    """Fill the database from a backup. Stop the server first, or use its dashboard."""
     say(restore_backup(open_session(), file, replace, Settings.from_environment().data_folder))

@@ -163,7 +163,7 @@ def _delete_expired(settings: Settings, spared: Path | None) -> None:
     if not since.exists():
         since.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         since.touch()
-    limit = now() - LIFETIME
+    limit = now() - LIFETIME + EVERY  # the next look would be too late
     if _from_timestamp(since.stat().st_mtime) < limit:
         _delete([each for each in backups if each.made_at < limit and each.path != spared])
 

@@ -25,7 +25,11 @@ def open_database(settings: Settings) -> Engine:
     try:
         migrate(engine)
     except DatabaseError as error:
+        engine.dispose()  # Windows cannot delete or replace a file that is open
         raise UserError(f"The database cannot be opened: {error.orig}") from error
+    except UserError:
+        engine.dispose()
+        raise
     return engine
 
 

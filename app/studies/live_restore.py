@@ -1,5 +1,6 @@
 """Restoring a backup under a running server."""
 
+import os
 from pathlib import Path
 
 from sqlalchemy import select, update
@@ -34,4 +35,5 @@ def restore_while_serving(
                 state = "closed" if states.get(slug) == "closed" else "paused"
                 session.execute(update(Study).filter_by(slug=slug).values(state=state))
                 summary += f" {slug} was open in the backup, and is {state}."
-    return summary
+    # The dashboard knows backups by name, not by folder.
+    return summary.replace(str(file), file.name).replace(f"{safe_folder}{os.sep}", "")
