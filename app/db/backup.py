@@ -12,14 +12,11 @@ from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import database_url, flush_log, is_sqlite, writing
-from wordlikeness.db.migrate import open_database
+from wordlikeness.db.migrate import NOT_COPIED, open_database
 from wordlikeness.db.tables import Base, Researcher, Response, StoredLexicon, Study, now
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
 
-# Files from unfinished forms may name people, a restored sign-in would undo a Sign out, and
-# whoever holds a backup must not be able to spend a colleague's money.
-NOT_COPIED = ("upload", "sign_in", "prolific_token")
 UNFINISHED = "unfinished-backup-"  # begins the name of the folder in which one is built
 
 

@@ -15,8 +15,9 @@ from filelock import FileLock, Timeout
 from sqlalchemy import LargeBinary, exists, func, select, text
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.backup import NOT_COPIED, UNFINISHED, back_up, check_backup
+from wordlikeness.db.backup import UNFINISHED, back_up, check_backup
 from wordlikeness.db.engine import database_url, is_sqlite
+from wordlikeness.db.migrate import NOT_COPIED
 from wordlikeness.db.tables import Base, Study, now
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings

@@ -19,6 +19,10 @@ from wordlikeness.settings import Settings, shipped_folder
 MIGRATIONS = shipped_folder("migrations")
 _MIGRATION_LOCK = 2011  # any number, as long as every host uses the same
 
+# Files from unfinished forms may name people, a restored sign-in would undo a Sign out, and
+# whoever holds a backup must not be able to spend a colleague's money.
+NOT_COPIED = ("upload", "sign_in", "prolific_token")
+
 
 def open_database(settings: Settings) -> Engine:
     engine = connect(settings)
@@ -64,9 +68,7 @@ def _migrate_sqlite(engine: Engine, scripts: Path, revision: str | None) -> None
         driver = connection.connection.driver_connection
         assert isinstance(driver, sqlite3.Connection)
         if revision is not None:
-            copy = f"{engine.url.database}.before-upgrade-{now():%Y%m%d-%H%M%S}"
-            with closing(sqlite3.connect(copy)) as backup:
-                driver.backup(backup)
+            _copy_file(driver, Path(f"{engine.url.database}.before-upgrade-{now():%Y%m%d-%H%M%S}"))
         # SQLite alters a table by dropping it, which with foreign keys on deletes its children.
         driver.execute("PRAGMA foreign_keys=OFF")
         try:
@@ -76,3 +78,15 @@ def _migrate_sqlite(engine: Engine, scripts: Path, revision: str | None) -> None
                     raise RuntimeError("the migration would leave rows without their parents")
         finally:
             driver.execute("PRAGMA foreign_keys=ON")
+
+
+def _copy_file(database: sqlite3.Connection, target: Path) -> None:
+    """A backup in the old schema. It can be downloaded, so it leaves out what the others do."""
+    with closing(sqlite3.connect(target, isolation_level=None)) as copy:
+        database.backup(copy)
+        copy.execute("PRAGMA journal_mode=DELETE")
+        copy.execute("PRAGMA secure_delete=ON")
+        for (table,) in copy.execute("SELECT name FROM sqlite_master").fetchall():
+            if table in NOT_COPIED:
+                copy.execute(f"DELETE FROM {table}")
+    target.chmod(0o600)

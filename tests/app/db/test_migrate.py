@@ -65,6 +65,19 @@ def test_on_sqlite_a_backup_comes_first(filled, settings, next_release):
     assert sqlite3.connect(backup).execute("SELECT count(*) FROM response").fetchone() == (4,)
 
 
+@on_sqlite
+def test_that_backup_is_listed_and_restores_but_holds_no_token(
+    researcher, filled, session, settings, next_release
+):
+    with writing(session):
+        session.execute(text("INSERT INTO prolific_token VALUES (1, 'a-secret-token', '', 'GBP')"))
+    migrate(filled, next_release("\n    op.execute('DELETE FROM response')"))
+    copy = researcher.get("/admin/backups").follow("Download").response.data
+    assert copy.startswith(b"SQLite") and b"a-secret-token" not in copy
+    researcher.get("/admin/backups").follow("Restore or delete").press("Restore", confirmed="y")
+    assert session.scalar(text("SELECT count(*) FROM response")) == 4
+
+
 def test_a_newer_database_is_refused_untouched(filled, settings, session, command, next_release):
     migrate(filled, next_release(REBUILD))
     files = {file: file.read_bytes() for file in settings.data_folder.glob("*.sqlite")}
