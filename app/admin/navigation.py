@@ -28,7 +28,12 @@ TOOLS = (
     BACKUPS,
     Page("Account", "admin.account.index"),
 )
-MODELLING = {"Predictions": "predictions", "Grammar": "grammar", "Lexicon and settings": "settings"}
+MODELLING = {
+    "Predictions": "predictions",
+    "Transcriptions": "transcriptions",
+    "Grammar": "grammar",
+    "Lexicon and settings": "settings",
+}
 CALCULATION = tuple(
     Page(label, f"admin.modelling.calculation.{view}")
     for label, view in (MODELLING | {"Audit": "audit"}).items()

@@ -84,9 +84,11 @@ class StoredLexicon(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     owner_id: Mapped[int] = mapped_column(ForeignKey("researcher.id"))
     name: Mapped[str]
-    lexicon_file: Mapped[bytes] = mapped_column(deferred=True)
+    lexicon_file: Mapped[bytes] = mapped_column(deferred=True)  # empty for a ready language
     chart_name: Mapped[str | None]
     chart_file: Mapped[bytes | None] = mapped_column(deferred=True)
+    orthography_name: Mapped[str | None]
+    orthography_file: Mapped[bytes | None] = mapped_column(deferred=True)
     options: Mapped[dict[str, Any]] = mapped_column(default=dict)  # how to read them
     fingerprint: Mapped[str]  # of the files and the options
     created_at: Mapped[datetime] = mapped_column(default=now)

@@ -5,6 +5,7 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.wording import Part
 from wordlikeness.export import wordings
 from wordlikeness.export.redaction import redact_definition
+from wordlikeness.modelling import transcriptions
 from wordlikeness.models.registry import family_of, is_installed
 from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
 from wordlikeness.results.judgements import Judgements
@@ -20,6 +21,7 @@ TABLES = {
     "items": "The stimuli and their attributes.",
     "scores": "Each item's acceptability.",
     "pairs": "Each pair's share of choices, since the pairs do not link all the items.",
+    "transcriptions": "Each item's transcription, and whether it was made automatically.",
     "predictions": "Each model's prediction for each item. Higher means better-formed.",
 }
 _VERSION = "The study's version on the page that was answered. It rises with each rewording."
@@ -85,6 +87,8 @@ def _describe(
 ) -> str:
     if table == "wordings":
         return wordings.COLUMNS[column]
+    if table == "transcriptions":
+        return transcriptions.COLUMNS[column]
     if table == "items" and column in definition.attribute_names:
         order = " < ".join(definition.levels.get(column, ()))
         return f"An attribute of the item{f', ordered {order}' if order else ''}."

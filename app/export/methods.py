@@ -17,6 +17,8 @@ from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import UNHEARD, StudyDefinition
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
+from wordlikeness.modelling.setup import Modelling
+from wordlikeness.modelling.transcriptions import describe_sources
 from wordlikeness.models import __version__
 from wordlikeness.participants.progress import count_left_out, list_participants
 from wordlikeness.participants.standing import status_of
@@ -74,6 +76,7 @@ def draft_methods(
     if provenance:
         lexicon = provenance["lexicon"]["name"]
         sentences.append(f"The bundled phonotactic models were trained on the lexicon “{lexicon}”.")
+        sentences += describe_sources(Modelling(session, study))
     sentences.append(f"The data were analysed with Wordlikeness {__version__}.")
     return " ".join(sentences)
 

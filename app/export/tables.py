@@ -9,6 +9,8 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.db.tables import Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.export.wordings import wording_rows
+from wordlikeness.modelling.setup import Modelling
+from wordlikeness.modelling.transcriptions import tabulate_transcriptions
 from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
@@ -39,6 +41,8 @@ def collect_public_tables(
     else:
         tables["pairs"] = judgements.as_rows(judgements.shares)
     if len(predictions.columns) > 1:
+        if (transcriptions := tabulate_transcriptions(Modelling(session, study))).rows:
+            tables["transcriptions"] = transcriptions
         tables["predictions"] = Rows(list(predictions), list(predictions.itertuples(index=False)))
     return tables
 

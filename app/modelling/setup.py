@@ -24,6 +24,7 @@ from wordlikeness.readers.segments import (
     read_transcriptions,
     words_of,
 )
+from wordlikeness.readers.spelling import spelling_of
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class ModelOptions:
 
     mapping: dict[str, str] = field(default_factory=dict)  # of the items' segments
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by family
+    # By spelling: the text, and its source if a researcher only accepted a suggestion.
+    transcriptions: dict[str, list[str]] = field(default_factory=dict)
 
 
 class Modelling:
@@ -41,7 +44,7 @@ class Modelling:
         self.session, self.subject, self.lexicon = session, subject, subject.lexicon
         self.options = ModelOptions(**subject.model_options)
         # The items are likely to be spelled as the lexicon was.
-        of_lexicon = self.lexicon.options["mapping"] if self.lexicon else {}
+        of_lexicon = self.lexicon.options.get("mapping", {}) if self.lexicon else {}
         self.mapping: dict[str, str] = of_lexicon | self.options.mapping
         self.items: Sequence[Item] = (
             definition_of(subject).items if isinstance(subject, Study) else items_in(subject)
@@ -54,7 +57,17 @@ class Modelling:
     @cached_property
     def readings(self) -> Readings:
         """Raises a UserError if the items cannot be put into the language's segments."""
-        return read_transcriptions(self.items, self.language, self.mapping)
+        return read_transcriptions(self._corrected_items, self.language, self.mapping)
+
+    @cached_property
+    def _corrected_items(self) -> list[Item]:
+        saved = self.options.transcriptions
+        return [
+            item.model_copy(update={"transcription": saved[spelling_of(item)][0]})
+            if not item.transcription.strip() and spelling_of(item) in saved
+            else item
+            for item in self.items
+        ]
 
     @property
     def words(self) -> list[Word]:
@@ -64,7 +77,7 @@ class Modelling:
     def unknown(self) -> list[Unknown]:
         """The items' segments that the language lacks."""
         try:
-            words_of(self.items, self.language, self.mapping)
+            words_of(self._corrected_items, self.language, self.mapping)
         except UserError as error:
             return error.unknown if isinstance(error, UnmappedSegments) else []
         return []
@@ -73,10 +86,14 @@ class Modelling:
 def change_modelling(
     current: Modelling, lexicon: StoredLexicon | None, options: ModelOptions
 ) -> None:
-    """With another lexicon the mapping goes, since it was into the former one's segments."""
+    """With another lexicon the mapping goes, since it was into the former one's segments.
+
+    So do transcriptions that were only accepted. What a researcher typed is kept.
+    """
     session, subject = current.session, current.subject
     if lexicon is not current.lexicon:
-        options = replace(options, mapping={})
+        typed = {word: saved for word, saved in options.transcriptions.items() if not saved[1]}
+        options = replace(options, mapping={}, transcriptions=typed)
     with writing(session):
         lock(session, subject)
         if (subject.lexicon, ModelOptions(**subject.model_options)) != (

@@ -88,7 +88,7 @@ def read_language(
             sources.append(f"The segments' features are those of {features.SOURCE}.")
     made = Language(lexicon, chart, chart is english_chart_without_stress(), orthography)
     made.notes[:0] = [*sources, *notes]
-    made.sources = sources
+    made.sources, made.is_transcribed_automatically = sources, bool(found.source)
     return made
 
 

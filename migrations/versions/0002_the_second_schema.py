@@ -19,6 +19,7 @@ def upgrade() -> None:
     _record_sign_ins()
     _record_removals()
     _keep_recipes()
+    _keep_orthographies()
     _keep_notes_on_reading()
     _move_learner_settings()
     _record_playback()
@@ -78,6 +79,11 @@ def _record_sign_ins() -> None:
     with op.batch_alter_table("researcher") as researcher:
         researcher.drop_constraint("uq_researcher_sign_in_key", type_="unique")
         researcher.drop_column("sign_in_key")
+
+
+def _keep_orthographies() -> None:
+    op.add_column("lexicon", sa.Column("orthography_name", sa.Text()))
+    op.add_column("lexicon", sa.Column("orthography_file", sa.LargeBinary()))
 
 
 def _keep_recipes() -> None:

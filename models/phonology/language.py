@@ -40,6 +40,7 @@ class Language:
     ) -> None:
         self.orthography = orthography
         self.sources: list[str] = []
+        self.is_transcribed_automatically = False  # the lexicon
         self.lexicon = lexicon
         self.chart = chart
         self.segments = chart.segments if chart else lexicon.segments

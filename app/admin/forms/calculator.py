@@ -11,10 +11,10 @@ class CalculatorForm(Form):
     words_text = TextAreaField("Words")
     words = FileField("Or a file")
     lexicon = SelectField(
-        "Lexicon",
+        "Lexicon or language",
         choices=lambda: choices_from(lexicon_options()),
         default="",
-        description="Add your own under Lexicons.",
+        description="With a language, spellings are enough. Add your own under Lexicons.",
     )
     audit = SubmitField("Audit as stimuli")
     choose = SubmitField("Choose the columns first")

@@ -1,28 +1,48 @@
-"""The menu of lexicons that several forms have."""
+"""The menu of lexicons and ready languages that several forms have."""
 
 from flask import g
 from sqlalchemy import select
 
 from wordlikeness.db.tables import StoredLexicon
+from wordlikeness.modelling.lexicons import ready_code_of, store_ready_language
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.languages.catalogue import ENGLISH, list_languages
 from wordlikeness.web.database import db
+
+READY = "language:"
 
 
 def lexicon_options(current: StoredLexicon | None = None) -> dict[str, str]:
-    return {"": "English (bundled)"} | {
-        key: found.name for key, found in _lexicons(current).items()
-    }
+    own = {key: found.name for key, found in _lexicons(current).items() if key.isdecimal()}
+    ready = {READY + code: name for code, name in language_options().items()}
+    return {"": "English (bundled)"} | own | ready
+
+
+def language_options() -> dict[str, str]:
+    return {found.code: found.name for found in list_languages() if found.code != ENGLISH}
+
+
+def option_for(stored: StoredLexicon | None) -> str:
+    """Its key among `lexicon_options`."""
+    if stored is None:
+        return ""
+    return READY + code if (code := ready_code_of(stored)) else str(stored.id)
 
 
 def lexicon_with_id(key: str, current: StoredLexicon | None = None) -> StoredLexicon | None:
-    """One of `lexicon_options`. None stands for the bundled lexicon."""
-    available = _lexicons(current)
-    if key and key not in available:
+    """One of `lexicon_options`. None stands for the bundled lexicon.
+
+    A ready language joins the researcher's lexicons when it is first chosen.
+    """
+    if key not in lexicon_options(current):
         raise UserError("That lexicon is no longer here. Choose another.")
-    return available.get(key)
+    found = _lexicons(current).get(key)
+    if found is None and key:
+        return store_ready_language(db(), g.researcher, key.removeprefix(READY))
+    return found
 
 
 def _lexicons(current: StoredLexicon | None) -> dict[str, StoredLexicon]:
     """The researcher's own, and the one that a shared study already has."""
     own = select(StoredLexicon).filter_by(owner_id=g.researcher.id).order_by(StoredLexicon.id)
-    return {str(found.id): found for found in (*db().scalars(own), current) if found}
+    return {option_for(found): found for found in (*db().scalars(own), current) if found}

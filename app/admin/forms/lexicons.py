@@ -11,6 +11,7 @@ from wtforms.validators import Length
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.admin.forms.item_columns import column_choices, column_field
 from wordlikeness.admin.forms.layout import LayoutForm
+from wordlikeness.admin.forms.lexicon_choice import language_options
 from wordlikeness.admin.forms.settings import choices_from, row_numbers
 from wordlikeness.admin.uploads import File
 from wordlikeness.design.definition import nfc
@@ -24,15 +25,28 @@ AS_GUESSED = "(as it says above)"
 class LexiconFilesForm(Form):
     lexicon = FileField(
         "Lexicon",
-        description="Transcriptions with spaces between their segments: a table with the columns "
-        "transcription and perhaps word and frequency, or a file for the UCLA learner, the UCI "
-        "calculator or Phonological CorpusTools, or CMUdict.",
+        description="Words in IPA, in spelling, or as any segments between spaces: a list, a table "
+        "with the column transcription or word and perhaps frequency, or a file of WikiPron, CLDF, "
+        "CMUdict, the UCLA learner, the UCI calculator or Phonological CorpusTools.",
+    )
+    orthography = FileField(
+        "Orthography (if the words are spelled)",
+        description="A table with the columns spelling and segments, or a CLDF profile.",
+    )
+    language = SelectField(
+        "Or spelled in",
+        choices=lambda: choices_from({"": "(none)"} | language_options()),
+        default="",
     )
     chart = FileField(
         "Feature chart (optional)",
         description="A row for each segment, a column for each feature, and + − or 0 in the "
-        "cells. Vowels are +syllabic.",
+        "cells. Vowels are +syllabic. For IPA, one is made for you.",
     )
+
+
+class ReadyLanguageForm(Form):
+    ready = SelectField("Language", choices=lambda: choices_from(language_options()))
 
 
 class SegmentMapForm(BaseForm):  # type: ignore[misc]

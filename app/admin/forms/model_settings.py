@@ -17,7 +17,7 @@ from wtforms.validators import InputRequired, NumberRange, Optional
 from wtforms.widgets import NumberInput
 
 from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id
+from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id, option_for
 from wordlikeness.admin.forms.settings import SettingsForm, choices_from
 from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import nfc
@@ -72,7 +72,7 @@ class ModelSettingsForm(SettingsForm):
         self._modelling = modelling
         learner = LEARNER_DEFAULTS | modelling.options.settings.get("hw", {})
         shown = {
-            "lexicon": str(modelling.subject.lexicon_id or ""),
+            "lexicon": option_for(modelling.lexicon),
             "accuracy": ", ".join(map(str, learner["accuracy"])),
             "constraints": "\n".join(learner.get("constraints", ())),
             "edge_cost": modelling.options.settings.get("gnm", {}).get("edge_cost"),

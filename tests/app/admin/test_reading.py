@@ -45,7 +45,10 @@ def test_the_notation_can_be_chosen(researcher):
 
 
 def test_the_calculator_asks_about_what_looks_like_spelling(researcher):
-    researcher.get("/admin/calculator").press("Predict", words_text="word\nblane\nsnode")
+    toy = researcher.add_toy_lexicon()
+    researcher.get("/admin/calculator").press(
+        "Predict", words_text="word\nblane\nsnode", lexicon=toy
+    )
     assert "“word” looks like spelling" in researcher.page.text
     researcher.press("Predict", **{"column-transcription": "word"})
     assert researcher.url.endswith("/predictions")

@@ -46,7 +46,8 @@ def test_a_spelled_word_list(rules, header):
 
 
 def test_a_cldf_profile_has_edges_silence_and_further_columns():
-    profile = "Grapheme\tIPA\tFREQUENCY\n^\tNULL\t1\n^k\tx\t1\nk\tk\t2\na\tá/a\t2\nh$\tNULL\t1\nka$\tke\t1"
+    profile = "Grapheme\tIPA\tFREQUENCY\n^\tNULL\t1\n^k\tx\t1\n"
+    profile += "k\tk\t2\na\tá/a\t2\nh$\tNULL\t1\nka$\tke\t1"
     language = read_language(file("kakah\naka\n"), orthography_file=file(profile))
     assert words_in(language) == ["a k e", "x a k a"]
 

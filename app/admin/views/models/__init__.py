@@ -2,7 +2,14 @@
 
 from flask import Blueprint
 
-from wordlikeness.admin.views.models import audit, grammar, predictions, settings, subject
+from wordlikeness.admin.views.models import (
+    audit,
+    grammar,
+    predictions,
+    settings,
+    subject,
+    transcriptions,
+)
 
 pages = Blueprint("modelling", __name__)
 for name, prefix in [
@@ -11,6 +18,6 @@ for name, prefix in [
 ]:
     group = Blueprint(name, __name__, url_prefix=prefix)
     group.before_request(subject.find_subject)
-    for module in (predictions, grammar, settings, audit):
+    for module in (predictions, grammar, settings, audit, transcriptions):
         module.add_pages(group)
     pages.register_blueprint(group)

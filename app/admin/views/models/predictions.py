@@ -37,12 +37,13 @@ def predictions() -> ResponseReturnValue:
         with form.errors_shown(form.outside):
             message = add_outside_predictions(db(), g.study, items_table(*posted_file("outside")))
             return redirect_with_message(message, url_for(".predictions"))
-    found = predictions_of(db(), g.subject)
+    found, current = predictions_of(db(), g.subject), modelling()
     return render_template(
         "admin/models/predictions.html",
         form=form,
         predictions=found,
-        readings=None if found.problem else modelling().readings,
+        readings=None if found.problem else current.readings,
+        spelled=not all(item.transcription for item in current.items),
         families=[family.load() for family in all_families()],
         outside=[name for name in found.models if not is_installed(name)],
     )

@@ -11,8 +11,10 @@ from wordlikeness.admin.uploads import UPLOAD, File, discard, keep_table, posted
 from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.modelling.calculations import add_calculation, calculations_of
 from wordlikeness.modelling.lexicons import language_of
+from wordlikeness.readers.spelling import load_english_orthography
 from wordlikeness.readers.words import (
     Choices,
+    OnlySpelling,
     UnclearColumns,
     WordList,
     distinct_items,
@@ -35,7 +37,7 @@ def index() -> ResponseReturnValue:
             if form.choose.data:
                 return _ask_for_columns(file, form)
             try:
-                words = read_word_list(*file, inventory=language_of(lexicon).segments)
+                words = _read_words(file, lexicon)
             except UnclearColumns as error:
                 flash(str(error)[:LONGEST_MESSAGE])
                 return _ask_for_columns(file, form)
@@ -53,10 +55,23 @@ def columns(upload_id: int) -> ResponseReturnValue:
     if step.is_submitted():
         with step.errors_shown():
             choices = Choices(step.table.layout, step.chosen, step.chosen_notation)
-            response = _calculate(read_word_list(*file, choices, inventory), lexicon, form)
+            response = _calculate(_read_words(file, lexicon, choices), lexicon, form)
             discard(upload_id)
             return response
     return render_template("admin/tools/calculator_columns.html", step=step)
+
+
+def _read_words(
+    file: File, lexicon: StoredLexicon | None, choices: Choices | None = None
+) -> WordList:
+    """English spellings are taken too, since a page of suggestions comes before any score."""
+    language = language_of(lexicon)
+    try:
+        return read_word_list(*file, choices, language.segments, "item", language.orthography)
+    except OnlySpelling:
+        if lexicon or not (english := load_english_orthography()):
+            raise
+        return read_word_list(*file, choices, language.segments, "item", english)
 
 
 def _ask_for_columns(file: File, form: CalculatorForm) -> ResponseReturnValue:
@@ -73,4 +88,6 @@ def _calculate(
     notes = [*words.notes, advice] if words.notes else []
     added = add_calculation(db(), g.researcher, name, items, lexicon, notes)
     page = "audit" if form.audit.data else "predictions"
+    if not language_of(lexicon).orthography and not all(item.transcription for item in items):
+        page = "transcriptions"
     return redirect(url_for(f"admin.modelling.calculation.{page}", calculation_id=added.id), 303)
