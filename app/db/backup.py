@@ -132,9 +132,10 @@ def _copy_tables(source: Connection, target: Connection) -> None:
         rows = source.execute(table.select().execution_options(yield_per=_batch_size(table)))
         for batch in rows.mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in batch])
-        if target.dialect.name == "postgresql" and "id" in table.c:
-            counter = func.pg_get_serial_sequence(table.name, "id")
-            target.execute(select(func.setval(counter, func.max(table.c.id))))
+        numbered = table.autoincrement_column
+        if target.dialect.name == "postgresql" and numbered is not None:
+            counter = func.pg_get_serial_sequence(table.name, numbered.name)
+            target.execute(select(func.setval(counter, func.max(numbered))))
 
 
 def _batch_size(table: Table) -> int:
