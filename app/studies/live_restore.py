@@ -30,10 +30,11 @@ def restore_while_serving(
         # The running processes have this key, and one that starts later must find the same.
         session.merge(Secret(name="cookies", value=cookie_key))
         # A study that has stopped since must not take people again unasked.
-        for slug in session.scalars(select(Study.slug).where(Study.state == "open")).all():
-            if states.get(slug) != "open":
-                state = "closed" if states.get(slug) == "closed" else "paused"
+        running = select(Study.slug, Study.state).where(Study.state.in_(["open", "paused"]))
+        for slug, restored in session.execute(running).all():
+            state = "closed" if states.get(slug) == "closed" else "paused"
+            if states.get(slug) != "open" and state != restored:
                 session.execute(update(Study).filter_by(slug=slug).values(state=state))
-                summary += f" {slug} was open in the backup, and is {state}."
+                summary += f" {slug} was {restored} in the backup, and is {state}."
     # The dashboard knows backups by name, not by folder.
     return summary.replace(str(file), file.name).replace(f"{safe_folder}{os.sep}", "")

@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -41,9 +42,11 @@ def test_a_restore_says_what_it_takes_away_and_can_be_undone(app, session, setti
 
 
 @on_sqlite
-def test_a_restore_reopens_no_study_and_undoes_no_withdrawal(app, session, researcher):
+@pytest.mark.parametrize("state", ["open", "paused"])
+def test_a_restore_reopens_no_study_and_undoes_no_withdrawal(app, session, researcher, state):
     study = open_study(session)
     person = Person(app).start().finish()
+    set_state(session, study, state)
     researcher.get("/admin/backups").press("Back up now")
     person.post(f"{person.link}/withdraw", {})
     set_state(session, study, "closed")
