@@ -1,18 +1,69 @@
-"""Collect non-word judgements and compare them with phonotactic models."""
+"""Collect non-word judgements and compare them with phonotactic models.
+
+    import wordlikeness as wl
+    wl.predict(["B L IH1 K", "B N IH1 K"], models=["bigram:syl"])
+
+Frames, lists or paths go in, and frames come out. A mistake in the input raises `wl.UserError`.
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from wordlikeness.application import create_app
+from wordlikeness.models import __version__
+from wordlikeness.models.errors import UserError
 
-__all__ = ["create_app"]
+__all__ = [
+    "Figure",
+    "Study",
+    "UserError",
+    "__version__",
+    "audit",
+    "compare",
+    "construct",
+    "create_app",
+    "learn",
+    "plot_models",
+    "plot_scores",
+    "predict",
+    "regress",
+    "scores",
+    "study",
+]
 
 # Each name's module is imported on first use, so that importing the package takes no time.
-_MODULES = {"create_app": "application"}
+_MODULES = {
+    "Figure": "api.figures",
+    "Study": "api.studies",
+    "audit": "api.stimuli",
+    "compare": "api.comparison",
+    "construct": "api.stimuli",
+    "create_app": "application",
+    "learn": "api.learning",
+    "plot_models": "api.figures",
+    "plot_scores": "api.figures",
+    "predict": "api.prediction",
+    "regress": "api.regression",
+    "scores": "api.responses",
+    "study": "api.studies",
+}
+
+if TYPE_CHECKING:
+    from wordlikeness.api.comparison import compare
+    from wordlikeness.api.figures import Figure, plot_models, plot_scores
+    from wordlikeness.api.learning import learn
+    from wordlikeness.api.prediction import predict
+    from wordlikeness.api.regression import regress
+    from wordlikeness.api.responses import scores
+    from wordlikeness.api.stimuli import audit, construct
+    from wordlikeness.api.studies import Study, study
+    from wordlikeness.application import create_app
+else:  # hidden from type checkers, which would let any misspelt name pass
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'wordlikeness' has no attribute '{name}'")
+        return getattr(import_module(f"wordlikeness.{_MODULES[name]}"), name)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'wordlikeness' has no attribute '{name}'")
-    return getattr(import_module(f"wordlikeness.{_MODULES[name]}"), name)
+def __dir__() -> list[str]:
+    return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})

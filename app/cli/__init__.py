@@ -5,12 +5,14 @@ from typing import Any
 
 import click
 
+from wordlikeness.api.messages import in_command
 from wordlikeness.models import __version__
 from wordlikeness.models.errors import UserError
 
 # Each is the attribute of that name in the module of that name.
 COMMANDS = (
     "serve",
+    "check",
     "study",
     "predict",
     "compare",
@@ -35,7 +37,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with in_command():
+                return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from error
 

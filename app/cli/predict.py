@@ -5,21 +5,16 @@ from typing import Any
 
 import click
 
-from wordlikeness.cli.model_options import model_options, predictions_of
-from wordlikeness.cli.reading import Reader, reading_options
+from wordlikeness.api.prediction import predict_rows
+from wordlikeness.cli.options import model_options, reading_options
 from wordlikeness.cli.streams import FILE, print_csv
 
 
 @click.command()
-@click.argument("items_file", metavar="ITEMS", type=FILE)
+@click.argument("items", type=FILE)
 @model_options
 @reading_options
-def predict(
-    items_file: Path, names: tuple[str, ...], settings: tuple[str, ...], **options: Any
-) -> None:
+def predict(items: Path, models: tuple[str, ...], settings: dict[str, Any], **reading: Any) -> None:
     """Print each model's prediction for each item."""
-    reader = Reader(**options)
-    listed, words = reader.read(items_file)
-    predictions = predictions_of(reader.language, words, names, settings)
-    items = [item.name for item in listed.items]
-    print_csv(["item", *predictions], zip(items, *predictions.values(), strict=True))
+    rows, _ = predict_rows(items, models, settings, **reading)
+    print_csv(*rows)

@@ -1,12 +1,19 @@
-"""What the commands share: a file argument, results on stdout and messages on stderr."""
+"""What the commands share: their arguments' forms, results on stdout, messages on stderr."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from wordlikeness.api.messages import say as say
 from wordlikeness.csv_text import csv_text
 from wordlikeness.models.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -14,6 +21,11 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def print_csv(columns: Iterable[str], rows: Iterable[Sequence[object]]) -> None:
     # Bytes, so that the output is UTF-8 whatever the locale.
     click.echo(csv_text(columns, rows).encode(), nl=False)
+
+
+def print_frame(frame: pd.DataFrame) -> None:
+    cells = frame.astype(object).where(frame.notna(), "")
+    print_csv(frame.columns, cells.itertuples(index=False, name=None))
 
 
 def assignments(option: str, texts: Iterable[str]) -> list[tuple[str, str]]:
@@ -25,5 +37,16 @@ def assignments(option: str, texts: Iterable[str]) -> list[tuple[str, str]]:
     return [(name.strip().strip("`"), value.strip()) for name, _, value in parts]
 
 
-def say(message: str) -> None:
-    click.echo(message, err=True)
+def as_dict(_: click.Context, option: click.Parameter, texts: Iterable[str]) -> dict[str, str]:
+    """The callback of a repeatable NAME=VALUE."""
+    return dict(assignments(option.opts[0], texts))
+
+
+def as_lists(
+    _: click.Context, option: click.Parameter, texts: Iterable[str]
+) -> dict[str, list[str]]:
+    """As `as_dict`, where a name may come with several values."""
+    values: dict[str, list[str]] = {}
+    for name, value in assignments(option.opts[0], texts):
+        values.setdefault(name, []).append(value)
+    return values

@@ -6,6 +6,7 @@ import click
 from sqlalchemy.orm import Session
 
 from wordlikeness.accounts import first_researcher, known_researcher
+from wordlikeness.api.studies import say_if_simulated, score_rows
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import print_csv, say
 from wordlikeness.cli.study_import import import_study
@@ -79,15 +80,7 @@ def responses(slug: str, everyone: bool) -> None:
 @click.option("--by", help="An attribute, such as onset, whose levels are scored instead.")
 def scores(slug: str, by: str | None) -> None:
     """Print each item's score, with its interval."""
-    from wordlikeness.results.judgements import judgements_of
-
-    judgements = judgements_of(*_with_results(slug))
-    if by and by not in judgements.definition.attribute_names:
-        hint = "" if judgements.collected_here else " Is it among the study's private columns?"
-        raise UserError(f"The items have no attribute “{by}”.{hint}")
-    print_csv(*judgements.as_rows(judgements.score_table(by)))
-    for note in [] if judgements.responses is None else judgements.scores(by).notes:
-        say(note)
+    print_csv(*score_rows(*_with_results(slug), by))
 
 
 @study.command()
@@ -115,6 +108,5 @@ def export(slug: str, out: Path) -> None:
 def _with_results(slug: str) -> tuple[Session, Study]:
     session = open_session()
     found = study_named(session, slug)
-    if found.source == "demonstration":
-        say(f"{slug} is a demonstration: these data are simulated.")
+    say_if_simulated(found)
     return session, found

@@ -1,0 +1,1 @@
+"""The Python interface, which `wordlikeness` exports. The commands are thin over it."""

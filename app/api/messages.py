@@ -1,0 +1,98 @@
+"""What a call says beside its result: on stderr, which a notebook shows under the cell."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+MOST_LINES_IN_A_NOTEBOOK = 10  # of those that come one for each item
+
+_in_command = ContextVar("in_command", default=False)
+_notes = ContextVar[list[str] | None]("notes", default=None)
+
+
+@contextmanager
+def _holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+@contextmanager
+def in_command() -> Iterator[None]:
+    """Within this, messages name options and not keywords, and none is shortened."""
+    with _holding(_in_command, True):
+        yield
+
+
+def worded(*, call: str, command: str) -> str:
+    """The wording that suits whoever is asking."""
+    return command if _in_command.get() else call
+
+
+def say(*lines: str) -> None:
+    _keep(lines)
+    _show(lines)
+
+
+def say_of_each_item(lines: Sequence[str]) -> None:
+    """A notebook is shown only the first few."""
+    _keep(lines)
+    more = len(lines) - MOST_LINES_IN_A_NOTEBOOK
+    if more > 1 and not _in_command.get():
+        lines = [*lines[:-more], f'and {more:,} more, in the result\'s .attrs["notes"].']
+    _show(lines)
+
+
+def with_notes(function: Callable[Arguments, pd.DataFrame]) -> Callable[Arguments, pd.DataFrame]:
+    """All that the function says is also kept in its frame's `attrs["notes"]`."""
+
+    @wraps(function)
+    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> pd.DataFrame:
+        notes: list[str] = []
+        with _holding(_notes, notes):
+            frame = function(*arguments, **keywords)
+        frame.attrs["notes"] = "\n".join(notes)  # a list would be copied at each step of pandas
+        return frame
+
+    return call
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[float, str], None]]:
+    """In a terminal or a notebook, one line that is written over and then cleared."""
+    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    shown = ""
+
+    def write(text: str) -> None:
+        nonlocal shown
+        if is_watched and text != shown:
+            print(f"\r{text.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
+            shown = text
+
+    try:
+        yield lambda share, activity: write(f"{share:4.0%} {activity}")
+    finally:
+        write("")
+
+
+def _keep(lines: Sequence[str]) -> None:
+    if (notes := _notes.get()) is not None:
+        notes += lines
+
+
+def _show(lines: Sequence[str]) -> None:
+    if lines:
+        print(*lines, sep="\n", file=sys.stderr, flush=True)

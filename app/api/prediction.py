@@ -1,0 +1,88 @@
+"""`wl.predict`. This module loads no pandas, so that the command starts quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.reading import Reader, ReadingOptions
+from wordlikeness.api.sources import Source, as_dict, as_plain, as_texts, frame_of
+from wordlikeness.csv_text import Rows
+from wordlikeness.models import registry
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Word
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Models = str | Iterable[str] | None
+ModelSettings = Mapping[str, Any] | None
+
+
+@with_notes
+def predict(
+    items: Source,
+    models: Models = None,
+    *,
+    settings: ModelSettings = None,
+    **reading: Unpack[ReadingOptions],
+) -> pd.DataFrame:
+    """Score items with phonotactic models: `item`, then a column for each model.
+
+    items     a frame, a file's path, or a list of transcriptions; a frame's index is kept
+    models    names such as "bigram:syl", or "gnm" for each of its kind; by default all
+    settings  such as {"gnm.edge_cost": 1}
+    reading   `lexicon`, `features`, `transcription` and the command's other options
+
+    >>> wl.predict(["B L IH1 K", "B N IH1 K"], models=["bigram:unsyl"]).round(2)
+            item  bigram:unsyl
+    0  B L IH1 K        -12.90
+    1  B N IH1 K        -16.72
+    """
+    return frame_of(*predict_rows(items, models, settings, **reading))
+
+
+def predict_rows(
+    items: Source, models: Models, settings: ModelSettings, **reading: Unpack[ReadingOptions]
+) -> tuple[Rows, pd.Index | None]:
+    reader = Reader(**reading)
+    read = reader.read(items)
+    found = run_models(reader.language, read.words, models, settings)
+    return Rows(["item", *found], list(zip(read.names, *found.values(), strict=True))), read.labels
+
+
+def run_models(
+    language: Language, words: Sequence[Word], models: Models, settings: ModelSettings
+) -> dict[str, list[float]]:
+    """Each model's predictions. It says what they rest on, and which models do not apply."""
+    names, chosen = as_texts(models), _settings_by_family(settings)
+    with progress_line() as progress:
+        result = registry.predict(language, words, names, chosen, progress)
+    for reason in dict.fromkeys(result.left_out.values()):
+        left_out = [name for name in result.left_out if result.left_out[name] == reason]
+        say(f"Left out: {', '.join(left_out)}. {reason}")
+    if not result.predictions:
+        raise UserError("None of the models asked for applies to this lexicon and chart.")
+    record = result.provenance
+    sources = [
+        f"{s['name']} ({s['fingerprint'][:12]})" for s in (record["lexicon"], record["chart"]) if s
+    ]
+    say(f"Wordlikeness {record['version']}, trained on {' and '.join(sources)}.")
+    for name, used in record["settings"].items():
+        if used:
+            say(f"{name}: {', '.join(f'{setting} {value}' for setting, value in used.items())}")
+    return result.predictions
+
+
+def _settings_by_family(settings: ModelSettings) -> dict[str, dict[str, Any]]:
+    """From {"gnm.edge_cost": 1}, or from {"gnm": {"edge_cost": 1}}."""
+    chosen: dict[str, dict[str, Any]] = {}
+    for name, value in as_dict("settings", settings).items():
+        family, _, setting = name.rpartition(".")
+        if isinstance(value, Mapping):
+            chosen.setdefault(name, {}).update({key: as_plain(value[key]) for key in value})
+        else:
+            chosen.setdefault(family or name, {})[setting] = as_plain(value)
+    return chosen

@@ -1,0 +1,138 @@
+"""Reading a call's items, lexicon and chart, and the keywords that change what was guessed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack, get_args
+
+from wordlikeness.api.messages import say, say_of_each_item, worded
+from wordlikeness.api.sources import (
+    Source,
+    as_dict,
+    as_text,
+    check_choice,
+    check_keywords,
+    load,
+)
+from wordlikeness.design.definition import nfc
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.lexicon import Word
+from wordlikeness.readers.english_ipa import NOTATIONS
+from wordlikeness.readers.language import read_language
+from wordlikeness.readers.lexicon import HEADINGS, Number
+from wordlikeness.readers.segments import UnmappedSegments, read_transcriptions
+from wordlikeness.readers.table import GUESSED
+from wordlikeness.readers.words import Choices, UnclearColumns, WordList, read_word_list
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class ReadingOptions(TypedDict, total=False):
+    """Each is the command's option of that name, in `cli/options.py`. None asks for a guess."""
+
+    sheet: str | int | None
+    header_row: int | None
+    item: str | int | None
+    transcription: str | int | None
+    notation: str | None
+    lexicon: Source | None
+    lexicon_sheet: str | int | None
+    lexicon_header_row: int | None
+    lexicon_column: Mapping[str, str] | None
+    number: Number | None
+    features: Source | None
+    features_sheet: str | int | None
+    map: Mapping[str, str] | None
+
+
+class Items(NamedTuple):
+    listed: WordList
+    words: list[Word]  # each item's segments
+    labels: pd.Index | None  # each item's, in the index of the caller's frame
+
+    @property
+    def names(self) -> list[str]:
+        return [item.name for item in self.listed.items]
+
+
+class Reader:
+    """Reads the language at once, and items on request. It says how it read them."""
+
+    def __init__(self, **options: Unpack[ReadingOptions]) -> None:
+        check_keywords(options, ReadingOptions.__annotations__)
+        check_choice("notation", options.get("notation"), list(NOTATIONS))
+        check_choice("number", options.get("number"), get_args(Number))
+        self.options = options
+        given = as_dict("map", options.get("map"))
+        self.mapping = {nfc(old): nfc(str(new)) for old, new in given.items()}
+        try:
+            self.language = self._read_language()
+        except UnmappedSegments as error:
+            raise UserError(f"{error}\n{_how_to_map()}") from None
+        say(*self.language.notes)
+
+    def read(self, source: Source, called: str = "item") -> Items:
+        """`called` is a further heading for the items' names."""
+        given, options = load(source, f"{called}s"), self.options
+        choices = Choices(
+            given.layout(options.get("sheet"), options.get("header_row")),
+            {role: as_text(options.get(role)) or "" for role in ("item", "transcription")},
+            options.get("notation"),
+        )
+        try:
+            listed = read_word_list(*given.file, choices, self.language.segments, called)
+        except UnclearColumns as error:
+            raise UserError(f"{error}\n{_how_to_choose()}") from None
+        say(*listed.notes)
+        try:
+            words, notes = read_transcriptions(listed.items, self.language, self.mapping)
+        except UserError as error:
+            advice = [_how_to_map()] if isinstance(error, UnmappedSegments) else []
+            advice += [_how_to_choose()] if listed.table.columns[1:] else []
+            raise UserError("\n".join([str(error), *advice])) from None
+        readings = [
+            f"{item.name} is read as {' '.join(word)}"
+            for item, word in zip(listed.items, words, strict=True)
+            if item.transcription != " ".join(word)
+        ]
+        say(*notes)
+        say_of_each_item(list(dict.fromkeys(readings)))
+        return Items(listed, words, given.index_of(listed.table))
+
+    def _read_language(self) -> Language:
+        options = self.options
+        columns = as_dict("lexicon_column", options.get("lexicon_column"))
+        if not columns.keys() <= HEADINGS.keys():
+            name = worded(call="`lexicon_column`", command="--lexicon-column")
+            raise UserError(f"The roles of {name} are: {', '.join(HEADINGS)}.")
+        lexicon, chart = (
+            None if source is None else load(source, name)
+            for name, source in [
+                ("lexicon", options.get("lexicon")),
+                ("features", options.get("features")),
+            ]
+        )
+        where = options.get("lexicon_sheet"), options.get("lexicon_header_row")
+        layout = lexicon.layout(*where) if lexicon else GUESSED
+        return read_language(
+            lexicon.file if lexicon else None,
+            chart.file if chart else None,
+            self.mapping,
+            options.get("number"),
+            sheet=layout.sheet,
+            header=layout.header,
+            columns={role: str(column) for role, column in columns.items()},
+            chart_sheet=as_text(options.get("features_sheet")),
+        )
+
+
+def _how_to_map() -> str:
+    how = worded(call='map={"OLD": "NEW"}', command="--map OLD=NEW")
+    return f"Replace each with {how}, or add it there."
+
+
+def _how_to_choose() -> str:
+    how = worded(call='transcription="COLUMN"', command="--transcription COLUMN")
+    return f"{how} chooses the column of transcriptions."

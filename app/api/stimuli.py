@@ -1,0 +1,95 @@
+"""`wl.audit` and `wl.construct`. An audit by the command loads neither pandas nor the solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Unpack
+
+from wordlikeness.api.messages import say, with_notes
+from wordlikeness.api.reading import Reader, ReadingOptions
+from wordlikeness.api.sources import Source, as_plain, as_texts, frame_of
+from wordlikeness.csv_text import Rows
+from wordlikeness.design.definition import Item
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.lexicon import Word
+from wordlikeness.readers.items import items_frame
+from wordlikeness.readers.words import distinct_items
+from wordlikeness.stimuli.audit import COLUMNS, audit_items, shortcomings
+from wordlikeness.stimuli.real_words import real_words_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SONORITY, EACH = "paper", 2
+
+
+@with_notes
+def audit(
+    items: Source, *, sonority: str = SONORITY, **reading: Unpack[ReadingOptions]
+) -> pd.DataFrame:
+    """Check items against a lexicon: neighbours, embedded words, onset count, sonority, flags.
+
+    items     a frame, a file's path, or a list of transcriptions; a frame's index is kept
+    sonority  "paper", "liquids", "fine", or segments in steps, as in "P T K < M N < L"
+    reading   `lexicon`, `features`, `transcription` and the command's other options
+
+    >>> wl.audit(["B L IH1 K", "L B IH1 K"])[["onset", "suggested_class", "sonority"]]
+      onset suggested_class  sonority
+    0   B L        attested         2
+    1   L B      unattested        -2
+    """
+    frame = frame_of(*audit_rows(items, sonority, **reading))
+    return frame.assign(sonority=frame["sonority"].astype("Int64"))
+
+
+def audit_rows(
+    items: Source, sonority: str, **reading: Unpack[ReadingOptions]
+) -> tuple[Rows, pd.Index | None]:
+    reader = Reader(**reading)
+    listed, words, labels = reader.read(items)
+    findings = audit_items(listed.items, words, reader.language, sonority)
+    say(real_words_of(reader.language).sources, *shortcomings(findings) or ["Nothing is flagged."])
+    return Rows(COLUMNS, [finding.row for finding in findings]), labels
+
+
+@with_notes
+def construct(
+    onsets: Source,
+    tails: Source,
+    *,
+    each: int = EACH,
+    drop: str | Iterable[str] | None = None,
+    sonority: str = SONORITY,
+    **reading: Unpack[ReadingOptions],
+) -> pd.DataFrame:
+    """Make a balanced set of items, from the spellings and transcriptions of their parts.
+
+    each  how many tails each onset gets
+    drop  items never to choose
+
+    The rest is as for `audit`.
+
+    >>> onsets = {"onset": ["bl", "bn"], "transcription": ["B L", "B N"]}
+    >>> tails = {"tail": ["ossip", "ezzig"], "transcription": ["AA1 S IH0 P", "EH1 Z IH0 G"]}
+    >>> sorted(wl.construct(onsets, tails, each=2)["item"])
+    ['blezzig', 'blossip', 'bnezzig', 'bnossip']
+    """
+    # Imported here because they take a second to load, which an audit need not pay.
+    from wordlikeness.api.frames import with_whole_numbers
+    from wordlikeness.stimuli import construct as construction
+
+    if not isinstance(each := as_plain(each), int):
+        raise UserError(f"`each` must be a whole number, not {each!r}.")
+    reader = Reader(**reading)
+    language = reader.language
+    parts = _read_parts(reader, onsets, "onset"), _read_parts(reader, tails, "tail")
+    candidates = construction.audit_candidates(*parts, language, sonority)
+    made = construction.construct(candidates, each, as_texts(drop))
+    say(real_words_of(language).sources, made.verdict, *shortcomings(made.findings))
+    return with_whole_numbers(items_frame([finding.item for finding in made.findings]))
+
+
+def _read_parts(reader: Reader, source: Source, called: str) -> list[tuple[Item, Word]]:
+    read = reader.read(source, called)
+    by_name = dict(zip(read.names, read.words, strict=True))
+    return [(item, by_name[item.name]) for item in distinct_items(read.listed)]
