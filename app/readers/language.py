@@ -101,7 +101,7 @@ def _list_common_words(
     return Entries(
         [entry._replace(segments=word) for entry, word in zip(entries, words, strict=True)],
         [f"Left out of the list: {'; '.join(reasons)}.", ready.note, *notes],
-        f"The lexicon is the {len(entries):,} commonest word forms of {ready.name} in wordfreq "
+        f"The lexicon is {len(entries):,} common word forms of {ready.name} in wordfreq "
         f"{wordfreq_version()}, transcribed automatically by {orthography.source}.",
     )
 

@@ -65,8 +65,12 @@ def audit_candidates(
             name, said = parts["onset"] + parts["tail"], " ".join(start + end)
             if not 0 < len(name) <= MAX_STIMULUS_LENGTH or len(said) > 1000 or len(attributes) > 90:
                 raise UserError(f"“{name[:40]}” is empty or too long, or has too many attributes.")
+            word = start + end
+            if language.orthography and not (onset.transcription or tail.transcription):
+                # A letter's sound may depend on its neighbours, so a spelling is read as a whole.
+                word, said = language.orthography.transcribe(name), ""
             items.append(Item(name=name, transcription=said, attributes=attributes))
-            words.append(start + end)
+            words.append(word)
     if twice := [name for name, n in Counter(nfc(item.name) for item in items).items() if n > 1]:
         raise UserError(f"“{twice[0]}” can be made in two ways. Spell its parts differently.")
     return [

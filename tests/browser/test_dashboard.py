@@ -21,7 +21,8 @@ def test_no_page_has_a_violation(app, session, researcher, server, new_page):
     paths = [
         f"/admin/{name}" for name in ("", "new", "import", "calculator", "workshop", "account")
     ]
-    paths += ["/admin/lexicons", "/admin/lexicons/1", f"{STUDY}/word?item=lpata"]
+    paths += ["/admin/lexicons", "/admin/lexicons/1", "/admin/lexicons/1/chart"]
+    paths += [f"{STUDY}/word?item=lpata"]
     paths += [f"{STUDY}/{name}" for name in ("participants/1", "regressions/new")]
     paths += [f"{STUDY}/comparison/model?model=bigram:syl"]
     for tab in researcher.get(f"{STUDY}/items").page.select("[aria-label=Study] a"):
@@ -34,7 +35,7 @@ def test_no_page_has_a_violation(app, session, researcher, server, new_page):
     ]:
         researcher.get("/admin/import").press(f"Read the {button}", **files)
         paths.append(researcher.response.request.path)
-    assert len(paths) == 35
+    assert len(paths) == 37
 
     page = new_page(**PHONE)
     page.goto(f"{server.url}/admin/")

@@ -96,7 +96,7 @@ def test_a_language_is_chosen_from_the_menu_and_stored_once(researcher):
         researcher.get(f"{base}/lexicon").page.select_one("#lexicon [selected]").text == "Turkish"
     )
     researcher.get("/admin/lexicons").press("Add the language", ready="tr")
-    assert "commonest word forms of Turkish in wordfreq" in researcher.text
+    assert "common word forms of Turkish in wordfreq" in researcher.text
     assert len(researcher.get("/admin/lexicons").page.select("tbody tr")) == 2
 
 
