@@ -9,7 +9,6 @@ from wordlikeness import accounts, create_app
 from wordlikeness.application import create_dashboard
 from wordlikeness.settings import Settings
 
-
 PUBLIC = ("/static/", "/healthz", "/sign-in", "/join/", "/s/", "/p/")
 
 
