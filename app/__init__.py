@@ -21,6 +21,7 @@ __all__ = [
     "compare",
     "construct",
     "create_app",
+    "languages",
     "learn",
     "plot_models",
     "plot_scores",
@@ -28,6 +29,7 @@ __all__ = [
     "regress",
     "scores",
     "study",
+    "transcribe",
 ]
 
 # Each name's module is imported on first use, so that importing the package takes no time.
@@ -38,6 +40,7 @@ _MODULES = {
     "compare": "api.comparison",
     "construct": "api.stimuli",
     "create_app": "application",
+    "languages": "api.languages",
     "learn": "api.learning",
     "plot_models": "api.figures",
     "plot_scores": "api.figures",
@@ -45,11 +48,13 @@ _MODULES = {
     "regress": "api.regression",
     "scores": "api.responses",
     "study": "api.studies",
+    "transcribe": "api.languages",
 }
 
 if TYPE_CHECKING:
     from wordlikeness.api.comparison import compare
     from wordlikeness.api.figures import Figure, plot_models, plot_scores
+    from wordlikeness.api.languages import languages, transcribe
     from wordlikeness.api.learning import learn
     from wordlikeness.api.prediction import predict
     from wordlikeness.api.regression import regress

@@ -14,16 +14,23 @@ from wordlikeness.api.sources import (
     check_keywords,
     load,
 )
+from wordlikeness.csv_text import csv_text
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.readers.english_ipa import NOTATIONS
-from wordlikeness.readers.language import read_language
+from wordlikeness.readers.language import File, read_language
 from wordlikeness.readers.lexicon import HEADINGS, Number
 from wordlikeness.readers.segments import UnmappedSegments, read_transcriptions
 from wordlikeness.readers.table import GUESSED
-from wordlikeness.readers.words import Choices, UnclearColumns, WordList, read_word_list
+from wordlikeness.readers.words import (
+    Choices,
+    OnlySpelling,
+    UnclearColumns,
+    WordList,
+    read_word_list,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +44,8 @@ class ReadingOptions(TypedDict, total=False):
     item: str | int | None
     transcription: str | int | None
     notation: str | None
+    language: str | None
+    orthography: Source | Mapping[str, str] | None
     lexicon: Source | None
     lexicon_sheet: str | int | None
     lexicon_header_row: int | None
@@ -73,7 +82,7 @@ class Reader:
             raise UserError(f"{error}\n{_how_to_map()}") from None
         say(*self.language.notes)
 
-    def read(self, source: Source, called: str = "item") -> Items:
+    def read(self, source: Source, called: str = "item", show_readings: bool = True) -> Items:
         """`called` is a further heading for the items' names."""
         given, options = load(source, f"{called}s"), self.options
         choices = Choices(
@@ -81,8 +90,11 @@ class Reader:
             {role: as_text(options.get(role)) or "" for role in ("item", "transcription")},
             options.get("notation"),
         )
+        inventory, orthography = self.language.segments, self.language.orthography
         try:
-            listed = read_word_list(*given.file, choices, self.language.segments, called)
+            listed = read_word_list(*given.file, choices, inventory, called, orthography)
+        except OnlySpelling as error:
+            raise UserError(f"{error}\n{_how_to_choose()} {_how_to_name_language()}") from None
         except UnclearColumns as error:
             raise UserError(f"{error}\n{_how_to_choose()}") from None
         say(*listed.notes)
@@ -98,7 +110,8 @@ class Reader:
             if item.transcription != " ".join(word)
         ]
         say(*notes)
-        say_of_each_item(list(dict.fromkeys(readings)))
+        if show_readings:
+            say_of_each_item(list(dict.fromkeys(readings)))
         return Items(listed, words, given.index_of(listed.table))
 
     def _read_language(self) -> Language:
@@ -121,11 +134,26 @@ class Reader:
             chart.file if chart else None,
             self.mapping,
             options.get("number"),
+            language=as_text(options.get("language")),
+            orthography_file=_load_orthography(options.get("orthography")),
             sheet=layout.sheet,
             header=layout.header,
             columns={role: str(column) for role, column in columns.items()},
             chart_sheet=as_text(options.get("features_sheet")),
         )
+
+
+def _load_orthography(source: Source | Mapping[str, str] | None) -> File | None:
+    """A dict gives each spelling's segments."""
+    if isinstance(source, Mapping):
+        return csv_text(["spelling", "segments"], source.items()).encode(), "`orthography`"
+    return None if source is None else load(source, "orthography").file
+
+
+def _how_to_name_language() -> str:
+    how = worded(call='language="en"', command="--language en")
+    check = worded(call="wl.transcribe", command="wordlikeness transcribe")
+    return f"{how} names a language, and {check} shows how it reads them."
 
 
 def _how_to_map() -> str:

@@ -19,6 +19,8 @@ COMMANDS = (
     "regress",
     "learn",
     "stimuli",
+    "languages",
+    "transcribe",
     "account",
     "backup",
     "restore",

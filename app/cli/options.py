@@ -19,6 +19,8 @@ _OPTIONS = (
     click.option("--item", metavar="COLUMN", help="The items' names: a heading or a number."),
     click.option("--transcription", metavar="COLUMN", help="The items' transcriptions."),
     click.option("--notation", type=click.Choice(list(NOTATIONS)), help="Of English in IPA."),
+    click.option("--language", metavar="CODE", help="One that `wordlikeness languages` lists."),
+    click.option("--orthography", type=FILE, help="Rules that read a spelled lexicon and items."),
     click.option("--lexicon", type=FILE, help="A lexicon. Default: the bundled English one."),
     click.option("--lexicon-sheet", metavar="NAME", help="Its sheet in a workbook."),
     click.option("--lexicon-header-row", type=_ROW, metavar="N", help="Its header; 0 for none."),

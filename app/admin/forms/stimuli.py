@@ -57,9 +57,11 @@ class WorkshopForm(Form):
 
     def _read_parts(self, kind: str) -> tuple[list[Item], list[str]]:
         with self.errors_shown(self[f"{kind}s"]):
-            inventory = language_of(self.chosen_lexicon).segments
+            language = language_of(self.chosen_lexicon)
             data = posted_file(f"{kind}s").data
-            parts = read_word_list(data, f"The table of {kind}s", None, inventory, kind)
+            parts = read_word_list(
+                data, f"The table of {kind}s", None, language.segments, kind, language.orthography
+            )
             return distinct_items(parts), parts.notes
         return [], []
 
