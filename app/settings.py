@@ -64,6 +64,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("WORDLIKENESS_CACHE") or "~/.cache/wordlikeness").expanduser()
 
 
+def wants_pretraining() -> bool:
+    """Whether the server trains the bundled models in the background."""
+    return os.environ.get("WORDLIKENESS_PRETRAIN", "").lower() not in ("0", "no", "off", "false")
+
+
 def shipped_folder(name: str) -> Path:
     """`templates`, `static` or `migrations`: inside the package in a wheel, else beside it."""
     package = Path(__file__).resolve().parent

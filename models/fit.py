@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from threadpoolctl import threadpool_limits
@@ -16,9 +16,11 @@ from wordlikeness.models.base import (
     Table,
     no_progress,
 )
+from wordlikeness.models.cache import ModelCache, cache_key
 from wordlikeness.models.family import Family
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
+from wordlikeness.models.records import pack_arrays, unpack_arrays
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Fit:
     syllabification: str
     variants: list[str]
     settings: Mapping[str, Any]
+    cache: ModelCache | None = None
     model: Model | None = None
     left_out: dict[str, str] = field(default_factory=dict)  # by model name, the reason
 
@@ -75,13 +78,15 @@ class Fit:
                 if self.language.fitted.get(key, [None])[0] != request:
                     # These matrices are small: more threads spend CPU time and change the rounding.
                     with threadpool_limits(1):
-                        self.language.fitted[key] = (request, model.fit(self.language, progress))
+                        self.language.fitted[key] = (request, self._trained(model, progress))
                 self.model = self.language.fitted[key][1]
         return self
 
     def record(self) -> dict[str, Any]:
         """What `restore` needs, in plain values. Only a `StorableModel` has anything to keep."""
-        learned = self.model.record() if isinstance(self.model, StorableModel) else None
+        learned = (
+            pack_arrays(self.model.record()) if isinstance(self.model, StorableModel) else None
+        )
         return {"model": learned, "left_out": self.left_out}
 
     def restore(self, record: dict[str, Any]) -> Self:
@@ -89,7 +94,7 @@ class Fit:
         with self._leaving_out(self.variants):
             model = None if record["model"] is None else self._applicable_model()
             if isinstance(model, StorableModel):
-                self.model = model.restore(self.language, record["model"])
+                self.model = model.restore(self.language, unpack_arrays(record["model"]))
         return self
 
     def predict(self, words: Sequence[Word], progress: Progress = no_progress) -> Result:
@@ -109,6 +114,22 @@ class Fit:
                 predictions = {self._name(variant): float(scores[variant][0]) for variant in scores}
                 return Explanation(self.model.title, predictions, self.model.explain(word))
         return None
+
+    def _trained(self, model: Model, progress: Progress) -> Model:
+        """From the cache, where a fit of all the family's variants also serves for fewer."""
+        if not (self.cache and isinstance(model, StorableModel)):
+            return model.fit(self.language, progress)
+        whole = replace(self, variants=list(self.family.variants(self.settings)), left_out={})
+        for kept in (self._new_model(list(model.variants)), whole._applicable_model()):
+            assert isinstance(kept, StorableModel)
+            if self.cache.restore(self._key(kept), kept, self.language):
+                kept.variants = model.variants
+                return kept
+        self.cache.store(self._key(model), model.fit(self.language, progress))
+        return model
+
+    def _key(self, model: StorableModel) -> str:
+        return cache_key(model, self.language, self.settings, self.family.package)
 
     def _applicable_model(self) -> Model | None:
         """Untrained, with those of the variants that apply to the language."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from wordlikeness.models.base import Progress, no_progress
+from wordlikeness.models.cache import ModelCache
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.family import Family, all_families, families_to_try, find_plug_ins
 from wordlikeness.models.fit import Explanation, Fit, Result
@@ -55,15 +56,16 @@ def predict(
     names: Sequence[str] | None = None,
     settings: Settings | None = None,
     progress: Progress = no_progress,
+    cache: ModelCache | None = None,
 ) -> Result:
-    """Train the named models on `language` and score `words`.
+    """Train the named models on `language`, or take them from `cache`, and score `words`.
 
     A model that cannot apply is left out with its reason, and the others run. A segment outside
     the language's inventory raises UnknownSegments before any training.
     """
     wanted = resolve_names(names, settings)
     language.check_words(words)
-    fits = plan_fits(language, wanted, settings or {})
+    fits = plan_fits(language, wanted, settings or {}, cache)
     results = [fit.predict(words, scoring) for fit, scoring in train_each(fits, progress)]
     result = Result.joined(results, wanted)
     if not names:
@@ -77,14 +79,17 @@ def explain(
     names: Sequence[str] | None = None,
     settings: Settings | None = None,
     progress: Progress = no_progress,
+    cache: ModelCache | None = None,
 ) -> list[Explanation]:
     """The "why" of one word, from each of the named models that applies."""
     language.check_words([word])
-    fits = plan_fits(language, resolve_names(names, settings), settings or {})
+    fits = plan_fits(language, resolve_names(names, settings), settings or {}, cache)
     return [found for fit, _ in train_each(fits, progress) if (found := fit.explain(word))]
 
 
-def plan_fits(language: Language, names: Sequence[str], settings: Settings) -> list[Fit]:
+def plan_fits(
+    language: Language, names: Sequence[str], settings: Settings, cache: ModelCache | None = None
+) -> list[Fit]:
     """What these models need: a fit for each family and syllabification, not yet trained."""
     for name in settings:
         if (family := family_of(name)).name != name:
@@ -94,7 +99,7 @@ def plan_fits(language: Language, names: Sequence[str], settings: Settings) -> l
         chosen = dict(settings.get(family.name, {}))
         for form in family.load().syllabifications:
             if variants := [v for v in family.variants(chosen) if f"{v}:{form}" in names]:
-                fits.append(Fit(language, family, form, variants, chosen))
+                fits.append(Fit(language, family, form, variants, chosen, cache))
     return fits
 
 

@@ -12,8 +12,9 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 # a stand-in's in their place. Servers that tests start inherit them.
 os.environ.update(WORDLIKENESS_PROLIFIC_API="none", WORDLIKENESS_SONA_SITES="none")
 
-# Ready languages' lexicons are built once for all tests, and not in the developer's own cache.
-os.environ.update(WORDLIKENESS_CACHE=str(ROOT / "build" / "cache"))
+# Ready languages' lexicons are built and models are trained once for all tests, and not in the
+# developer's own cache. A server trains only what a test asks of it.
+os.environ.update(WORDLIKENESS_CACHE=str(ROOT / "build" / "cache"), WORDLIKENESS_PRETRAIN="0")
 
 hypothesis.settings.register_profile(
     "seeded",

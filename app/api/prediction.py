@@ -9,6 +9,7 @@ from wordlikeness.api.messages import progress_line, say, with_notes
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.sources import Source, as_dict, as_plain, as_texts, frame_of
 from wordlikeness.csv_text import Rows
+from wordlikeness.model_cache import trained_models
 from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
@@ -59,7 +60,7 @@ def run_models(
     """Each model's predictions. It says what they rest on, and which models do not apply."""
     names, chosen = as_texts(models), _settings_by_family(settings)
     with progress_line() as progress:
-        result = registry.predict(language, words, names, chosen, progress)
+        result = registry.predict(language, words, names, chosen, progress, trained_models())
     for reason in dict.fromkeys(result.left_out.values()):
         left_out = [name for name in result.left_out if result.left_out[name] == reason]
         say(f"Left out: {', '.join(left_out)}. {reason}")

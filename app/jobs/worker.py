@@ -36,12 +36,9 @@ class Chore(NamedTuple):
 
 def supervise(settings: Settings, parent: int, chores: Iterable[Chore]) -> None:
     """Keep the jobs' processes running and the chores done, until the process `parent` ends."""
-    _end_with(parent)
+    end_with(parent)
     # Participants come first: jobs yield the processor, and each keeps to one core.
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        os.nice(10)
+    yield_processor()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     engine, context = connect(settings), multiprocessing.get_context("spawn")
     for chore in chores:  # a thread each, so that a slow one holds up no other
@@ -68,7 +65,7 @@ def _repeat(engine: Engine, chore: Chore) -> None:
 
 
 def _work(settings: Settings, parent: int, slow_too: bool) -> None:
-    _end_with(parent)
+    end_with(parent)
     engine = connect(settings)
     while True:
         try:
@@ -83,7 +80,15 @@ def _work(settings: Settings, parent: int, slow_too: bool) -> None:
             time.sleep(2)
 
 
-def _end_with(parent: int) -> None:
+def yield_processor(to_jobs_too: bool = False) -> None:
+    if sys.platform == "win32":
+        lowest, low = psutil.IDLE_PRIORITY_CLASS, psutil.BELOW_NORMAL_PRIORITY_CLASS
+        psutil.Process().nice(lowest if to_jobs_too else low)
+    else:
+        os.nice(19 if to_jobs_too else 10)
+
+
+def end_with(parent: int) -> None:
     """Leave no orphan, however the parent ends. An unfinished job is taken up again later."""
 
     def watch() -> None:

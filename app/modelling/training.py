@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import JobRequest
 from wordlikeness.jobs.queue import JobFunction, Progress, request_job
+from wordlikeness.model_cache import trained_models
 from wordlikeness.modelling.lexicons import language_key, language_with_key
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.models import registry
@@ -85,7 +86,8 @@ def explain_job(session: Session, arguments: dict[str, Any], progress: Progress)
 
 def train_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
     language = language_with_key(session, arguments["language"])
-    planned = registry.plan_fits(language, arguments["models"], arguments["settings"])
+    names, settings = arguments["models"], arguments["settings"]
+    planned = registry.plan_fits(language, names, settings, trained_models())
     ((fit, _),) = registry.train_each(planned, progress)
     return fit.record()
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.accounts import first_account_link
 from wordlikeness.db.migrate import open_database
-from wordlikeness.settings import Settings
+from wordlikeness.settings import Settings, wants_pretraining
 from wordlikeness.web.security import secret_key
 
 
@@ -25,11 +25,13 @@ def prepare_database() -> None:
 
 
 def finish_starting(listeners: list[socket.socket], address: str) -> None:
-    """Say where the server is, and start the job worker."""
+    """Say where the server is, and start the work in the background."""
     for listener in listeners:
         _notice_vanished_clients(listener)
     _announce(address.replace("0.0.0.0", "127.0.0.1"))
     threading.Thread(target=_keep_job_worker_running, daemon=True).start()
+    if wants_pretraining():
+        threading.Thread(target=_run_beside, args=["pretraining"], daemon=True).start()
 
 
 def join_address(host: str, port: int) -> str:
@@ -66,9 +68,12 @@ def _announce(address: str) -> None:
 
 
 def _keep_job_worker_running() -> None:
-    # The worker watches this process's id, and ends when this process does.
     while True:
-        subprocess.run(
-            [sys.executable, "-m", "wordlikeness.server.chores", str(os.getpid())], check=False
-        )
+        _run_beside("chores")
         time.sleep(2)
+
+
+def _run_beside(module: str) -> None:
+    # It watches this process's id, and ends when this process does.
+    command = [sys.executable, "-m", f"wordlikeness.server.{module}", str(os.getpid())]
+    subprocess.run(command, check=False)
