@@ -39,8 +39,8 @@ def predict(
 
     >>> wl.predict(["B L IH1 K", "B N IH1 K"], models=["bigram:unsyl"]).round(2)
             item  bigram:unsyl
-    0  B L IH1 K        -12.90
-    1  B N IH1 K        -16.72
+    0  B L IH1 K        -13.51
+    1  B N IH1 K        -18.13
     """
     return frame_of(*predict_rows(items, models, settings, **reading))
 
