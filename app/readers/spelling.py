@@ -16,11 +16,13 @@ SPELLING_HEADINGS = ("spelling", "orthography", "ortho")
 
 
 def spelling_of(item: Item) -> str:
-    """What participants read: its text, else a column of spellings, else its name."""
+    """Its text, unless that is a sentence around it; else a column of spellings, or its name."""
+    if len(item.text.split()) == 1:
+        return item.text
     attributes = {folded(name): value for name, value in item.attributes.items()}
     headings = SPELLING_HEADINGS if item.name.isalpha() else HEADINGS["item"]
     spelled = (attributes.get(heading) for heading in headings if heading != "name")
-    return item.text or next(filter(None, spelled), item.name)
+    return next(filter(None, spelled), item.name)
 
 
 def holds_spelling(table: Table, column: str, orthography: Orthography) -> bool:

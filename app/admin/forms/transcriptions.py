@@ -35,7 +35,7 @@ class TranscriptionsForm(SettingsForm):
         items = list(spelled.values())[(self.page - 1) * PAGE_SIZE : self.page * PAGE_SIZE]
         self.found = list_transcriptions(modelling, items)
         self.names = [(f"spelling-{n}", f"transcription-{n}") for n in range(len(items))]
-        stored, fields = {}, {}
+        stored, fields = dict[str, str](), {}
         for (spelling, transcription), row in zip(self.names, self.found, strict=True):
             stored |= {spelling: row.spelling, transcription: row.transcription}
             fields[spelling] = HiddenField()

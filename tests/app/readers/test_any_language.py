@@ -123,6 +123,7 @@ def test_trouble_with_features_is_named_with_a_word(lexicon, chart, note):
 def test_items_may_be_spelled_transcribed_or_some_of_each():
     spanish = read_language(language="es")
     assert read("id,spelling\n1,Quépa\n2,llorral\n", spanish) == ["k ˈe p a", "ʝ o r ˈa l"]
+    assert read("item,text\n1,sopa\ntepa,Es una tepa\n", spanish) == ["s ˈo p a", "t ˈe p a"]
     mixed = "word,ipa\ncepa,\nxepa,ʃeˈpa\ntepa,t e p a\n"
     assert read(mixed, spanish) == ["s ˈe p a", "ʃ e p ˈa", "t ˈe p a"]
     assert "wordfreq 3." in spanish.sources[0]

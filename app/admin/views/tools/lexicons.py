@@ -80,7 +80,8 @@ def check(upload_id: int) -> ResponseReturnValue:
     chart, rules = (stored_upload(number) if number else None for number in (chart_id, rules_id))
     lexicon = stored_upload(upload_id)
     form = LexiconReadingForm(lexicon, chart)
-    options = form.options | {"language": request.args.get("language")}
+    options = form.options
+    options["language"] = request.args.get("language")
     language, unknown, known = None, [], []
     with form.errors_shown():
         try:
