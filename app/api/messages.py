@@ -52,7 +52,8 @@ def say_of_each_item(lines: Sequence[str]) -> None:
     _keep(lines)
     more = len(lines) - MOST_LINES_IN_A_NOTEBOOK
     if more > 1 and not _in_command.get():
-        lines = [*lines[:-more], f'and {more:,} more, in the result\'s .attrs["notes"].']
+        where = "" if _notes.get() is None else ', in the result\'s .attrs["notes"]'
+        lines = [*lines[:-more], f"and {more:,} more{where}."]
     _show(lines)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from wordlikeness import create_app
+from wordlikeness.application import create_app
 from wordlikeness.models.errors import UserError
 from wordlikeness.server.startup import finish_starting, join_address, prepare_database
 from wordlikeness.settings import default_host

@@ -6,7 +6,7 @@ import sys
 
 from waitress.server import create_server
 
-from wordlikeness import create_app
+from wordlikeness.application import create_app
 from wordlikeness.models.errors import UserError
 from wordlikeness.server.startup import finish_starting, join_address, prepare_database
 from wordlikeness.web.security import Redactor
