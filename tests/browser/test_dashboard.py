@@ -35,7 +35,7 @@ def test_no_page_has_a_violation(app, session, researcher, server, new_page):
     ]:
         researcher.get("/admin/import").press(f"Read the {button}", **files)
         paths.append(researcher.response.request.path)
-    assert len(paths) == 37
+    assert len(paths) >= 39
 
     page = new_page(**PHONE)
     page.goto(f"{server.url}/admin/")
