@@ -30,6 +30,7 @@ from wordlikeness.admin.views.recruit import (
     participants,
     pilots,
     progress,
+    prolific,
     recruiters,
 )
 from wordlikeness.admin.views.results import figures, regressions, scores, uploaded_people
@@ -45,7 +46,7 @@ from wordlikeness.web.database import db
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts),
     *(progress, participants, recruiters, pilots, scores, regressions, figures),
-    *(uploaded_people, private_columns, backups, launch, in_person),
+    *(prolific, uploaded_people, private_columns, backups, launch, in_person),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000

@@ -53,6 +53,7 @@ SECTIONS = {
     "Recruit": (
         Page("Progress", "admin.progress.index", COLLECTED),
         Page("Participants", "admin.participants.index", COLLECTED),
+        Page("Prolific", "admin.prolific.index", ("survey",)),
         Page("Recruiters and payment", "admin.recruiters.index", ("survey",)),
         Page("Ready to launch?", "admin.launch.index", ("survey",)),
         Page("In person", "admin.in_person.index", ("survey",)),

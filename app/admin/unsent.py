@@ -29,7 +29,9 @@ def posted_form() -> UnsentForm | None:
     # Half the limit, since it has to come back inside the sign-in form.
     if page is None or (request.content_length or 0) > MAX_PUBLIC_REQUEST_BYTES / 2:
         return None
-    if any(request.files.values()) or any("password" in name for name in request.form):
+    if any(request.files.values()) or any(
+        "password" in name or name == "api_token" for name in request.form
+    ):
         return None
     fields = [field for field in request.form.items(multi=True) if field[0] != "csrf_token"]
     return UnsentForm(action=request.script_root + request.full_path, page=page, fields=fields)

@@ -10,6 +10,7 @@ from wordlikeness.models.errors import UserError
 
 PROLIFIC_HOME = "https://app.prolific.com/"
 PROLIFIC_EXIT = f"{PROLIFIC_HOME}submissions/complete?cc="
+SONA_CREDIT_PATH = "/services/SonaAPI.svc/WebstudyCredit"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ def find_exit(
     target = ""
     if recruiter and ending not in endings_that_share_completion(recruiter):
         target = recruiter.exits.get(ending, "")
+    if is_server_side(target):
+        # Its token would let anyone grant credit. They get the way back to SONA, and no more.
+        site = re.match(r"https?://[\w.:-]+/", target, re.IGNORECASE)
+        target = site[0] if site else ""
     if recruiter and recruiter.is_prolific and not target:
         # Prolific holds a submission with a code that it does not know for the researcher's review.
         owed = own_code and ending in ("completed", "screened_out")
@@ -51,6 +56,11 @@ def find_own_exit(participant: Participant, definition: StudyDefinition, recruit
         ending = participant.turned_away
     recruiter = definition.recruiter_named(participant.recruiter)
     return find_exit(recruiter, recruiter_id, ending, participant.code)
+
+
+def is_server_side(target: str) -> bool:
+    """Whether an exit is SONA's URL for the server to call, which no participant may see."""
+    return "sonaapi.svc" in target.lower()
 
 
 def code_in(target: str) -> str:

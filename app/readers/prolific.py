@@ -22,8 +22,8 @@ def read_submissions(data: bytes, name: str) -> dict[str, Submission]:
     submissions: dict[str, Submission] = {}
     for person, status, code in zip(people, table.cells("Status"), codes, strict=True):
         earlier = submissions.get(person)
-        spelled = _spaced(status).replace("TIMED OUT", "TIMED-OUT")[:40] or "UNKNOWN"
-        if person and (earlier is None or _rank(spelled) > _rank(earlier.status)):
+        spelled = spell_status(status)
+        if person and (earlier is None or rank_status(spelled) > rank_status(earlier.status)):
             submissions[person] = Submission(spelled, code)
     return submissions
 
@@ -32,5 +32,10 @@ def _spaced(text: str) -> str:
     return re.sub(r"[\s_-]+", " ", text.strip().upper())
 
 
-def _rank(status: str) -> int:
-    return {"RETURNED": 0, "TIMED-OUT": 1}.get(status, 2)
+def spell_status(status: str) -> str:
+    return _spaced(status).replace("TIMED OUT", "TIMED-OUT")[:40] or "UNKNOWN"
+
+
+def rank_status(status: str) -> int:
+    """Of one person's submissions, the highest stands: above all, one that has been paid."""
+    return {"RETURNED": 0, "TIMED-OUT": 1, "APPROVED": 3, "PARTIALLY APPROVED": 3}.get(status, 2)

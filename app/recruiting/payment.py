@@ -17,7 +17,10 @@ PAY = "yes"
 PAY_FOR_SCREENING = "yes: screen-out payment"
 NOT_OWED = "no"
 
-_PAID = ("APPROVED", "PARTIALLY APPROVED", "SCREENED OUT")
+# What a server-side credit leaves as the person's status at SONA.
+CREDITED, CREDIT_FAILED = "CREDITED", "CREDIT FAILED"
+
+_PAID = ("APPROVED", "PARTIALLY APPROVED", "SCREENED OUT", CREDITED)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def list_payments(
     shown, by participant.
     """
     definition, people = definition_of(study), list_participants(session, study)
-    export_loaded = any(person.recruiter_status for person in people)
+    export_loaded = any(p.recruiter_status not in (None, CREDITED, CREDIT_FAILED) for p in people)
     pilots = pilots_of(session, study)
     payments = [p for pilot in pilots for p in list_payments(session, pilot, erased_ids)]
     for person in people:
@@ -68,6 +71,8 @@ def _advise(person: Participant, recruiter: Recruiter | None, should_be_listed: 
         return "check: submitted without finishing" if there in CLAIMS_COMPLETION else NOT_OWED
     if there in _PAID:
         return "paid already"
+    if there == CREDIT_FAILED:
+        return "check: SONA granted no credit"
     if there == "AWAITING REVIEW" or not should_be_listed or earned.startswith("check"):
         return earned
     if there is None:

@@ -1,15 +1,24 @@
-"""Prolific and SONA, as presets of the one kind of recruiter."""
+"""Prolific, SONA and CloudResearch Connect, as presets of the one kind of recruiter."""
 
 import re
 from collections.abc import Mapping
 
 from wordlikeness.design.definition import Ending, Recruiter
-from wordlikeness.participants.exits import PROLIFIC_EXIT, endings_that_share_completion
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.exits import (
+    PROLIFIC_EXIT,
+    endings_that_share_completion,
+    is_server_side,
+)
+from wordlikeness.recruiting.sona import read_credit_url
+
+CONNECT = "CloudResearch Connect"
 
 # Each service's ID parameter, and what the service replaces with the ID in a study's link.
 PRESETS = {
     "Prolific": ("PROLIFIC_PID", "{{%PROLIFIC_PID%}}"),
     "SONA": ("survey_code", "%SURVEY_CODE%"),
+    CONNECT: ("participantId", ""),  # it adds the parameter itself
 }
 
 
@@ -40,8 +49,20 @@ def find_problems(recruiter: Recruiter) -> list[tuple[str, str]]:
         problems.append(("parameter", "Name the parameter."))
     if recruiter.is_prolific and not completed:
         problems.append(("completed", "Paste the completion code that Prolific gives you."))
-    if recruiter.name == "SONA" and not re.match(r"https?://.*[?&]survey_code=", completed):
-        advice = "Paste SONA's client-side completion URL whole: it has survey_code= in it."
+    if recruiter.name == CONNECT and not completed:
+        problems.append(("completed", "Paste the redirect URL or the code that Connect gives you."))
+    problems += [
+        (ending, "A server-side URL is only for those who finish.")
+        for ending, target in recruiter.exits.items()
+        if ending != "completed" and is_server_side(target)
+    ]
+    if is_server_side(completed):
+        try:
+            read_credit_url(completed)
+        except UserError as error:
+            problems.append(("completed", str(error)))
+    elif recruiter.name == "SONA" and not re.match(r"https?://.*[?&]survey_code=", completed):
+        advice = "Paste SONA's completion URL whole: it has survey_code= in it."
         problems.append(("completed", advice))
     return problems
 
@@ -49,4 +70,4 @@ def find_problems(recruiter: Recruiter) -> list[tuple[str, str]]:
 def make_recruiter_link(recruiter: Recruiter, study_link: str) -> str:
     """The link to give the service. Others add the parameter themselves, or have a stand-in."""
     _, placeholder = PRESETS.get(recruiter.name, ("", "ID"))
-    return f"{study_link}?{recruiter.parameter}={placeholder}"
+    return f"{study_link}?{recruiter.parameter}={placeholder}" if placeholder else study_link

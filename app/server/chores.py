@@ -7,6 +7,8 @@ from wordlikeness.db.kept_backups import keep_backups
 from wordlikeness.db.uploads import erase_abandoned_uploads
 from wordlikeness.jobs.queue import forget_unrequested_jobs, recover_jobs
 from wordlikeness.jobs.worker import Chore, supervise
+from wordlikeness.recruiting.prolific.statuses import keep_in_step
+from wordlikeness.recruiting.sona import grant_credits
 from wordlikeness.settings import Settings
 
 
@@ -16,6 +18,8 @@ def list_chores(settings: Settings) -> list[Chore]:
         Chore(forget_unrequested_jobs, every_seconds=600),
         Chore(erase_abandoned_uploads, every_seconds=600),
         Chore(partial(keep_backups, settings=settings), every_seconds=5),
+        Chore(keep_in_step, every_seconds=10),
+        Chore(grant_credits, every_seconds=10),
     ]
 
 

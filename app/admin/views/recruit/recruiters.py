@@ -6,21 +6,27 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.editing import edit_study
+from wordlikeness.admin.forms.prolific import ApprovalForm, BonusForm, BonusPaymentForm
 from wordlikeness.admin.forms.recruit import (
     OpenLinkForm,
     ProlificExportForm,
     RecruiterForm,
     RemovalForm,
 )
+from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.db.tables import Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants import standing
+from wordlikeness.participants.exits import is_server_side
 from wordlikeness.participants.progress import list_participants
 from wordlikeness.readers.prolific import read_submissions
-from wordlikeness.recruiting import payment, presets
-from wordlikeness.recruiting.prolific import apply_export
+from wordlikeness.recruiting import payment, presets, sona
+from wordlikeness.recruiting.prolific import paying
+from wordlikeness.recruiting.prolific.export import apply_export
+from wordlikeness.recruiting.prolific.money import read_money
+from wordlikeness.recruiting.prolific.statuses import find_link, require_link
 from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
 
@@ -37,6 +43,12 @@ def index(study: Study) -> ResponseReturnValue:
     return render_template(
         "admin/recruit/recruiters.html",
         make_recruiter_link=presets.make_recruiter_link,
+        preset_names=list(presets.PRESETS),
+        is_server_side=is_server_side,
+        at_prolific=find_link(db(), study),
+        bonuses=paying.list_bonuses(db(), study),
+        is_overdue=paying.is_overdue,
+        credit_problems=sona.list_credit_problems(db(), study),
         standing=standing,
         payments=[p for p in payments if p.advice != payment.NOT_OWED or p.person.recruiter_status],
         approvals=[
@@ -60,6 +72,9 @@ def remove(study: Study) -> ResponseReturnValue:
     name = RemovalForm().name.data
     if any(person.recruiter == name for person in list_participants(db(), study)):
         raise UserError(f"People have come from {name}, and need it to get back there.")
+    removed = g.definition.recruiter_named(name)
+    if removed and removed.is_prolific and find_link(db(), study):
+        raise UserError("A study at Prolific sends people here, and they need its exits.")
     others = [each for each in g.definition.recruiters if each.name != name]
     change_study(db(), study, recruiters=others, open_link=g.definition.open_link or not others)
     remark = "" if others else " The open link is on."
@@ -73,3 +88,56 @@ def open_link(study: Study) -> ResponseReturnValue:
     return redirect_with_message(
         f"The open link is {'on' if allowed else 'off'}.", url_for(".index")
     )
+
+
+@pages.route("/approve", methods=["GET", "POST"])
+def approve(study: Study) -> ResponseReturnValue:
+    form = ApprovalForm()
+    if form.validate_on_submit():
+        count = paying.approve(db(), g.researcher, study, set(form.submissions.data.split()))
+        sent = f"Sent to Prolific for approval: {count}. They show as paid within a few minutes."
+        return _go_back(sent if count else "None of them awaits approval any more.")
+    approvals = paying.list_approvals(db(), g.researcher, study)
+    link = require_link(db(), study)
+    return render_template("admin/recruit/approval.html", approvals=approvals, link=link)
+
+
+@pages.route("/bonus", methods=["GET", "POST"])
+def bonus(study: Study) -> ResponseReturnValue:
+    form, quote = BonusForm(), None
+    if form.validate_on_submit():
+        with form.errors_shown():
+            whom = (form.group.data, form.names, form.further.data)
+            quote = paying.quote_bonus(
+                db(), g.researcher, study, read_money(form.amount.data), *whom
+            )
+    link = require_link(db(), study)
+    return render_template("admin/recruit/bonus.html", form=form, quote=quote, link=link)
+
+
+@pages.post("/bonus/pay")
+@once
+def pay_bonus(study: Study) -> ResponseReturnValue:
+    paying.pay_bonus(db(), g.researcher, study, BonusPaymentForm().payment.data)
+    return _go_back("The bonuses are sent. Prolific pays them within minutes.")
+
+
+@pages.post("/bonus/check")
+def check_bonus(study: Study) -> ResponseReturnValue:
+    form = BonusPaymentForm()
+    state = paying.check_bonus(db(), g.researcher, study, form.payment.data, form.give_up.data)
+    messages = {
+        "sent": "Prolific has paid those bonuses.",
+        "not sent": "Those bonuses count as not sent, so you can pay them anew.",
+    }
+    return _go_back(messages.get(state, "Prolific does not list those bonuses. Check again later."))
+
+
+@pages.post("/credits")
+def retry_credits(study: Study) -> ResponseReturnValue:
+    count = sona.retry_credits(db(), study)
+    return _go_back(f"Credits to be asked for again within a minute: {count}.")
+
+
+def _go_back(message: str) -> ResponseReturnValue:
+    return redirect_with_message(message, url_for(".index"))

@@ -21,6 +21,7 @@ from wordlikeness.readers.prolific import CLAIMS_COMPLETION, Submission
 class ExportReport:
     """What an export shows and we do not store. The lists hold IDs that submitted at Prolific."""
 
+    ids: dict[int, str] = field(default_factory=dict)  # everyone's who was found, by participant
     erased_ids: dict[int, str] = field(default_factory=dict)  # by participant
     turned_back: list[str] = field(default_factory=list)  # with the code for declined or full
     unexplained: list[str] = field(default_factory=list)  # may be someone of whom we keep nothing
@@ -28,7 +29,10 @@ class ExportReport:
 
 
 def apply_export(
-    session: Session, study: Study, submissions: Mapping[str, Submission]
+    session: Session,
+    study: Study,
+    submissions: Mapping[str, Submission],
+    certainly_ours: bool = False,
 ) -> ExportReport:
     """Note Prolific's status for each ID. A return counts as a withdrawal and reopens the list."""
     prolific = next((each for each in definition_of(study).recruiters if each.is_prolific), None)
@@ -53,9 +57,10 @@ def apply_export(
                 unknown[their_id] = submission
                 continue
             _note_status(session, person, submission.status)
+            report.ids[person.id] = their_id
             if person.withdrawal == "erased":
                 report.erased_ids[person.id] = their_id
-        if len(unknown) == len(submissions) and (known or not study.declined):
+        if not certainly_ours and not report.ids and (known or not study.declined):
             raise UserError("Nobody in this file took part here. Is it another study's export?")
         traceless = any(p.withdrawal == "erased" and not p.recruiter for p in people)
         _sort_unknown(report, unknown, prolific, study.declined, traceless)
