@@ -23,7 +23,7 @@ from tests.server import Server
 from wordlikeness import create_app
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, Participant, Response
-from wordlikeness.design.study_file import bundled_study
+from wordlikeness.design.study_file import bundled_study, changed_definition
 from wordlikeness.settings import Settings
 
 PEOPLE, ARRIVAL_SECONDS, PACE_SECONDS = 500, 30, 3
@@ -83,7 +83,7 @@ def report(title, waits):
 def main(trials=96):
     paper = bundled_study("daland2011-likert")
     changes = {"layout": "trial", "participants": PEOPLE, "background": (), "practice": ()}
-    definition = paper.model_copy(update=changes | {"items": paper.items[:trials]})
+    definition = changed_definition(paper, changes | {"items": paper.items[:trials]})
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(Path(folder, "data"))
         app = create_app(settings)

@@ -176,13 +176,19 @@ class Person(Browser):
     def finish(self, choose=lambda number, answers: answers[number % len(answers)]):
         """Answer whatever is left, by the plain forms of either layout."""
         self.get(self.link)
-        while form := self.page.select_one("form#task"):
+        while form := self.pass_instructions().page.select_one("form#task"):
             choices = {}
             for control in form.select("[name^=trial-]"):
-                choices.setdefault(control["name"], []).append(control["value"])
+                is_field = control.get("type") in ("text", "number")
+                values = ["1", "2", "3"] if is_field else [control["value"]]
+                choices.setdefault(control["name"], []).extend(values)
             given = {name: choose(int(name[6:]), values) for name, values in choices.items()}
             assert self.post(form["action"], given).status == 200, self.text
         return self
+
+    def pass_instructions(self):
+        """Go past a block's instructions, if they show."""
+        return self.press("Continue") if self.page.select_one("form [name=block]") else self
 
     @property
     def code(self):

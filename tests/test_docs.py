@@ -13,7 +13,8 @@ from tests.models.languages import language
 from tests.needs import ROOT, on_sqlite
 from tests.server import WORDLIKENESS, environment_for
 from wordlikeness.cli import main
-from wordlikeness.design import definition
+from wordlikeness.design.parts import Part
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.families.learner.settings import Settings as LearnerSettings
 from wordlikeness.readers.items import items_table, read_items
 
@@ -49,7 +50,8 @@ def test_every_setting_is_documented():
     variables = set(re.findall(r'os\.environ\.get\("(\w+)"', source))
     assert len(variables) >= 3 and all(f"`{name}`" in PAGES["commands.md"] for name in variables)
     assert all(f"`{field.name}`" in PAGES["learner.md"] for field in fields(LearnerSettings))
-    keys = {key for part in definition.Part.__subclasses__() for key in part.model_fields}
+    parts = [*Part.__subclasses__(), *TASKS.values()]
+    keys = {key for part in parts for key in part.model_fields}
     text = PAGES["study-file.md"] + PAGES["lists.md"]
     assert {key for key in keys if not re.search(rf"`\[*{key}\]*`", text)} == {"attributes"}
 

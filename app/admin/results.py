@@ -16,7 +16,7 @@ TABLE_FORMAT = "<any(csv, tex):table_format>"
 
 
 def judgements_for(study: Study) -> Judgements:
-    return judgements_of(db(), study)
+    return judgements_of(db(), study, request.args.get("block"))
 
 
 def predictions_for(subject: Study | Calculation) -> Predictions:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from wordlikeness.design.tasks import task_of
 from wordlikeness.models.errors import UserError
 
 Floats = NDArray[np.float64]
@@ -47,7 +48,10 @@ def coded(responses: pd.DataFrame, items: pd.DataFrame) -> Ratings | Choices:
     if not names.is_unique:
         raise UserError(f"The item “{names[names.duplicated()][0]}” is listed twice.")
     participant = pd.factorize(responses["participant"], sort=True)[0]
-    if "rating" in responses:
+    measure = task_of(responses).measure
+    if measure not in ("rating", "pair"):
+        raise UserError("Answers of this kind cannot be scored yet.")
+    if measure == "rating":
         rating = responses["rating"].to_numpy(dtype=float)
         kept = np.isfinite(rating)
         item = _rows(responses["item"], names)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Participant, Pilot, Researcher, Share, StoredTrial, Study
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.lists import Trial
+from wordlikeness.design.presentation import Trial
 from wordlikeness.design.study_file import read_study_file
 from wordlikeness.models.errors import UserError
 
@@ -62,19 +62,14 @@ def trials_of(session: Session, study: Study, list_number: int) -> Sequence[Stor
 
 
 def stored_lists(session: Session, study: Study) -> list[list[Trial]]:
-    columns = (StoredTrial.kind, StoredTrial.first, StoredTrial.second, StoredTrial.check_index)
-    rows = session.execute(
-        select(StoredTrial.list_number, *columns)
+    stored = session.scalars(
+        select(StoredTrial)
         .where(StoredTrial.study_id == study.id)
         .order_by(StoredTrial.list_number, StoredTrial.number)
+        .execution_options(yield_per=5000)
     )
-    return [
-        [
-            Trial(kind, (first, second) if second else (first,), check)
-            for _, kind, first, second, check in trials
-        ]
-        for _, trials in groupby(rows, lambda row: row.list_number)
-    ]
+    by_list = groupby(stored, lambda trial: trial.list_number)
+    return [[trial.planned for trial in trials] for _, trials in by_list]
 
 
 def list_count(session: Session, study: Study) -> int:

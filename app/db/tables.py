@@ -15,9 +15,14 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from wordlikeness.design.blocks import MAIN
+from wordlikeness.design.parts import KEY_SEPARATOR
+from wordlikeness.design.presentation import Trial
+
 # Where a study's judgements come from: real people here, simulated ones, or an uploaded file.
 Source = Literal["survey", "demonstration", "responses", "scores"]
 StudyState = Literal["draft", "open", "paused", "closed"]
+TimeProblem = Literal["untimed", "hidden", "reloaded"]  # untimed: there was no JavaScript
 JobState = Literal["waiting", "running", "done", "failed"]
 
 
@@ -225,15 +230,23 @@ class StoredTrial(Base):
     study_id: Mapped[int] = _part_of("study", primary_key=True)
     list_number: Mapped[int] = mapped_column(primary_key=True)  # from 1
     number: Mapped[int] = mapped_column(primary_key=True)  # from 1, practice included
-    position: Mapped[int]  # from 1, within the practice or within the task
+    position: Mapped[int]  # from 1, among the list's practice trials or among its others
     kind: Mapped[Literal["practice", "main", "filler", "check"]] = mapped_column(Text)
     first: Mapped[str]  # the only stimulus, or the left one
     second: Mapped[str | None]
-    check_index: Mapped[int | None]
+    check_index: Mapped[int | None]  # among its block's checks
+    block: Mapped[str] = mapped_column(default=MAIN)
+    group: Mapped[str] = mapped_column(default="")  # that of its list
+    options: Mapped[str] = mapped_column(default="")  # if shuffled, their keys as shown: "b|a"
 
     @property
     def stimuli(self) -> tuple[str, ...]:
         return (self.first,) if self.second is None else (self.first, self.second)
+
+    @property
+    def planned(self) -> Trial:
+        options = tuple(self.options.split(KEY_SEPARATOR)) if self.options else ()
+        return Trial(self.kind, self.stimuli, self.check_index, self.block, self.group, options)
 
 
 class Slot(Base):
@@ -343,9 +356,10 @@ class Response(Base):
     __table_args__ = ({"sqlite_with_rowid": False},)
     participant_id: Mapped[int] = _part_of("participant", primary_key=True)
     trial_number: Mapped[int] = mapped_column(primary_key=True)
-    answer: Mapped[str]  # a point of the scale, or `left` or `right` as seen
+    answer: Mapped[str]  # as its task stores it, or else `UNHEARD` or `MISSED`
     version: Mapped[int] = mapped_column(default=1)  # of the study, on the page that was answered
     milliseconds: Mapped[int | None]
+    time_problem: Mapped[TimeProblem | None] = mapped_column(Text)  # why its time is not usable
     plays: Mapped[int | None]
     recordings: Mapped[str | None]  # the version heard of each stimulus, as in "1 2"
     sequence: Mapped[int] = mapped_column(BigInteger)  # the later of two answers has the higher

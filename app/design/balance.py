@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from math import ceil, comb
 
+from wordlikeness.design.blocks import Block
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.lists import Trial, slot_lists
+from wordlikeness.design.lists import name_part, slot_lists
+from wordlikeness.design.presentation import Trial, present_trial
 
 # Assumptions for planning, not measurements.
 SECONDS_TO_BEGIN = 120
@@ -15,36 +17,82 @@ SECONDS_PER_RECORDING = 2
 
 
 def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> list[str]:
-    main = [[trial.stimuli for trial in trials if trial.kind == "main"] for trials in lists]
     people = definition.participants or len(lists)
     holders = Counter(slot_lists(definition, len(lists), people))
-    judged = dict.fromkeys(definition.items_by_name, 0)
+    lengths = [sum(trial.kind == "main" for trial in trials) for trials in lists]
+    sentences = [
+        f"The design has {_counted([len(lists)], 'list')} of {_counted(lengths, 'main trial')}.",
+        _spread_of_people(people, len(lists)),
+        *_about_groups(definition, lists, holders),
+    ]
+    for block in definition.blocks:
+        for group in definition.groups_of(block):
+            main = {
+                number: [t.stimuli for t in trials if (t.kind, t.block) == ("main", block.name)]
+                for number, trials in enumerate(lists)
+                if trials[0].group == group
+            }
+            about = _about_block(definition, block, group, main, holders)
+            part = name_part(definition, block, group)
+            sentences += [part + " ".join(about)] if part else about
+    longest = max(lists, key=len)
+    seconds = [_estimate_seconds(definition, trial) for trial in longest]
+    sentences.append(
+        f"A list takes about {ceil((SECONDS_TO_BEGIN + sum(seconds)) / 60)} minutes, assuming "
+        f"{_counted(seconds, 'second')} a trial and {SECONDS_TO_BEGIN // 60} minutes to begin."
+    )
+    return sentences
+
+
+def _estimate_seconds(definition: StudyDefinition, trial: Trial) -> int:
+    recordings = present_trial(definition, trial).recordings
+    return SECONDS_PER_TRIAL + SECONDS_PER_RECORDING * len(recordings)
+
+
+def _about_groups(
+    definition: StudyDefinition, lists: Sequence[Sequence[Trial]], holders: Counter[int]
+) -> list[str]:
+    orders: dict[str, Counter[str]] = {}
+    for number, trials in enumerate(lists):
+        order = ", ".join(dict.fromkeys(trial.block for trial in trials))
+        orders.setdefault(trials[0].group, Counter())[order] += holders[number]
+    sentences = []
+    for group, people in orders.items():
+        if group:
+            sentences.append(f"Group “{group}” gets {_counted([people.total()], 'participant')}.")
+        if len(people) > 1:
+            listed = "; ".join(f"{order} for {count:,}" for order, count in people.items())
+            sentences.append(f"The order of {'its' if group else 'the'} blocks is {listed}.")
+    return sentences
+
+
+def _about_block(
+    definition: StudyDefinition,
+    block: Block,
+    group: str,
+    main: dict[int, list[tuple[str, ...]]],
+    holders: Counter[int],
+) -> list[str]:
+    """`main` has the block's main trials in each of the group's lists."""
+    judged = {item.name: 0 for item in definition.items_in(block, group)}
     repeats = 0
-    for number, trials in enumerate(main):
+    for number, trials in main.items():
         for name, count in Counter(name for trial in trials for name in trial).items():
             judged[name] += count * holders[number]
             repeats = max(repeats, count)
-    each = SECONDS_PER_TRIAL
-    if definition.audio:
-        each += SECONDS_PER_RECORDING * len(main[0][0])
-    minutes = ceil((SECONDS_TO_BEGIN + each * max(map(len, lists))) / 60)
     sentences = [
-        f"The design has {_counted([len(lists)], 'list')} of "
-        f"{_counted([len(trials) for trials in main], 'main trial')}.",
-        _spread_of_people(people, len(lists)),
-        f"Each item is judged {_counted(judged.values(), 'time')} in all, "
-        f"and at most {_counted([repeats], 'time')} by one person.",
+        f"Each item is {'judged' if block.task.column else 'presented'} "
+        f"{_counted(judged.values(), 'time')} in all, and at most {_counted([repeats], 'time')} "
+        f"{'by' if block.task.column else 'to'} one person."
     ]
-    if unjudged := [name for name, count in judged.items() if not count]:
+    unjudged = [name for name, count in judged.items() if not count]
+    if unjudged and block.gives_results:
         sentences.append(
             f"{_counted([len(unjudged)], 'item')} will get no score, such as “{unjudged[0]}”."
         )
-    if definition.task == "pairs":
-        sentences += _about_pairs(main, holders, len(judged))
-    sentences.append(
-        f"A list takes about {minutes} minutes, assuming {each} seconds a trial and "
-        f"{SECONDS_TO_BEGIN // 60} minutes to begin."
-    )
+    used = Counter({number: holders[number] for number in main if holders[number]})
+    if used and len(block.task.stimulus_columns) == 2:
+        sentences += _about_pairs(main, used, len(judged))
     return sentences
 
 
@@ -62,7 +110,9 @@ def _spread_of_people(people: int, lists: int) -> str:
     )
 
 
-def _about_pairs(main: list[list[tuple[str, ...]]], holders: Counter[int], size: int) -> list[str]:
+def _about_pairs(
+    main: dict[int, list[tuple[str, ...]]], holders: Counter[int], size: int
+) -> list[str]:
     met: Counter[frozenset[str]] = Counter()
     lead: Counter[str] = Counter()
     running = 0

@@ -1,105 +1,41 @@
-"""What a study is: its items, design, texts, rules and recruiters. Checked whole, in one place."""
+"""What a study is: its items, blocks, texts, rules and recruiters. Checked whole, in one place."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from wordlikeness.design.texts import Phrase, Texts
+from wordlikeness.design.block_checks import find_block_problems
+from wordlikeness.design.blocks import MAIN, Audio, Block, Check, listed
+from wordlikeness.design.parts import (
+    ITEM_COLUMNS,
+    MAX_ITEMS,
+    MAX_PARTICIPANTS,
+    MAX_STIMULUS_LENGTH,
+    UNHEARD,
+    Cell,
+    Item,
+    Label,
+    Name,
+    Part,
+    find_repeats,
+    nfc,
+    quote_names,
+)
+from wordlikeness.design.questions import Question, When
+from wordlikeness.design.texts import Texts
+from wordlikeness.models.errors import UserError
 
-MAX_ITEMS = 20_000
-MAX_PARTICIPANTS = 20_000
-MAX_LIST_TRIALS = 2_000
-MAX_STIMULUS_LENGTH = 200
+__all__ = [
+    "ITEM_COLUMNS", "MAX_ITEMS", "MAX_PARTICIPANTS", "MAX_STIMULUS_LENGTH", "UNHEARD",
+    "Audio", "Block", "Check", "Ending", "Item", "Question", "Recruiter", "Rules",
+    "StudyDefinition", "nfc",
+]  # fmt: skip
 
-SIDES = ("left", "right")
-UNHEARD = "unheard"  # stored in place of an answer when a trial's recording would not play
-ITEM_COLUMNS = ("item", "text", "transcription", "recording")
-
-Task = Literal["likert", "pairs"]
 Ending = Literal["completed", "declined", "screened_out", "sound_failed", "full"]
-
-# No control characters: a stimulus is one line, and PostgreSQL cannot store a NUL.
-Stimulus = Annotated[
-    str, StringConstraints(max_length=MAX_STIMULUS_LENGTH, pattern=r"^[^\x00-\x1f]+$")
-]
-Cell = Annotated[str, StringConstraints(max_length=1000)]
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,39}$")]
-Stimuli = Annotated[tuple[Stimulus, ...], Field(min_length=1, max_length=2)]
-
-
-def nfc(text: str) -> str:
-    """The form in which stimuli are compared. They are always shown as typed."""
-    return unicodedata.normalize("NFC", text)
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
-
-
-class Item(Part):
-    name: Stimulus
-    text: Cell = ""  # shown in place of the name
-    transcription: Cell = ""
-    recording: Cell = ""  # the file's name, if it is not the item's
-    attributes: dict[Stimulus, Cell] = Field(default={}, max_length=100)
-
-
-class Scale(Part):
-    points: int = Field(default=6, ge=2, le=11)
-    labels: dict[int, Phrase] = {}
-    # Stated apart from the page's direction, so that the side of point 1 is never a surprise.
-    lowest: Literal["left", "right"] = "left"
-
-    @model_validator(mode="after")
-    def _labels_are_on_the_scale(self) -> Self:
-        if any(not 1 <= point <= self.points for point in self.labels):
-            raise ValueError(f"labels must be for the points 1 to {self.points}")
-        return self
-
-
-class Design(Part):
-    kind: Literal[
-        "every_item", "subsets", "latin_square", "every_pair", "sampled_pairs", "given_pairs"
-    ]
-    orders: int = Field(default=4, ge=1, le=1000)  # every_item, latin_square, given_pairs
-    trials: int | None = Field(default=None, ge=1, le=MAX_LIST_TRIALS)  # subsets, sampled_pairs
-    lists: int | None = Field(default=None, ge=1, le=MAX_PARTICIPANTS)  # subsets, sampled_pairs
-    set_column: str = ""  # latin_square: items that share it are versions of one another
-    condition_column: str = ""  # latin_square
-    pairs: tuple[tuple[Stimulus, Stimulus], ...] = ()  # given_pairs
-
-    @property
-    def task(self) -> Task:
-        return "pairs" if self.kind in ("every_pair", "sampled_pairs", "given_pairs") else "likert"
-
-
-class Check(Part):
-    """An attention check: a trial with an instruction of its own and a right answer."""
-
-    instruction: Phrase
-    stimuli: Stimuli
-    accept: tuple[str, ...] = Field(min_length=1)
-
-
-class Question(Part):
-    """A background question: free text, or a choice among `options` (stored value to label)."""
-
-    name: Name
-    label: Phrase
-    options: dict[Stimulus, Phrase] = Field(default={}, max_length=300)
-    required: bool = True
-    accept: tuple[str, ...] = ()  # empty: any answer will do
-    otherwise: Literal["exclude", "screen_out"] = "exclude"
-
-    @model_validator(mode="after")
-    def _accepts_its_own_options(self) -> Self:
-        if unknown := [value for value in self.accept if value not in self.options]:
-            raise ValueError(f"{_quoted(unknown)} is accepted but is not among the options")
-        return self
+# Blocks that move together when their order is counterbalanced.
+Run = Annotated[tuple[Label, ...], BeforeValidator(listed), Field(min_length=1)]
 
 
 class Rules(Part):
@@ -110,11 +46,12 @@ class Rules(Part):
     # This many or more. None: more than half of the checks. 0: the checks exclude nobody.
     failed_checks: int | None = Field(default=None, ge=0)
     seconds_per_trial: float | None = Field(default=None, gt=0, allow_inf_nan=False)  # faster
+    accuracy: float | None = Field(default=None, gt=0, le=1)  # a smaller share of right answers
+    accuracy_blocks: tuple[Label, ...] = ()  # by default, the analysed ones that have a key
 
-
-class Audio(Part):
-    plays: int = Field(default=2, ge=1, le=20)  # the most for one trial
-    show_text: bool = False
+    def limit_failed_checks(self, checks: int) -> int:
+        """How many failures among so many attention checks exclude someone; 0 if none do."""
+        return min(checks, checks // 2 + 1 if self.failed_checks is None else self.failed_checks)
 
 
 class Recruiter(Part):
@@ -122,7 +59,9 @@ class Recruiter(Part):
 
     name: Annotated[str, StringConstraints(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f]+$")]
     parameter: Name
-    exits: dict[Ending, Annotated[str, StringConstraints(min_length=1, max_length=2000)]] = {}
+    exits: dict[Ending, Annotated[str, StringConstraints(min_length=1, max_length=2000)]] = Field(
+        default={}
+    )
 
     @property
     def is_prolific(self) -> bool:
@@ -136,32 +75,22 @@ class StudyDefinition(Part):
     description: Cell = ""  # for researchers and the published data set
     language: Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}(-\w{2,8}){0,3}$")] = "en"
     direction: Literal["ltr", "rtl"] = "ltr"
-    task: Task
-    layout: Literal["page", "trial"] = "trial"
     seed: int = Field(default=1, ge=0, lt=2**63)
     # The usable participants wanted; by default, one for each list.
     participants: int | None = Field(default=None, ge=1, le=MAX_PARTICIPANTS)
     open_link: bool = True  # whether people may come without a recruiter's ID
-    practice: tuple[Stimuli, ...] = Field(default=(), max_length=100)
-    fillers: tuple[Stimuli, ...] = Field(default=(), max_length=MAX_LIST_TRIALS)
+    require_javascript: bool = False
+    headphone_check: bool = False  # in place of the beeps
     items: tuple[Item, ...] = Field(min_length=2, max_length=MAX_ITEMS)
-    design: Design
-    scale: Scale = Scale()
+    groups: tuple[Label, ...] = Field(default=(), max_length=24)
+    blocks: tuple[Block, ...] = Field(min_length=1, max_length=40)
+    counterbalance: tuple[Run, ...] = Field(default=(), max_length=8)
     # The order of an attribute's levels, lowest first, for tables and regressions.
-    levels: dict[str, tuple[Cell, ...]] = {}
-    audio: Audio | None = None
-    checks: tuple[Check, ...] = Field(default=(), max_length=100)
+    levels: dict[str, tuple[Cell, ...]] = Field(default={})
     background: tuple[Question, ...] = Field(default=(), max_length=50)
     rules: Rules = Rules()
     recruiters: tuple[Recruiter, ...] = Field(default=(), max_length=20)
     texts: Texts = Texts()
-
-    @cached_property
-    def answers(self) -> tuple[str, ...]:
-        """Every answer that a trial allows."""
-        if self.task == "pairs":
-            return SIDES
-        return tuple(str(point) for point in range(1, self.scale.points + 1))
 
     @cached_property
     def attribute_names(self) -> tuple[str, ...]:
@@ -172,15 +101,88 @@ class StudyDefinition(Part):
         return {item.name: item for item in self.items}
 
     @property
-    def extra_trials(self) -> tuple[tuple[str, ...], ...]:
-        """The stimuli of the trials that enter no analysis."""
-        return (*self.practice, *self.fillers, *(check.stimuli for check in self.checks))
+    def names_blocks(self) -> bool:
+        """Whether its researcher thinks of it as having blocks, so that messages name them."""
+        return [block.name for block in self.blocks] != [MAIN]
+
+    @property
+    def analysed_blocks(self) -> list[Block]:
+        return [block for block in self.blocks if block.gives_results]
+
+    @property
+    def accuracy_blocks(self) -> list[Block]:
+        """Those whose answers the rule on accuracy counts."""
+        named = self.rules.accuracy_blocks
+        chosen = [block for block in self.blocks if block.name in named] or self.analysed_blocks
+        return [block for block in chosen if block.correct]
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The answers that the analysed blocks allow, where they can be listed."""
+        return tuple(dict.fromkeys(a for b in self.analysed_blocks for a in b.task.answers))
+
+    @property
+    def audio(self) -> Audio | None:
+        """The settings of the first block that plays sound, if any does."""
+        return next((block.audio for block in self.blocks if block.audio), None)
+
+    @property
+    def checks(self) -> list[Check]:
+        """The attention checks of the group that has most."""
+        by_group = (
+            [check for block in self.blocks if block.is_for(group) for check in block.checks]
+            for group in self.groups or [""]
+        )
+        return max(by_group, key=len)
+
+    @property
+    def fixed_columns(self) -> list[str]:
+        """The items' columns that cannot change once people have answered."""
+        named = (column for block in self.blocks for column in block.fixed_columns)
+        return list(dict.fromkeys(["recording", *named]))
 
     @property
     def failed_checks_limit(self) -> int:
-        """How many failed attention checks exclude someone; 0 if none do."""
-        asked = self.rules.failed_checks
-        return min(len(self.checks), len(self.checks) // 2 + 1 if asked is None else asked)
+        return self.rules.limit_failed_checks(len(self.checks))
+
+    def block_named(self, name: str) -> Block:
+        for block in self.blocks:
+            if block.name == name:
+                return block
+        known = quote_names(block.name for block in self.blocks)
+        raise UserError(f"The study has no block “{name}”. It has {known}.")
+
+    def choose_block(self, name: str | None) -> Block:
+        """The block whose results are wanted: the one named, or else the only analysed one."""
+        if name:
+            return self.block_named(name)
+        if len(self.analysed_blocks) == 1:
+            return self.analysed_blocks[0]
+        if not self.analysed_blocks:
+            raise UserError("The study has no block whose answers are analysed.")
+        known = quote_names(block.name for block in self.analysed_blocks)
+        raise UserError(f"The study has several analysed blocks. Choose one of {known}.")
+
+    def groups_of(self, block: Block) -> list[str]:
+        """The groups that get a block. A study without groups has one, whose name is empty."""
+        return [group for group in self.groups or [""] if block.is_for(group)]
+
+    def items_in(self, block: Block, group: str | None = None) -> list[Item]:
+        """A block's items in one group, or in any."""
+        groups = self.groups_of(block) if group is None else [group]
+        return [item for item in self.items if any(block.takes(item, each) for each in groups)]
+
+    def values_for(self, stimuli: Sequence[str], group: str) -> dict[str, str]:
+        """What fills a trial's frames: the group, and the cells in which its stimuli agree."""
+        first, *others = (
+            item.cells if (item := self.items_by_name.get(name)) else {"item": name}
+            for name in stimuli
+        )
+        shared = {k: v for k, v in first.items() if all(v == cells.get(k) for cells in others)}
+        return shared | {"group": group} if group else shared
+
+    def questions(self, when: When) -> list[Question]:
+        return [question for question in self.background if question.when == when]
 
     def recruiter_named(self, name: str | None) -> Recruiter | None:
         return next((each for each in self.recruiters if each.name == name), None)
@@ -191,34 +193,50 @@ class StudyDefinition(Part):
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
-        if problems := list(self._disagreements()):
+        if problems := [*self._name_clashes(), *self._block_problems(), *self._rule_problems()]:
             raise ValueError("; ".join(problems))
         return self
 
-    def _disagreements(self) -> Iterable[str]:
+    def _name_clashes(self) -> Iterable[str]:
         for what, names in [
             ("item", [nfc(item.name) for item in self.items]),
+            ("block", [block.name for block in self.blocks]),
+            ("group", list(self.groups)),
             ("background question", [question.name for question in self.background]),
             ("recruiter", [recruiter.name for recruiter in self.recruiters]),
             ("ID parameter", [recruiter.parameter for recruiter in self.recruiters]),
         ]:
-            if repeated := [name for name, count in Counter(names).items() if count > 1]:
-                yield f"each {what} needs a name of its own, but {_quoted(repeated)} is repeated"
+            if twice := find_repeats(names):
+                yield f"each {what} needs a name of its own, but {quote_names(twice)} is repeated"
         if taken := [name for name in self.attribute_names if name in ITEM_COLUMNS]:
-            yield f"an attribute cannot be called {_quoted(taken)}"
-        if self.design.task != self.task:
-            yield f"the design “{self.design.kind}” is not one for the task “{self.task}”"
-        size = 2 if self.task == "pairs" else 1
-        if wrong := [" / ".join(trial) for trial in self.extra_trials if len(trial) != size]:
-            needed = "two stimuli" if size == 2 else "one stimulus"
-            yield f"practice trials, fillers and checks need {needed} each, unlike {_quoted(wrong)}"
-        named = [answer for check in self.checks for answer in check.accept]
-        named += [] if self.rules.same_answer is None else [self.rules.same_answer]
-        if impossible := [answer for answer in named if answer not in self.answers]:
-            yield f"{_quoted(impossible)} is not a possible answer ({', '.join(self.answers)})"
+            yield f"an attribute cannot be called {quote_names(taken)}"
+
+    def _block_problems(self) -> Iterable[str]:
+        for block in self.blocks:
+            where = f"block “{block.name}”: " if self.names_blocks else ""
+            yield from (where + problem for problem in find_block_problems(self, block))
+        if idle := [g for g in self.groups if not any(block.is_for(g) for block in self.blocks)]:
+            yield f"the group {quote_names(idle)} gets no block"
+        names = [block.name for block in self.blocks]
+        moved = [name for run in self.counterbalance for name in run]
+        if unknown := [name for name in (*moved, *self.rules.accuracy_blocks) if name not in names]:
+            yield f"there is no block {quote_names(unknown)}"
+        elif len(self.counterbalance) == 1 or find_repeats(moved):
+            yield "“counterbalance” needs at least two blocks, each named once"
+        else:
+            for run in self.counterbalance:
+                if tuple(names[names.index(run[0]) :][: len(run)]) != run:
+                    yield f"{quote_names(run)} move together, so they must follow one another"
+
+    def _rule_problems(self) -> Iterable[str]:
+        rules, tasks = self.rules, [block.task for block in self.analysed_blocks]
+        same = rules.same_answer
+        if same is not None and not any(task.read_key(same, ()) for task in tasks):
+            possible = "; ".join(dict.fromkeys(task.describe_answers() for task in tasks))
+            yield f"“{same}” is not a possible answer ({possible})"
+        if rules.accuracy and len(self.accuracy_blocks) < max(len(set(rules.accuracy_blocks)), 1):
+            yield "the rule on accuracy needs blocks that have a right answer (“correct”)"
+        if self.headphone_check and not self.audio:
+            yield "the headphone check needs a block with “audio”"
         if not self.open_link and not self.recruiters:
             yield "nobody could take part: allow the open link or add a recruiter"
-
-
-def _quoted(names: list[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names[:10]) + (" and more" if names[10:] else "")

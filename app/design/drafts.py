@@ -7,13 +7,12 @@ from typing import Any
 from wordlikeness.design.attributes import attestedness_levels, find_attribute
 from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.study_file import checked_definition
+from wordlikeness.design.tasks import TASKS, Task
 from wordlikeness.models.errors import UserError
 
 COMFORTABLE_TRIALS, MOST_TRIALS = 100, 200
 JUDGEMENTS_OF_AN_ITEM = 20
 MOST_LEVELS = 12
-QUESTION_FOR_PAIRS = "Which of these would make the better word?"
-SCALE_ENDS = {1: "very bad", 6: "very good"}
 
 
 def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) -> StudyDefinition:
@@ -26,12 +25,14 @@ def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) 
         "items": items,
         "levels": usual_levels(items),
     }
-    fields |= _design(len(items), task)
+    kind = TASKS[task]
+    fields |= _design(len(items), kind)
     backwards = _is_right_to_left(items)
     fields["direction"] = "rtl" if backwards else "ltr"
-    fields["scale"] = {"labels": SCALE_ENDS, "lowest": "right" if backwards else "left"}
-    if task == "pairs":
-        fields["texts"] = {"question": QUESTION_FOR_PAIRS}
+    if kind.settings_key:
+        fields[kind.settings_key] = kind.draft_settings(backwards)
+    if kind.question:
+        fields["texts"] = {"question": kind.question}
     return checked_definition(fields | more)
 
 
@@ -51,15 +52,15 @@ def orderable_levels(definition: StudyDefinition) -> dict[str, list[str]]:
     return {n: v for n, v in values.items() if 1 < len(v) <= MOST_LEVELS or n in definition.levels}
 
 
-def _design(size: int, task: str) -> dict[str, Any]:
-    if task == "pairs" and size <= MOST_TRIALS:
+def _design(size: int, task: type[Task]) -> dict[str, Any]:
+    whole, sampled = task.designs[:2]
+    if whole == "every_pair" and size <= MOST_TRIALS:
         rounds = -(-JUDGEMENTS_OF_AN_ITEM // (size // 2))
-        return {"design": {"kind": "every_pair"}, "participants": rounds * (size // 2)}
+        return {"design": {"kind": whole}, "participants": rounds * (size // 2)}
     if size <= MOST_TRIALS:
-        return {"design": {"kind": "every_item"}, "participants": JUDGEMENTS_OF_AN_ITEM}
-    kind = "sampled_pairs" if task == "pairs" else "subsets"
+        return {"design": {"kind": whole}, "participants": JUDGEMENTS_OF_AN_ITEM}
     people = -(-size * JUDGEMENTS_OF_AN_ITEM // COMFORTABLE_TRIALS)
-    return {"design": {"kind": kind, "trials": COMFORTABLE_TRIALS}, "participants": people}
+    return {"design": {"kind": sampled, "trials": COMFORTABLE_TRIALS}, "participants": people}
 
 
 def _is_right_to_left(items: Sequence[Item]) -> bool:

@@ -108,8 +108,7 @@ def _obstacles(
             "Answers are stored under an item's name. To correct a typo, keep the name and give "
             "the right spelling in a column called text."
         )
-    design = definition.design
-    for column in filter(None, ("recording", design.set_column, design.condition_column)):
+    for column in definition.fixed_columns:
         if changed := [cell.item for cell in cells if cell.column == column]:
             yield f"The file changes the {column} of {_some(changed)}, on which the answers rest."
 

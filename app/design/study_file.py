@@ -1,4 +1,7 @@
-"""The study file: a definition as TOML that people can read, edit and translate."""
+"""The study file: a definition as TOML that people can read, edit and translate.
+
+A file without `[[blocks]]` has the keys of its one block at the top. Only this module knows that.
+"""
 
 import tomllib
 from collections.abc import Mapping
@@ -9,10 +12,13 @@ import tomli_w
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from wordlikeness.design.definition import ITEM_COLUMNS, Item, StudyDefinition
+from wordlikeness.design.blocks import MAIN, Block
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.parts import ITEM_COLUMNS
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_BYTES = 50_000_000
 MAX_PROBLEMS_SHOWN = 10
 BUNDLED = {
@@ -50,20 +56,83 @@ def bundled_study(name: str) -> StudyDefinition:
 
 def checked_definition(fields: Mapping[str, Any]) -> StudyDefinition:
     """The definition with these fields, or one error that names what is wrong with them."""
+    nested = _with_blocks(fields)
     try:
-        return StudyDefinition.model_validate(dict(fields))
+        return StudyDefinition.model_validate(nested)
     except ValidationError as error:
         details = error.errors()
     # A list whose entries were refused is also reported as too short, which would mislead.
     parents = {detail["loc"][:end] for detail in details for end in range(len(detail["loc"]))}
-    problems = [_problem(detail) for detail in details if detail["loc"] not in parents]
+    problems = [_problem(detail, nested) for detail in details if detail["loc"] not in parents]
     if (more := len(problems) - MAX_PROBLEMS_SHOWN) > 0:
         problems[MAX_PROBLEMS_SHOWN:] = [f"and {more} more"]
     raise UserError(f"The study cannot be used as it is: {'; '.join(problems)}.")
 
 
-def _problem(detail: ErrorDetails) -> str:
-    path = [step + 1 if isinstance(step, int) else step for step in detail["loc"]]
+def changed_definition(
+    definition: StudyDefinition, changes: Mapping[str, Any], block_name: str | None = None
+) -> StudyDefinition:
+    """With some keys replaced, and checked. A block's keys go to the one named, or else to all."""
+    own, of_blocks = _part_keys(changes)
+    blocks = [
+        block.changed(of_blocks if block_name in (None, block.name) else {})
+        for block in definition.blocks
+    ]
+    return checked_definition(definition.model_dump() | {"blocks": blocks} | own)
+
+
+def _part_keys(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The study's own keys, and those that are a block's."""
+    of_a_block = {*Block.model_fields, *_settings_keys()} - {"name", "groups"}
+    own = {key: value for key, value in fields.items() if key not in of_a_block}
+    return own, {key: value for key, value in fields.items() if key in of_a_block}
+
+
+def _settings_keys() -> set[str]:
+    return {task.settings_key for task in TASKS.values() if task.settings_key}
+
+
+def _settings_key_of(block: Mapping[str, Any]) -> str:
+    task = TASKS.get(str(block.get("task")))
+    return task.settings_key if task else ""
+
+
+def _with_blocks(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A block's keys at the top make the only block, or hold for each that does not set them."""
+    own, shared = _part_keys(fields)
+    if "blocks" in own and (extras := sorted(shared.keys() & {"practice", "fillers", "checks"})):
+        raise UserError(f"In a study with blocks, “{extras[0]}” belongs in one of the blocks.")
+    blocks = own.get("blocks", [{"name": MAIN}])
+    if not isinstance(blocks, list | tuple) or not all(isinstance(b, dict) for b in blocks):
+        return own
+    settings = {key: shared.pop(key) for key in _settings_keys() & shared.keys()}
+    blocks = [shared | block for block in blocks]
+    used = [_settings_key_of(block) for block in blocks]
+    # Format 1 has a scale whatever its task.
+    if unused := sorted(settings.keys() - {*used, "scale"}):
+        raise UserError(f"No block has the task that the settings “{unused[0]}” are for.")
+    own["blocks"] = [
+        {key: settings[key]} | block if key in settings else block
+        for key, block in zip(used, blocks, strict=True)
+    ]
+    return own
+
+
+def _locate(steps: tuple[int | str, ...], fields: Mapping[str, Any]) -> list[int | str]:
+    """Where a mistake is, as the file has it: entries count from 1, and a block has a name."""
+    path = [step + 1 if isinstance(step, int) else step for step in steps]
+    if len(steps) < 2 or steps[0] != "blocks" or not isinstance(fields["blocks"][steps[1]], dict):
+        return path
+    block, within = fields["blocks"][steps[1]], path[2:]
+    if within[:1] == ["task"]:
+        within[0] = _settings_key_of(block) or "task"
+    if block.get("name") == MAIN and len(fields["blocks"]) == 1:
+        return within
+    return [f"block “{block['name']}”" if "name" in block else f"block {path[1]}", *within]
+
+
+def _problem(detail: ErrorDetails, fields: Mapping[str, Any]) -> str:
+    path = _locate(detail["loc"], fields)
     where = " › ".join(str(step) for step in path if step != "[key]")
     context = detail.get("ctx", {})
     if detail["type"] == "string_pattern_mismatch":
@@ -121,26 +190,28 @@ def _nested(flat: object) -> object:
     return own | {"attributes": {key: flat[key] for key in flat if key not in ITEM_COLUMNS}}
 
 
-def _flat(item: Item) -> dict[str, str]:
-    own = zip(ITEM_COLUMNS, (item.name, item.text, item.transcription, item.recording), strict=True)
-    return {key: value for key, value in own if value} | item.attributes
-
-
 def write_study_file(definition: StudyDefinition) -> str:
     """TOML that reads back as exactly this definition."""
     fields = definition.model_dump(mode="json", exclude_none=True, exclude={"items"})
-    texts, design = fields.pop("texts"), fields.pop("design")
-    rows = {name: fields.pop(name) for name in ("practice", "fillers")}
-    rows["items"] = [_flat(item) for item in definition.items]
+    texts, blocks = fields.pop("texts"), fields.pop("blocks")
+    for block in blocks:
+        block["design"] = {name: value for name, value in block["design"].items() if value}
+    design = {}
+    if not definition.names_blocks:
+        only_block = blocks.pop()
+        design = only_block.pop("design")
+        fields |= _part_keys(only_block)[1]
+    rows = {name: fields.pop(name, []) for name in ("practice", "fillers")}
+    rows["items"] = [item.cells for item in definition.items]
     tables = {name: value for name, value in fields.items() if isinstance(value, dict | list)}
     settings = {name: value for name, value in fields.items() if name not in tables}
-    pairs = design.pop("pairs")
+    pairs = design.pop("pairs", [])
     sections = [
         tomli_w.dumps({"format": FORMAT} | settings),
         *(_one_a_line(name, entries) for name, entries in rows.items()),
         tomli_w.dumps({name: table for name, table in tables.items() if table}),
-        tomli_w.dumps({"design": {name: value for name, value in design.items() if value}})
-        + _one_a_line("pairs", pairs),
+        tomli_w.dumps({"design": design}) + _one_a_line("pairs", pairs) if design else "",
+        *map(_write_block, blocks),
         # A multi-line string would lose a carriage return.
         "[texts]\n"
         + "".join(
@@ -151,13 +222,21 @@ def write_study_file(definition: StudyDefinition) -> str:
     return "\n".join(section for section in sections if section)
 
 
+def _write_block(block: dict[str, Any]) -> str:
+    lines = (f"{key} = {_inline(value)}\n" for key, value in block.items() if value not in ([], {}))
+    return "[[blocks]]\n" + "".join(lines)
+
+
 def _one_a_line(name: str, entries: list[Any]) -> str:
     lines = "".join(f"    {_inline(entry)},\n" for entry in entries)
     return f"{name} = [\n{lines}]\n" if entries else ""
 
 
-def _inline(entry: dict[str, str] | list[str]) -> str:
+def _inline(entry: object) -> str:
     if isinstance(entry, dict):
-        return "{ " + tomli_w.dumps(entry).removesuffix("\n").replace("\n", ", ") + " }"
-    quoted = (tomli_w.dumps({"x": text}).removeprefix("x = ").rstrip("\n") for text in entry)
-    return f"[{', '.join(quoted)}]"
+        keys = (tomli_w.dumps({key: 0}).removesuffix("0\n") for key in entry)
+        pairs = (key + _inline(value) for key, value in zip(keys, entry.values(), strict=True))
+        return "{ " + ", ".join(pairs) + " }"
+    if isinstance(entry, list):
+        return f"[{', '.join(map(_inline, entry))}]"
+    return tomli_w.dumps({"x": entry}).removeprefix("x = ").removesuffix("\n")

@@ -66,6 +66,9 @@ class Texts(BaseModel):
     )
     progress: Phrase = _text("{number} of {total}", "Position in the task")
     keys: Phrase = _text("You can also answer with the keys {keys}.", "Hint under a single trial")
+    yes: Phrase = _text("Yes", "Button in a yes-or-no task")
+    no: Phrase = _text("No", "The other button in a yes-or-no task")
+    your_answer: Phrase = _text("Your answer", "Label of the field for a typed answer or a number")
     finish: Phrase = _text("Finish", "Button after the last trial")
 
     saving: Phrase = _text("Saving…", "While an answer is on its way")

@@ -43,6 +43,12 @@ COLUMNS = {
     "version": _VERSION,
     "study_version": _VERSION,
     "background_version": "The study's version on the page of background questions.",
+    "group": "The participant's group, if the study has groups.",
+    "block": "The part of the study.",
+    "options": "The keys of the options, in the order in which they were shown.",
+    "correct": "1 if the answer was the right one, else 0. Empty where there is none.",
+    "missed": "1 if the deadline passed with no answer, else 0.",
+    "time_problem": "Why there is no time: untimed (no JavaScript), hidden (tab) or reloaded.",
     "kind": "main, practice, filler or check.",
     "status": "counted, surplus (the list was full) or excluded.",
     "reason": "Why the participant is left out of the analysis.",
@@ -98,25 +104,35 @@ def _describe(
         family = family_of(column).load()
         return f"{family.title}. {family.citation}"
     if not judgements.collected_here and table in ("responses", "participants"):
-        own = TRIAL_COLUMNS[definition.task] if table == "responses" else _UPLOADED_STANDING
+        trial_columns = TRIAL_COLUMNS[judgements.block.task.name]
+        own = trial_columns if table == "responses" else _UPLOADED_STANDING
         return COLUMNS[column] if column in own else "A column of the uploaded file."
     if column == "score":
         return f"The item's acceptability: {judgements.score_label}."
     questions = wordings.list_wordings(reworded, QUESTION)
     question = f" The question was {questions}." if questions else ""
-    if column == "chosen":
-        return COLUMNS[column] + question
+    if table != "participants" and (described := _describe_answers(definition, column)):
+        return described + question
     if column == "text" and reworded:
         return f"{COLUMNS[column]} Any earlier text is in the table of wordings."
-    if column == "rating" and judgements.scale:
-        labels = "".join(f"; {point}: {text}" for point, text in definition.scale.labels.items())
-        return f"The rating given, from 1 to {definition.scale.points}{labels}.{question}"
     if table == "participants" and column not in ("participant", *STANDING_COLUMNS):
         named = (q for q in definition.background if column in (q.name, f"{q.name}_answer"))
         if (asked := next(named, None)) is None:
             return COLUMNS[column]
         if labels := wordings.list_wordings(reworded, Part("background", asked.name)):
             return f"The answer to {labels}."
-        return f"The answer to “{asked.label}”: {', '.join(asked.options)}."
+        return f"The answer to “{asked.label}”: {', '.join(asked.options) or 'a number'}."
     measure, _, end = column.rpartition("_")
     return COLUMNS.get(column) or f"{COLUMNS[end][:-1]} of {measure}."
+
+
+def _describe_answers(definition: StudyDefinition, column: str) -> str:
+    """What each block puts in a column of answers; empty if it is no such column."""
+    described = {
+        block.name: block.task.describe_column()
+        for block in definition.blocks
+        if block.task.column == column
+    }
+    if len(set(described.values())) == 1:
+        return described.popitem()[1]
+    return " ".join(f"In the block {name}: {text}" for name, text in described.items())

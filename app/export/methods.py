@@ -14,7 +14,9 @@ from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.stored_studies import definition_of, list_count
 from wordlikeness.db.tables import Participant, Response, Study
 from wordlikeness.db.versions import definition_as_asked
-from wordlikeness.design.definition import UNHEARD, StudyDefinition
+from wordlikeness.design.blocks import MAIN
+from wordlikeness.design.definition import UNHEARD, Block, StudyDefinition
+from wordlikeness.design.wording import Part
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
 from wordlikeness.modelling.setup import Modelling
@@ -63,10 +65,13 @@ def draft_methods(
                 sentences.append(f"The data of {counted(len(people), 'participant')} were {fate}.")
     else:
         if responses is not None and len(responses):
-            reworded = analysed_wordings(session, study)
-            sentences += _describe_procedure(definition, QUESTION not in reworded)
+            reworded, lists = analysed_wordings(session, study), list_count(session, study)
+            sentences += _describe_groups(definition)
+            for block in definition.blocks:
+                asked = Part("prompt", block.name) if block.prompt else QUESTION
+                sentences += _describe_procedure(definition, block, asked not in reworded)
             sentences += describe_wordings(reworded)
-            sentences.append(_describe_lists(definition, responses, list_count(session, study)))
+            sentences.append(_describe_lists(judgements.block, responses, lists))
             sentences += _describe_hearing(session, study) if definition.audio else []
         sentences += _describe_rules(definition, _describe_background_rules(session, study))
         sentences += _describe_participants(
@@ -81,37 +86,46 @@ def draft_methods(
     return " ".join(sentences)
 
 
-def _describe_procedure(definition: StudyDefinition, one_question: bool) -> list[str]:
-    if definition.task == "pairs":
-        task = "chose between two items at a time"
-    else:
-        task = f"rated items on a scale from 1 to {definition.scale.points}"
+def _describe_groups(definition: StudyDefinition) -> list[str]:
+    sentences = []
+    if definition.groups:
+        sentences.append(f"Each participant was in one group: {' or '.join(definition.groups)}.")
+    if runs := [" then ".join(run) for run in definition.counterbalance]:
+        sentences.append(f"The order of these blocks was counterbalanced: {'; '.join(runs)}.")
+    return sentences
+
+
+def _describe_procedure(definition: StudyDefinition, block: Block, one_question: bool) -> list[str]:
     medium = "in writing"
-    if audio := definition.audio:
+    if audio := block.audio:
         medium = "as recordings with their text" if audio.show_text else "as recordings"
         medium += f", each of which could be played {counted(audio.plays, 'time')} at most"
-    layout = "all on one page" if definition.layout == "page" else "one at a time"
-    ending = f", in answer to the question “{definition.texts.question}”" if one_question else "."
+    layout = "all on one page" if block.layout == "page" else "one at a time"
+    ending = "."
+    if one_question and block.task.column:
+        ending = f", in answer to the question “{block.prompt or definition.texts.question}”"
+    where = f"the block “{block.name}”" if definition.names_blocks else "a web browser"
     sentences = [
-        f"In a web browser, participants {task}{ending}",
+        f"In {where}, participants {block.task.describe_procedure()}{ending}",
         f"Trials were presented {layout}, {medium}.",
     ]
     extras = {
-        "practice trial": definition.practice,
-        "filler": definition.fillers,
-        "attention check": definition.checks,
+        "practice trial": block.practice,
+        "filler": block.fillers,
+        "attention check": block.checks,
     }
     if present := [counted(len(trials), name) for name, trials in extras.items() if trials]:
         sentences.append(f"Besides the main trials there were {' and '.join(present)}.")
     return sentences
 
 
-def _describe_lists(definition: StudyDefinition, responses: pd.DataFrame, lists: int) -> str:
+def _describe_lists(block: Block, responses: pd.DataFrame, lists: int) -> str:
     answered = responses["list"].nunique()
     given = f"Each participant was given one of {counted(lists, 'list')}"
     if answered < lists:
         return f"{given}; the analysis has answers to only {answered:,} of them."
-    return f"{given}, {DESIGNS[definition.design.kind]}."
+    where = "" if block.name == MAIN else f" (in the block “{block.name}”)"
+    return f"{given}, {DESIGNS[block.design.kind]}{where}."
 
 
 def _describe_hearing(session: Session, study: Study) -> list[str]:
@@ -155,6 +169,8 @@ def _describe_rules(definition: StudyDefinition, on_background: list[str]) -> li
         )
     if limit := definition.failed_checks_limit:
         reasons.append(f"they failed at least {counted(limit, 'attention check')}")
+    if rules.accuracy:
+        reasons.append(f"under {100 * rules.accuracy:g}% of their answers were right")
     if rules.seconds_per_trial:
         reasons.append(f"they took under {rules.seconds_per_trial:g} seconds a trial on average")
     if not reasons:
@@ -200,7 +216,7 @@ def _describe_evidence(judgements: Judgements) -> list[str]:
         return ["There are no responses to analyse."]
     people = counted(responses["participant"].nunique(), "participant")
     sentences = [f"The analysis rests on {counted(len(responses), 'response')} from {people}."]
-    if "item" in responses:
+    if len(judgements.block.task.stimulus_columns) == 1:
         times, possible = responses["item"].value_counts(), counted(items, "item")
     else:
         times = pd.DataFrame(np.sort(responses[["left", "right"]].to_numpy())).value_counts()

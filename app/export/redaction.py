@@ -6,9 +6,10 @@ The other texts lose whatever could be a code, at the price of an innocent sente
 """
 
 import re
+from collections.abc import Callable
 from urllib.parse import parse_qsl
 
-from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.texts import Texts
 
 REMOVED = "[removed]"
@@ -54,11 +55,6 @@ def redact_definition(definition: StudyDefinition) -> StudyDefinition:
         for name, text in definition.texts
         if text != Texts.model_fields[name].default
     }
-    labels = {point: clean(label) for point, label in definition.scale.labels.items()}
-    checks = [
-        check.model_copy(update={"instruction": clean(check.instruction)})
-        for check in definition.checks
-    ]
     questions = [
         question.model_copy(
             update={
@@ -73,11 +69,22 @@ def redact_definition(definition: StudyDefinition) -> StudyDefinition:
             "title": clean(definition.title),
             "description": clean(definition.description),
             "texts": definition.texts.model_copy(update=texts),
-            "scale": definition.scale.model_copy(update={"labels": labels}),
-            "checks": tuple(checks),
+            "blocks": tuple(_redact_block(block, clean) for block in definition.blocks),
             "background": tuple(questions),
             "recruiters": (),
             "open_link": True,
+        }
+    )
+
+
+def _redact_block(block: Block, clean: Callable[[str], str]) -> Block:
+    checks = (c.model_copy(update={"instruction": clean(c.instruction)}) for c in block.checks)
+    return block.model_copy(
+        update={
+            "task": block.task.reworded(clean),
+            "instructions": block.instructions and clean(block.instructions),
+            "prompt": block.prompt and clean(block.prompt),
+            "checks": tuple(checks),
         }
     )
 

@@ -14,6 +14,7 @@ from wordlikeness.modelling.transcriptions import tabulate_transcriptions
 from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
+from wordlikeness.readers.items import items_frame
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import list_rows, participant_rows, response_rows
 
@@ -23,10 +24,11 @@ def collect_public_tables(
 ) -> dict[str, Rows]:
     tables = {}
     if study.imported is None:
-        tables["responses"] = response_rows(session, study)
+        unseen = {b.task.column for b in judgements.definition.blocks if b.task.is_free_text}
+        tables["responses"] = _drop_columns(response_rows(session, study), unseen)
         finishers = _find_finishers(session, study)
         every_response = response_rows(session, study, everyone=True, every_trial=True)
-        tables["allresponses"] = _keep_people(every_response, finishers)
+        tables["allresponses"] = _drop_columns(_keep_people(every_response, finishers), unseen)
         tables["participants"] = _keep_people(participant_rows(session, study), finishers)
         tables["lists"] = list_rows(session, study)
         if (wordings := wording_rows(session, study, finishers)).rows:
@@ -35,7 +37,8 @@ def collect_public_tables(
         tables["responses"] = response_rows(session, study)
         counted = set(judgements.responses["participant"])
         tables["participants"] = _keep_people(participant_rows(session, study), counted)
-    tables["items"] = Rows(list(judgements.items), list(judgements.items.itertuples(index=False)))
+    items = items_frame(judgements.definition.items)
+    tables["items"] = Rows(list(items), list(items.itertuples(index=False)))
     if judgements.shares is None:
         tables["scores"] = judgements.as_rows(judgements.score_table())
     else:
@@ -57,6 +60,13 @@ def _find_finishers(session: Session, study: Study) -> set[str]:
         if person.finished_at and not person.turned_away and not ineligible:
             labels.add(label_of(person))
     return labels
+
+
+def _drop_columns(table: Rows, names: set[str]) -> Rows:
+    kept = [place for place, name in enumerate(table.columns) if name not in names]
+    if len(kept) == len(table.columns):
+        return table
+    return Rows([table.columns[n] for n in kept], [[row[n] for n in kept] for row in table.rows])
 
 
 def _keep_people(table: Rows, labels: set[str]) -> Rows:

@@ -17,8 +17,8 @@ from wordlikeness.results.rows import analysed, took_part
 from wordlikeness.results.wordings import QUESTION, Wording, changed_wordings
 
 COLUMNS = {
-    "part": "What was reworded: the consent, instructions, question, a background question or an "
-    "item's shown text.",
+    "part": "What was reworded: the consent, instructions, question, a block's instructions or "
+    "prompt, a background question or an item's shown text.",
     "wording": "What was shown.",
     "versions": "The versions of the study that had this wording.",
     "participants": "Who answered it. Someone who reloaded a page can be under two wordings.",
@@ -59,12 +59,14 @@ def describe_wordings(parts: dict[Part, list[Wording]]) -> list[str]:
             sentences.append(f"The question was {_quote(wordings)}.")
         elif part.kind == "background":
             sentences.append(f"The background question {part.name} read {_quote(wordings)}.")
+        elif part.kind == "prompt":
+            sentences.append(f"The prompt of the block {part.name} was {_quote(wordings)}.")
         elif part in items[:MOST_ITEMS_NAMED]:
             sentences.append(f"The item {part.name} was shown as {_quote(wordings)}.")
-        elif part.kind == "text":
+        elif part.kind in ("text", "instructions"):
             groups = " and ".join(f"one for {_count_people(wording)}" for wording in wordings)
             sentences.append(
-                f"The {part.name} page was reworded during the study. The table of wordings "
+                f"The {part} page was reworded during the study. The table of wordings "
                 f"gives the text: {groups}."
             )
     if more := len(items[MOST_ITEMS_NAMED:]):

@@ -1,7 +1,7 @@
 """Saving answers. Each is committed before it is acknowledged, and a retry is harmless."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -10,23 +10,25 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import is_sqlite, lock, writing
-from wordlikeness.db.tables import Participant, Response, now
-from wordlikeness.design.definition import UNHEARD, StudyDefinition
+from wordlikeness.db.tables import Participant, Response, StoredTrial, TimeProblem, now
+from wordlikeness.design.blocks import Block
+from wordlikeness.design.parts import MISSED, UNHEARD
 from wordlikeness.participants.lifecycle import finish
 from wordlikeness.participants.visit import Visit
 
 
 class ImpossibleAnswer(Exception):
-    """The answer is off the scale, not one of the pair, or not for a trial of this list."""
+    """The answer is not one that its task allows, or not for a trial of this list."""
 
 
 @dataclass(frozen=True)
 class Answer:
     trial_number: int
-    answer: str
+    answer: str | None  # as posted; None if the deadline was missed
     milliseconds: int | None = None
     plays: int | None = None
     recordings: str | None = None  # the version heard of each stimulus
+    time_problem: TimeProblem | None = None
 
 
 def sequence_now() -> int:
@@ -51,13 +53,33 @@ def save_answers(
 
     `version` is the study's on the page that was answered: by default, as the task was started.
     """
-    participant, definition = visit.participant, visit.definition
-    participant_id, trials = participant.id, participant.trials
-    if not trials:
+    if not visit.participant.trials:
         return False
-    _check_answers(definition, answers, trials)
     if not answers:
         return True
+    block, last = _find_block(session, visit, [answer.trial_number for answer in answers])
+    read = [stored for answer in answers if (stored := _read_answer(block, answer))]
+    # An answer on one page can change, until the next block is begun.
+    changeable = block.layout == "page" and visit.participant.answered <= last
+    saved = False
+    if read and (len(read) == len(answers) or block.task.written):  # a typo loses no other answer
+        saved = _store(session, visit, read, sequence, queued, version, changeable)
+    if len(read) < len(answers):
+        raise ImpossibleAnswer
+    return saved
+
+
+def _store(
+    session: Session,
+    visit: Visit,
+    answers: list[Answer],
+    sequence: int,
+    queued: bool,
+    version: int | None,
+    changeable: bool,
+) -> bool:
+    participant = visit.participant
+    participant_id, trials = participant.id, participant.trials
     if not _takes_answers(session, visit, answers, queued):
         return _are_stored(session, participant_id, answers)
     rows = [
@@ -70,7 +92,6 @@ def save_answers(
         }
         for answer in answers
     ]
-    changeable = definition.layout == "page"
     store = _build_upsert(is_sqlite(session), changeable)
     activity = {"who": participant_id, "when": now()}
     with writing(session):
@@ -91,17 +112,31 @@ def save_answers(
         return _are_stored(session, participant_id, answers)
 
 
-def _check_answers(definition: StudyDefinition, answers: list[Answer], trials: int) -> None:
-    if len({answer.trial_number for answer in answers}) < len(answers):
-        raise ImpossibleAnswer
-    for answer in answers:
-        if definition.audio and answer.answer == UNHEARD:
-            possible = True
-        else:
-            heard = not definition.audio or bool(answer.plays)
-            possible = heard and answer.answer in definition.answers
-        if not (possible and 1 <= answer.trial_number <= trials):
-            raise ImpossibleAnswer
+def _find_block(session: Session, visit: Visit, numbers: list[int]) -> tuple[Block, int]:
+    """The one block that these trials are in, and the number of its last trial."""
+    participant, definition = visit.participant, visit.definition
+    spans = [(definition.blocks[0].name, 1, participant.trials)]
+    if definition.blocks[1:]:
+        its_list = {"study": participant.study_id, "list": participant.list_number}
+        spans = list(session.execute(_BLOCK_SPANS, its_list).tuples())
+    for name, first, last in spans:
+        if len(set(numbers)) == len(numbers) and first <= min(numbers) and max(numbers) <= last:
+            return definition.block_named(name), last
+    raise ImpossibleAnswer
+
+
+def _read_answer(block: Block, given: Answer) -> Answer | None:
+    """The answer as it is stored; None if it is impossible."""
+    if given.answer is None:
+        return replace(given, answer=MISSED) if block.timing.deadline_ms else None
+    stored = block.task.read_answer(given.answer)
+    if block.audio and not (given.plays and stored):
+        return given if given.answer == UNHEARD else None
+    if stored is None:
+        return None
+    if block.timing.is_timed and given.milliseconds is None and not given.time_problem:
+        return replace(given, answer=stored, time_problem="untimed")
+    return given if stored == given.answer else replace(given, answer=stored)
 
 
 def _takes_answers(session: Session, visit: Visit, answers: list[Answer], queued: bool) -> bool:
@@ -125,6 +160,11 @@ def responses_of(session: Session, participant: Participant) -> dict[int, Respon
 
 # These run for every answer, so they are built once.
 _THIS_PARTICIPANT = Participant.id == bindparam("who")
+_BLOCK_SPANS = (
+    select(StoredTrial.block, func.min(StoredTrial.number), func.max(StoredTrial.number))
+    .where(StoredTrial.study_id == bindparam("study"), StoredTrial.list_number == bindparam("list"))
+    .group_by(StoredTrial.block)
+)
 _UNFINISHED = (
     select(Participant.id)
     .where(_THIS_PARTICIPANT, Participant.finished_at.is_(None), Participant.withdrawal.is_(None))

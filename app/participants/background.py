@@ -1,6 +1,6 @@
 """The background questions: checking the answers, storing them, and screening out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy.orm import Session
 
@@ -8,31 +8,24 @@ from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.tables import Participant, now
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.questions import When
 from wordlikeness.participants.rules import background_reason, find_unaccepted
 
-MAX_FREE_TEXT = 1000
 
-
-def read_background(definition: StudyDefinition, form: Mapping[str, str]) -> dict[str, str]:
-    return {
-        question.name: form.get(question.name, "").replace("\0", "").strip()
-        for question in definition.background
-    }
-
-
-def find_background_errors(
-    definition: StudyDefinition, background: Mapping[str, str]
-) -> dict[str, str]:
-    errors = {}
-    for question in definition.background:
-        answer = background[question.name]
-        if not answer and question.required:
-            errors[question.name] = definition.texts.required
-        elif len(answer) > MAX_FREE_TEXT or (
-            answer and question.options and answer not in question.options
-        ):
+def read_background(
+    definition: StudyDefinition, posted: Mapping[str, Sequence[str]], when: When = "before"
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The answers as they are stored, and the errors, each by its question's name."""
+    answers, errors = {}, {}
+    for question in definition.questions(when):
+        answer = question.read_answer(posted.get(question.name, ()))
+        if answer is None:
             errors[question.name] = definition.texts.refused
-    return errors
+        elif question.required and not answer:
+            errors[question.name] = definition.texts.required
+        else:
+            answers[question.name] = answer
+    return answers, errors
 
 
 def record_background(

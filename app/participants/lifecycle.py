@@ -62,7 +62,7 @@ def find_step(participant: Participant, definition: StudyDefinition, visit_name:
         return "task"
     if participant.consent_id is None:
         return "consent"
-    if definition.background and participant.background is None:
+    if definition.questions("before") and participant.background is None:
         return "background"
     if definition.audio and not participant.sound_passed:
         return "sound"

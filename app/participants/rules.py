@@ -1,7 +1,7 @@
-"""A study's rules for leaving people out: background, same answers, attention checks and pace."""
+"""A study's rules for leaving people out: background, same answers, checks, accuracy and pace."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
@@ -9,7 +9,11 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definition_as_asked
-from wordlikeness.design.definition import UNHEARD, Check, Question, StudyDefinition
+from wordlikeness.design.definition import Question, StudyDefinition
+from wordlikeness.design.parts import MISSED, UNHEARD
+from wordlikeness.design.presentation import Trial, find_right_answer
+
+Answered = Sequence[tuple[Trial, str]]
 
 
 def find_unaccepted(definition: StudyDefinition, background: Mapping[str, str]) -> list[Question]:
@@ -17,7 +21,8 @@ def find_unaccepted(definition: StudyDefinition, background: Mapping[str, str]) 
     return [
         question
         for question in definition.background
-        if question.accept and background.get(question.name) not in question.accept
+        if (question.when == "before" or question.name in background)
+        and not question.accepts(background.get(question.name, ""))
     ]
 
 
@@ -35,21 +40,18 @@ def apply_rules(session: Session, participant: Participant, definition: StudyDef
     asked = definition_as_asked(session, participant)
     reasons = [background_reason(q, background) for q in find_unaccepted(asked, background)]
 
-    main = Counter(answers[trial.number] for trial in trials if trial.kind == "main")
-    if (unheard := main.pop(UNHEARD, 0)) > main.total():
-        reasons.append(f"could not play {unheard} of {unheard + main.total()} trials")
-    elif rules.same_answer_share:
-        answer = rules.same_answer or main.most_common(1)[0][0]
-        if main[answer] / main.total() > rules.same_answer_share:
-            reasons.append(f"answered “{answer}” on {main[answer]} of {main.total()} trials")
+    answered = [(trial.planned, answers[trial.number]) for trial in trials]
+    main = [(trial, answer) for trial, answer in answered if trial.kind == "main"]
+    sounded = [answer for trial, answer in main if definition.block_named(trial.block).audio]
+    if 2 * sounded.count(UNHEARD) > len(sounded):
+        reasons.append(f"could not play {sounded.count(UNHEARD)} of {len(sounded)} trials")
+    else:
+        heard = [(trial, answer) for trial, answer in main if answer != UNHEARD]
+        reasons += [*_same_answer_reasons(definition, heard), *_accuracy_reasons(definition, heard)]
 
-    failed = sum(
-        _fails(definition.checks[trial.check_index], answers[trial.number])
-        for trial in trials
-        if trial.check_index is not None
-    )
-    if 0 < definition.failed_checks_limit <= failed:
-        reasons.append(f"failed {failed} of {len(definition.checks)} attention checks")
+    checks = [_fails(definition, *pair) for pair in answered if pair[0].kind == "check"]
+    if 0 < rules.limit_failed_checks(len(checks)) <= sum(checks):
+        reasons.append(f"failed {sum(checks)} of {len(checks)} attention checks")
 
     pace = (participant.finished_at - participant.started_at).total_seconds() / len(trials)
     if rules.seconds_per_trial and pace < rules.seconds_per_trial:
@@ -57,10 +59,40 @@ def apply_rules(session: Session, participant: Participant, definition: StudyDef
     participant.broken_rule = "; ".join(reasons) or None
 
 
+def _same_answer_reasons(definition: StudyDefinition, main: Answered) -> Iterator[str]:
+    rules = definition.rules
+    for block in definition.analysed_blocks:
+        given = Counter(a for trial, a in main if trial.block == block.name and a != MISSED)
+        if not given or not rules.same_answer_share:
+            continue
+        answer = given.most_common(1)[0][0]
+        if rules.same_answer:
+            answer = block.task.read_key(rules.same_answer, ()) or ""
+        if given[answer] / given.total() > rules.same_answer_share:
+            # The reason is published, and free text is not.
+            what = "the same" if block.task.is_free_text else f"“{answer}”"
+            where = f" in the block “{block.name}”" if definition.names_blocks else ""
+            yield f"answered {what} on {given[answer]} of {given.total()} trials{where}"
+
+
+def _accuracy_reasons(definition: StudyDefinition, main: Answered) -> Iterator[str]:
+    """A missed deadline counts as wrong."""
+    if not definition.rules.accuracy:
+        return
+    tasks = {block.name: block.task for block in definition.accuracy_blocks}
+    right = [
+        tasks[trial.block].is_right(answer, find_right_answer(definition, trial) or "")
+        for trial, answer in main
+        if trial.block in tasks
+    ]
+    if right and sum(right) / len(right) < definition.rules.accuracy:
+        yield f"was right on {sum(right)} of {len(right)} trials"
+
+
 def count_failed_checks(session: Session, study: Study) -> dict[int, int]:
     """By participant id, for everyone who has answered an attention check."""
-    checks = definition_of(study).checks
-    if not checks:
+    definition = definition_of(study)
+    if not definition.checks:
         return {}
     on_their_list = and_(
         StoredTrial.study_id == Participant.study_id,
@@ -70,16 +102,19 @@ def count_failed_checks(session: Session, study: Study) -> dict[int, int]:
         Response.participant_id == Participant.id, Response.trial_number == StoredTrial.number
     )
     failed: Counter[int] = Counter()
-    for participant_id, index, answer in session.execute(
-        select(Participant.id, StoredTrial.check_index, Response.answer)
+    for participant_id, trial, answer in session.execute(
+        select(Participant.id, StoredTrial, Response.answer)
+        .select_from(Participant)
         .join(StoredTrial, on_their_list)
         .join(Response, their_answer)
         .where(Participant.study_id == study.id, StoredTrial.check_index.is_not(None))
     ):
-        assert index is not None
-        failed[participant_id] += _fails(checks[index], answer)
+        failed[participant_id] += _fails(definition, trial.planned, answer)
     return dict(failed)
 
 
-def _fails(check: Check, answer: str) -> bool:
-    return answer != UNHEARD and answer not in check.accept
+def _fails(definition: StudyDefinition, trial: Trial, answer: str) -> bool:
+    assert trial.check is not None
+    block = definition.block_named(trial.block)
+    accepted = block.checks[trial.check].accept
+    return answer != UNHEARD and not block.judge(answer, accepted, trial.stimuli)

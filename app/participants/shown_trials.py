@@ -1,56 +1,80 @@
 """A participant's list, as far as one visit may see it."""
 
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.db.tables import StoredTrial
-from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.design.frames import names_in
+from wordlikeness.design.parts import UNHEARD
+from wordlikeness.design.presentation import present_trial
 from wordlikeness.participants.answers import responses_of
 from wordlikeness.participants.playback import PlayCounts, play_counts_of
 from wordlikeness.participants.visit import Visit
 
 
-def list_shown_trials(session: Session, visit: Visit) -> list[dict[str, Any]]:
-    """The trials still to answer, and on one page those whose answers this visit may change."""
+@dataclass(frozen=True)
+class ShownBlock:
+    block: Block
+    begun: bool  # whether any of its trials is answered
+    is_last: bool
+    # Those still to answer, and on one page those whose answers this visit may change.
+    trials: list[dict[str, Any]]
+
+
+def find_shown_block(session: Session, visit: Visit) -> ShownBlock:
+    """The first block with a trial still to answer, or else the last."""
     participant, definition = visit.participant, visit.definition
     assert participant.list_number is not None
     responses = responses_of(session, participant)
-    trials = trials_of(session, participant.study, participant.list_number)
+    whole = trials_of(session, participant.study, participant.list_number)
+    name = next((trial for trial in whole if trial.number not in responses), whole[-1]).block
+    block, trials = definition.block_named(name), [trial for trial in whole if trial.block == name]
     totals = Counter(trial.kind == "practice" for trial in trials)
-    play_counts = play_counts_of(session, participant) if definition.audio else {}
+    positions: Counter[bool] = Counter()
+    play_counts = play_counts_of(session, participant) if block.audio else {}
     shown = []
     for trial in trials:
-        response = responses.get(trial.number)
-        if response and (definition.layout == "trial" or visit.name not in ("", response.visit)):
+        response, practice = responses.get(trial.number), trial.kind == "practice"
+        positions[practice] += 1
+        if response and (block.layout == "trial" or visit.name not in ("", response.visit)):
             continue
-        described = _describe_trial(definition, trial, totals[trial.kind == "practice"])
+        described = _describe_trial(definition, trial)
+        described |= {"position": positions[practice], "total": totals[practice]}
         if response:
             described["answer"] = response.answer
-        if definition.audio:
+            if block.task.written and response.answer != UNHEARD:
+                described["written"] = block.task.export_answer(response.answer, trial.stimuli)
+        if block.audio:
             counts = play_counts.get(trial.number, PlayCounts())
             heard = max(counts.heard, (response.plays or 0) if response else 0)
             described["playback"] = asdict(counts) | {"heard": heard}
         shown.append(described)
-    return shown
+    begun = any(trial.number in responses for trial in trials)
+    return ShownBlock(block, begun, name == whole[-1].block, shown)
 
 
-def _describe_trial(definition: StudyDefinition, trial: StoredTrial, total: int) -> dict[str, Any]:
+def _describe_trial(definition: StudyDefinition, trial: StoredTrial) -> dict[str, Any]:
     """Nothing here tells a filler from an item, or names an item that is only to be heard."""
-    texts = definition.texts
-    words = [definition.shown(stimulus) for stimulus in trial.stimuli]
-    if definition.audio and not definition.audio.show_text:
-        words = [texts.first, texts.second] if trial.second else [""]
+    shown = present_trial(definition, trial.planned)
+    words = shown.words
+    if words == ["", ""]:
+        words = [definition.texts.first, definition.texts.second]
     described: dict[str, Any] = {
         "number": trial.number,
         "practice": trial.kind == "practice",
-        "position": trial.position,
-        "total": total,
         "words": words,
     }
-    if trial.check_index is not None:
-        described["question"] = definition.checks[trial.check_index].instruction
+    if shown.question:
+        described["question"] = shown.question
+    if shown.prompt:
+        described["filled"] = {
+            name: shown.values.get(name, "") for name in names_in([shown.prompt])
+        }
+    if shown.options:
+        described["options"] = list(shown.options.items())
     return described

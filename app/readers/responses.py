@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from wordlikeness.design.definition import Item, Task, nfc
+from wordlikeness.design.definition import Item, nfc
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, refuse
 from wordlikeness.readers.kept_rows import guess_left_out, keep_answered, keep_rows
@@ -33,9 +34,11 @@ HEADINGS = {
     ),
     "chosen": ("chosen", "choice", "winner"),
 }
-COLUMNS: dict[Task, tuple[str, ...]] = {
-    "likert": ("participant", "item", "rating"),
-    "pairs": ("participant", "left", "right", "chosen"),
+# By the name of each task whose responses can be read.
+COLUMNS = {
+    name: ("participant", *task.stimulus_columns, task.column)
+    for name, task in TASKS.items()
+    if task.upload_label
 }
 
 
@@ -53,7 +56,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Responses:
-    task: Task
+    task: str
     frame: pd.DataFrame  # the task's `COLUMNS`, and then the trials' own, as text
     items: list[Item]
     participants: pd.DataFrame  # `participant`, and the background answers
@@ -64,7 +67,7 @@ class Responses:
     @property
     def summary(self) -> str:
         counts = f"{len(self.frame):,} responses by {len(self.participants):,} participants"
-        if "rating" not in self.frame:
+        if TASKS[self.task].measure != "rating":
             return f"{counts}."
         ratings = self.frame["rating"]
         return (
@@ -79,7 +82,7 @@ def responses_table(
     return read_results(data, name, HEADINGS, layout, tool)
 
 
-def guess_columns(table: ResultsTable, items: Sequence[Item] = ()) -> tuple[Task, dict[str, str]]:
+def guess_columns(table: ResultsTable, items: Sequence[Item] = ()) -> tuple[str, dict[str, str]]:
     """The task, and the column for each role that seems to have one."""
     candidates = {
         role: _find_columns(
@@ -102,7 +105,9 @@ def guess_columns(table: ResultsTable, items: Sequence[Item] = ()) -> tuple[Task
             people = candidates["participant"]
             complete = (c for c in people if not any(map(is_missing, set(answered.cells(c)))))
             found["participant"] = next(complete, people[0])
-    return "pairs" if "left" in found and "right" in found else "likert", found
+    # The task with the most stimuli whose columns are all there.
+    fitting = [name for name in COLUMNS if found.keys() >= set(TASKS[name].stimulus_columns)]
+    return max(fitting, key=lambda name: len(COLUMNS[name]), default=next(iter(COLUMNS))), found
 
 
 def read_responses(
@@ -172,7 +177,7 @@ def _guess_item_column(trials: Table, candidates: Sequence[str], items: Sequence
 
 def _choose_columns(
     table: ResultsTable, items: Sequence[Item], chosen: Mapping[str, str]
-) -> tuple[Task, dict[str, str]]:
+) -> tuple[str, dict[str, str]]:
     likeliest, guessed = guess_columns(table, items)
     task = next((t for t in (likeliest, *COLUMNS) if chosen.keys() <= set(COLUMNS[t])), None)
     if task is None:

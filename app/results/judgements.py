@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 from sqlalchemy import select
@@ -20,7 +21,8 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.attributes import find_attribute
-from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import items_frame
 from wordlikeness.results.rows import (
     STANDING_COLUMNS,
@@ -34,9 +36,10 @@ from wordlikeness.studies.uploaded import UploadedData
 
 @dataclass
 class Judgements:
-    """There are `responses`, or else `given_scores` (`item,score`) that were computed elsewhere."""
+    """One block's `responses`, or else `given_scores` (`item,score`) from elsewhere."""
 
     definition: StudyDefinition
+    block: Block
     fingerprint: str  # of the items and of who is in the analysis
     simulated: bool
     collected_here: bool
@@ -47,7 +50,9 @@ class Judgements:
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        return items_frame(self.definition.items)
+        every = items_frame(self.definition.items)
+        own = [item.name for item in self.definition.items_in(self.block)]
+        return every[every["item"].isin(own)].reset_index(drop=True)
 
     @property
     def is_empty(self) -> bool:
@@ -55,11 +60,11 @@ class Judgements:
 
     @property
     def design(self) -> str:
-        return self.definition.design.kind if self.collected_here else "unknown"
+        return self.block.design.kind if self.collected_here else "unknown"
 
     @property
     def scale(self) -> tuple[float, float] | None:
-        return (1, self.definition.scale.points) if self.collected_here else None
+        return self.block.task.bounds if self.collected_here else None
 
     @cached_property
     def groupings(self) -> list[str]:
@@ -82,7 +87,7 @@ class Judgements:
     @property
     def clusters(self) -> list[str]:
         """The one or two columns whose items are not independent of one another."""
-        sets = self.definition.design.set_column if self.design == "latin_square" else None
+        sets = self.block.design.set_column if self.design == "latin_square" else None
         names = dict.fromkeys([self.column("onset"), self.column("tail"), sets])
         return [name for name in names if name][:2]
 
@@ -110,7 +115,10 @@ class Judgements:
 
     @property
     def score_label(self) -> str:
-        return "Score" if self.responses is None else MEASURE_LABELS[self.scores().measure]
+        if self.responses is None:
+            return "Score"
+        label = MEASURE_LABELS[self.scores().measure]
+        return f"{label}, as ln(rating / reference)" if self.block.task.log_reference else label
 
     @cached_property
     def shares(self) -> pd.DataFrame | None:
@@ -141,13 +149,15 @@ class Judgements:
 
     @cached_property
     def side_bias(self) -> SideBias | None:
-        if self.responses is None or self.definition.task != "pairs":
+        if self.responses is None or self.block.task.measure != "pair":
             return None
         return measure_side_bias(self.responses)
 
     @cached_property
     def warnings(self) -> list[str]:
-        if self.responses is None or self.definition.task != "likert":
+        if self.responses is None or self.block.task.measure != "rating":
+            return []
+        if self.collected_here and not self.scale:  # there is no end to pile up at
             return []
         by, levels = self.main_grouping, self.definition.levels
         return warn_of_pile_ups(self.responses, self.items, by=by, levels=levels, scale=self.scale)
@@ -158,43 +168,56 @@ class Judgements:
         return Rows(list(table.columns), list(table.itertuples(index=False)))
 
 
-def judgements_of(session: Session, study: Study) -> Judgements:
-    """Cached by the participants behind it. A finished participant's answers never change."""
+def judgements_of(session: Session, study: Study, block: str | None = None) -> Judgements:
+    """Those of the named block, or else of the only one that is analysed.
+
+    Cached by the participants behind it. A finished participant's answers never change.
+    """
     people = select(Participant.number).where(analysed(study)).order_by(Participant.number)
     definition = definition_of(study)
+    chosen = definition.choose_block(block)
+    if not chosen.task.column:
+        raise UserError(f"The block “{chosen.name}” takes no answers, so it has no results.")
     behind = (study.id, study.created_at, study.source, session.scalars(people).all())
     heard = sorted(versions_left_out(session, study)), len(replaced_recordings(session, study))
-    described = (behind, heard, definition.items, study.import_details)
+    described = (behind, heard, definition.items, chosen.name, study.import_details)
     fingerprint = hashlib.sha256(repr(described).encode()).hexdigest()
-    return _load(session, study, definition, fingerprint)
+    return _load(session, study, chosen, fingerprint)
 
 
 @cached(
     LRUCache(4),
-    key=lambda session, study, definition, fingerprint: (fingerprint, study.fingerprint),
+    key=lambda session, study, block, fingerprint: (fingerprint, study.fingerprint),
     condition=threading.Condition(),
 )
-def _load(
-    session: Session, study: Study, definition: StudyDefinition, fingerprint: str
-) -> Judgements:
+def _load(session: Session, study: Study, block: Block, fingerprint: str) -> Judgements:
     if study.imported is not None:
         return _load_uploaded(UploadedData(study), fingerprint)
-    found = Judgements(definition, fingerprint, study.source == "demonstration", True)
-    found.responses = frame_of(response_rows(session, study))
+    definition = definition_of(study)
+    found = Judgements(definition, block, fingerprint, study.source == "demonstration", True)
+    responses = frame_of(response_rows(session, study, block=block.name, verbatim=True))
+    responses = responses.dropna(subset=block.task.column, ignore_index=True)  # the missed
+    unused = ["block", "missed", "time_problem", *([] if definition.groups else ["group"])]
+    found.responses = responses.drop(columns=unused, errors="ignore")
+    if reference := block.task.log_reference:
+        found.responses["rating"] = np.log(responses["rating"].astype(float) / reference)
     found.participants = frame_of(participant_rows(session, study)).drop(columns=STANDING_COLUMNS)
     return found
 
 
 def _load_uploaded(data: UploadedData, fingerprint: str) -> Judgements:
     """Without anything private, so that no result or export can pass it on."""
-    found = Judgements(data.public_definition, fingerprint, simulated=False, collected_here=False)
+    definition = data.public_definition
+    block = definition.blocks[0]
+    found = Judgements(definition, block, fingerprint, simulated=False, collected_here=False)
     if data.study.source == "scores":
         found.given_scores = frame_of(data.trials).astype({"score": float})
         return found
     responses = frame_of(data.response_rows())
     elsewhere = [name for name, level in data.details.levels.items() if level != "trial"]
     responses = responses.drop(columns=elsewhere, errors="ignore")
-    found.responses = responses.astype({"rating": float}) if "rating" in responses else responses
+    is_rated = block.task.measure == "rating"
+    found.responses = responses.astype({"rating": float}) if is_rated else responses
     found.participants = pd.DataFrame(data.background())
     return found
 

@@ -1,15 +1,16 @@
 """A study's lists, responses and participants as tidy rows, for downloads and for analysis."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, and_, case, cast, select, true
+from sqlalchemy import ColumnElement, and_, case, select, true
 from sqlalchemy.orm import Mapped, Session
 
 from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
-from wordlikeness.design.definition import UNHEARD
+from wordlikeness.design.definition import UNHEARD, Block
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.rules import count_failed_checks
 from wordlikeness.participants.standing import (
@@ -20,6 +21,7 @@ from wordlikeness.participants.standing import (
     seconds_taken,
     status_of,
 )
+from wordlikeness.results.trial_cells import TRIAL_KEY, TrialCells
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
 
@@ -40,54 +42,52 @@ def analysed(study: Study) -> ColumnElement[bool]:
 
 
 def list_rows(session: Session, study: Study) -> Rows:
-    """The main trials. Positions have gaps where fillers and checks stand."""
+    """The main trials of every block. Positions have gaps where fillers and checks stand."""
     if study.imported is not None:
         raise UserError(f"“{study.slug}” was collected elsewhere, so it has no lists.")
-    stimuli = _stimulus_columns(study)
+    definition = definition_of(study)
+    cells = TrialCells(definition, definition.blocks, with_answers=False)
     query = (
-        select(StoredTrial.list_number, StoredTrial.position, *stimuli.values())
+        select(StoredTrial.list_number, StoredTrial.position, *TRIAL_KEY)
         .where(StoredTrial.study_id == study.id, StoredTrial.kind == "main")
         .order_by(StoredTrial.list_number, StoredTrial.number)
     )
-    return Rows(["list", "position", *stimuli], session.execute(query).all())
+    rows = [(*row[:2], *chain(*cells.of(*row[2:]))) for row in session.execute(query)]
+    return Rows(["list", "position", *cells.leading, *cells.trailing], rows)
 
 
 def response_rows(
-    session: Session, study: Study, everyone: bool = False, every_trial: bool = False
+    session: Session,
+    study: Study,
+    everyone: bool = False,
+    every_trial: bool = False,
+    block: str | None = None,
+    verbatim: bool = False,
 ) -> Rows:
-    """The analysed participants' main trials. `everyone` adds the rest, with their status, and
-    `every_trial` adds practice, fillers and checks, with their kind.
+    """The analysed participants' main trials, in `block` or else in every analysed block.
+
+    `everyone` adds the other people, with their status, and `every_trial` adds the other blocks,
+    practice, fillers and checks, with their kind. Unless `verbatim`, typed text is made safe for
+    a spreadsheet.
 
     A trial that was not heard has no row, nor has an answer to a recording that was replaced,
     unless the researcher counts it.
     """
     if study.source == "scores":
         raise UserError(f"“{study.slug}” has only uploaded scores, and no responses.")
+    definition = definition_of(study)
+    blocks = list(definition.blocks) if every_trial else definition.analysed_blocks
+    blocks = [definition.block_named(block)] if block else blocks
     if study.imported is not None:
         return UploadedData(study).response_rows(everyone)
-    definition = definition_of(study)
-    columns: dict[str, Any] = {"list": StoredTrial.list_number, "position": StoredTrial.position}
-    columns |= _stimulus_columns(study)
-    if definition.task == "pairs":
-        left_chosen = Response.answer == "left"
-        columns["chosen"] = case((left_chosen, StoredTrial.first), else_=StoredTrial.second)
-    else:
-        columns["rating"] = cast(Response.answer, Integer)
-    if definition.layout == "trial":
-        columns["milliseconds"] = Response.milliseconds
-    if definition.audio:
-        columns["plays"] = Response.plays
-    if every_trial:
-        columns["kind"] = StoredTrial.kind
-    if _was_answered_before_an_edit(session, study, Response.version):
-        names = {*definition.attribute_names, *(asked.name for asked in definition.background)}
-        columns["study_version" if "version" in names else "version"] = Response.version
-    replaced = bool(replaced_recordings(session, study))
-    if replaced:
-        columns["recording_version"] = Response.trial_number  # `_name_versions` fills it in
+    blocks = [each for each in blocks if each.task.column]
+    cells = TrialCells(definition, blocks, with_answers=True, verbatim=verbatim)
+    measures = _measure_columns(session, study, blocks, every_trial)
     who = took_part(study) if everyone else analysed(study)
+    place = (Participant.id, StoredTrial.list_number, StoredTrial.position)
+    key = (*TRIAL_KEY, Response.answer, Response.time_problem)
     query = (
-        select(Participant.id, *columns.values())
+        select(*place, *key, *measures.values())
         .join(Response, Response.participant_id == Participant.id)
         .join(
             StoredTrial,
@@ -98,21 +98,43 @@ def response_rows(
             ),
         )
         .where(who, true() if every_trial else StoredTrial.kind == "main")
-        .where(Response.answer != UNHEARD)
+        .where(Response.answer != UNHEARD, StoredTrial.block.in_([each.name for each in blocks]))
         .order_by(Participant.number, Response.trial_number)
     )
     # Plain tuples from the driver: wrapping half a million rows costs as much as reading them.
     with session.connection().execute(query) as result:
         responses = result.cursor.fetchall()
-    if replaced:
+    if "recording_version" in measures:
         responses = _name_versions(session, study, responses)
     people = session.scalars(select(Participant).where(who)).all()
     labels = {person.id: (label_of(person),) for person in people}
-    if not everyone:
-        return Rows(["participant", *columns], [labels[row[0]] + row[1:] for row in responses])
-    statuses = {person.id: (status_of(person),) for person in people}
-    rows = [labels[row[0]] + row[1:] + statuses[row[0]] for row in responses]
-    return Rows(["participant", *columns, "status"], rows)
+    statuses = {person.id: (status_of(person),) if everyone else () for person in people}
+    rows, end = [], len(place) + len(key)
+    for row in responses:
+        leading, trailing = cells.of(*row[3:end])
+        rows.append(labels[row[0]] + row[1:3] + leading + row[end:] + trailing + statuses[row[0]])
+    columns = ["participant", "list", "position", *cells.leading, *measures, *cells.trailing]
+    return Rows([*columns, "status"] if everyone else columns, rows)
+
+
+def _measure_columns(
+    session: Session, study: Study, blocks: Sequence[Block], every_trial: bool
+) -> dict[str, Any]:
+    """What is known of a response besides its answer, as far as these blocks have it."""
+    definition = definition_of(study)
+    columns: dict[str, Any] = {}
+    if any(block.layout == "trial" for block in blocks):
+        columns["milliseconds"] = case((Response.time_problem.is_(None), Response.milliseconds))
+    if any(block.audio for block in blocks):
+        columns["plays"] = Response.plays
+    if every_trial:
+        columns["kind"] = StoredTrial.kind.label("trial_kind")
+    if _was_answered_before_an_edit(session, study, Response.version):
+        names = {*definition.attribute_names, *(asked.name for asked in definition.background)}
+        columns["study_version" if "version" in names else "version"] = Response.version
+    if "plays" in columns and replaced_recordings(session, study):
+        columns["recording_version"] = Response.trial_number  # `_name_versions` fills it in
+    return columns
 
 
 def participant_rows(session: Session, study: Study) -> Rows:
@@ -124,7 +146,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
     if reworded:
         fixed.append("background_version")
     failed_checks = count_failed_checks(session, study)
-    questions = [question.name for question in definition_of(study).background if question.options]
+    questions = [q.name for q in definition_of(study).background if q.kind != "text"]
     rows = [
         [
             label_of(person),
@@ -145,7 +167,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
 
 
 def free_text_rows(session: Session, study: Study) -> Rows:
-    typed = [question.name for question in definition_of(study).background if not question.options]
+    typed = [q.name for q in definition_of(study).background if q.kind == "text"]
     reworded = _was_answered_before_an_edit(session, study, Participant.background_version)
     versions = ["background_version"] if reworded else []
     rows = [
@@ -187,9 +209,3 @@ def _people(session: Session, study: Study) -> Sequence[Participant]:
     return session.scalars(
         select(Participant).where(took_part(study)).order_by(Participant.number)
     ).all()
-
-
-def _stimulus_columns(study: Study) -> dict[str, Any]:
-    if definition_of(study).task == "pairs":
-        return {"left": StoredTrial.first, "right": StoredTrial.second}
-    return {"item": StoredTrial.first}

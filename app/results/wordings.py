@@ -26,8 +26,9 @@ class Wording:
 def changed_wordings(session: Session, study: Study, who: ColumnElement[bool]) -> list[Wording]:
     """Each wording that `who` answered, of every part where that was not always the present one.
 
-    The parts are those that people answer: the consent, the instructions, the question, the
-    background questions and the items. Someone who reloaded a page can be under two wordings.
+    The parts are those that people answer: the consent, the instructions, the question, each
+    block's instructions and prompt, the background questions and the items. Someone who reloaded
+    a page can be under two wordings.
     """
     versions = {n: wording_of(found) for n, found in definitions_of(session, study).items()}
     present = versions[study.version]
@@ -75,12 +76,17 @@ def _sightings(
     if QUESTION in parts:
         for version, participant_id in session.execute(answers.distinct()):
             yield QUESTION, version, participant_id
+    its_trial = and_(
+        StoredTrial.study_id == Participant.study_id,
+        StoredTrial.list_number == Participant.list_number,
+        StoredTrial.number == Response.trial_number,
+    )
+    for part in parts:
+        if part.kind in ("prompt", "instructions"):
+            in_block = answers.join(StoredTrial, its_trial).where(StoredTrial.block == part.name)
+            for version, participant_id in session.execute(in_block.distinct()):
+                yield part, version, participant_id
     if items := {part.name for part in parts if part.kind == "item"}:
-        its_trial = and_(
-            StoredTrial.study_id == Participant.study_id,
-            StoredTrial.list_number == Participant.list_number,
-            StoredTrial.number == Response.trial_number,
-        )
         trials = answers.add_columns(StoredTrial.first, StoredTrial.second)
         for version, participant_id, *stimuli in session.execute(
             trials.join(StoredTrial, its_trial)

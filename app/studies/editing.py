@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count
 from wordlikeness.db.tables import PastVersion, Study
-from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.lists import build_lists
-from wordlikeness.design.study_file import checked_definition, write_study_file
+from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.design.lists import build_block_lists, build_lists
+from wordlikeness.design.study_file import changed_definition, write_study_file
 from wordlikeness.design.wording import reworded_parts
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import refuse_shared_exits
@@ -28,7 +28,7 @@ class StudyChanged(UserError):
 
 def change_study(session: Session, study: Study, **changes: Any) -> None:
     """Replace some fields of the definition. They are checked as a study file's are."""
-    revise_study(session, study, checked_definition(definition_of(study).model_dump() | changes))
+    revise_study(session, study, changed_definition(definition_of(study), changes))
 
 
 def revise_study(
@@ -50,7 +50,7 @@ def revise_study(
     lists = None
     if frozen:
         _refuse_frozen_changes(old, definition)
-        definition = _keep_list_count(old, definition, list_count(session, study))
+        definition = _keep_list_counts(old, definition)
     elif study.imported is None and _list_sources(old) != _list_sources(definition):
         lists = build_lists(definition)  # this can be slow, so it is done before the lock is taken
     if study.state == "open":
@@ -70,7 +70,7 @@ def revise_study(
             store_lists(session, study, definition, lists)
         elif frozen:
             resize_slots(session, study, definition, list_count(session, study))
-            if (old.rules, old.background) != (definition.rules, definition.background):
+            if _rule_sources(old) != _rule_sources(definition):
                 apply_rules_to_all(session, study, definition)
 
 
@@ -81,14 +81,24 @@ def definition_columns(definition: StudyDefinition) -> dict[str, str]:
     return {"title": definition.title, "study_file": study_file, "fingerprint": fingerprint}
 
 
-def _keep_list_count(old: StudyDefinition, new: StudyDefinition, lists: int) -> StudyDefinition:
-    """Pin the number of sampled lists, where it would otherwise follow the participants wanted."""
-    unchanged = (old.participants, old.design) == (new.participants, new.design)
-    if unchanged or new.design.kind not in ("subsets", "sampled_pairs"):
-        return new
-    if new.design.lists not in (None, old.design.lists, lists):
-        raise UserError("People have taken part, so the number of lists cannot change.")
-    return new.model_copy(update={"design": new.design.model_copy(update={"lists": lists})})
+def _keep_list_counts(old: StudyDefinition, new: StudyDefinition) -> StudyDefinition:
+    """Pin the numbers of sampled lists, where they would follow the participants wanted."""
+    blocks = []
+    for before, block in zip(old.blocks, new.blocks, strict=True):
+        unchanged = (old.participants, before.design) == (new.participants, block.design)
+        if block.design.is_sampled and not unchanged:
+            counts = {len(build_block_lists(old, before, g)) for g in old.groups_of(before)}
+            if block.design.lists not in (None, *counts):
+                raise UserError("People have taken part, so the number of lists cannot change.")
+            pinned = counts.pop() if len(counts) == 1 else None
+            design = block.design.model_copy(update={"lists": pinned})
+            block = block.model_copy(update={"design": design})
+        blocks.append(block)
+    return new.model_copy(update={"blocks": tuple(blocks)})
+
+
+def _rule_sources(definition: StudyDefinition) -> object:
+    return definition.rules, definition.background, [b.analysed for b in definition.blocks]
 
 
 def _begin_version(session: Session, study: Study) -> None:
@@ -100,13 +110,15 @@ def _begin_version(session: Session, study: Study) -> None:
 def _list_sources(definition: StudyDefinition) -> dict[str, Any]:
     """All of a definition that may bear on its lists, or on the answers that they allow."""
     unrelated = {"title", "description", "language", "direction", "texts", "levels"}
-    unrelated |= {"background", "rules", "recruiters", "open_link"}
+    unrelated |= {"background", "rules", "recruiters", "open_link", "require_javascript"}
     return definition.model_dump(exclude=unrelated)
 
 
 def _refuse_frozen_changes(old: StudyDefinition, new: StudyDefinition) -> None:
     before, after = _frozen_parts(old), _frozen_parts(new)
     if changed := [name for name in before if before[name] != after[name]]:
+        if changed[0] in ("items", "blocks or groups"):  # the rest follows from these
+            del changed[1:]
         raise UserError(
             f"People have taken part, so the study's {' and '.join(changed)} cannot change. "
             "If that was a pilot, set it aside under Recruit; otherwise copy the study."
@@ -114,24 +126,42 @@ def _refuse_frozen_changes(old: StudyDefinition, new: StudyDefinition) -> None:
 
 
 def _frozen_parts(definition: StudyDefinition) -> dict[str, Any]:
-    design = definition.design
+    """Of a block, only `analysed`, `instructions` and the wording of `prompt` can change."""
+
+    def of_blocks(*keys: str) -> list[list[Any]]:
+        return [[getattr(block, key) for key in keys] for block in definition.blocks]
+
+    fixed = definition.fixed_columns
     return {
         "items": [(item.name, item.recording) for item in definition.items],
-        "lists": [
-            design.model_dump(exclude={"lists"}),
-            definition.seed,
-            [
-                (
-                    item.attributes.get(design.set_column),
-                    item.attributes.get(design.condition_column),
-                )
-                for item in definition.items
-            ],
+        "blocks or groups": [
+            of_blocks("name", "groups", "only"),
+            definition.groups,
+            definition.counterbalance,
         ],
-        "scale": definition.scale,
-        "layout": (definition.layout, definition.audio),
-        "practice, fillers or checks": (definition.practice, definition.fillers, definition.checks),
+        "lists": [
+            [block.design.model_dump(exclude={"lists"}) for block in definition.blocks],
+            of_blocks("repeat"),
+            definition.seed,
+        ],
+        "columns that choose items, keys or media": [
+            [item.cells.get(column, "") for column in fixed[1:]] for item in definition.items
+        ],
+        "task, options or scale": [_task_of(block) for block in definition.blocks],
+        "right answers or feedback": of_blocks("correct", "feedback"),
+        "layout": of_blocks("layout", "audio"),
+        "timing or media": [
+            of_blocks("timing", "recordings", "picture"),
+            definition.headphone_check,
+        ],
+        "practice, fillers or checks": of_blocks("practice", "fillers", "checks"),
         "background questions' names and stored answers": [
-            (question.name, list(question.options)) for question in definition.background
+            (question.name, question.kind, question.when, list(question.options))
+            for question in definition.background
         ],
     }
+
+
+def _task_of(block: Block) -> object:
+    """With the order of its options, which two equal tables need not share."""
+    return block.task.name, block.task.model_dump(), block.task.answers

@@ -1,11 +1,17 @@
 """Storing a study's lists, and the slots in which they are handed out."""
 
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
 from sqlalchemy import delete, exists, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Participant, Playback, Response, Slot, StoredTrial, Study
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.lists import Trial, slot_lists
+from wordlikeness.design.lists import slot_lists
+from wordlikeness.design.parts import KEY_SEPARATOR
+from wordlikeness.design.presentation import Trial
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.counting import recount_study
 
@@ -15,23 +21,30 @@ def store_lists(
 ) -> None:
     if not lists:
         return
-    practice = len(definition.practice)
     rows = [
-        {
-            "study_id": study.id,
-            "list_number": list_number,
+        {"study_id": study.id, "list_number": list_number, **row}
+        for list_number, trials in enumerate(lists, 1)
+        for row in _trial_rows(trials)
+    ]
+    session.connection().execute(insert(StoredTrial), rows)
+    resize_slots(session, study, definition, len(lists))
+
+
+def _trial_rows(trials: list[Trial]) -> Iterator[dict[str, Any]]:
+    positions: Counter[bool] = Counter()
+    for number, trial in enumerate(trials, 1):
+        positions[trial.kind == "practice"] += 1
+        yield {
             "number": number,
-            "position": number if number <= practice else number - practice,
+            "position": positions[trial.kind == "practice"],
             "kind": trial.kind,
             "first": trial.stimuli[0],
             "second": trial.stimuli[1] if trial.stimuli[1:] else None,
             "check_index": trial.check,
+            "block": trial.block,
+            "group": trial.group,
+            "options": KEY_SEPARATOR.join(trial.options),
         }
-        for list_number, trials in enumerate(lists, 1)
-        for number, trial in enumerate(trials, 1)
-    ]
-    session.connection().execute(insert(StoredTrial), rows)
-    resize_slots(session, study, definition, len(lists))
 
 
 def discard_lists(session: Session, study: Study) -> None:

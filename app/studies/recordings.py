@@ -29,8 +29,11 @@ def recording_ids(
     """Each stimulus's recording: the file that its item names, or else the one named after it."""
     stored = select(Recording.name, Recording.id).where(Recording.study_id == study.id)
     files = {without_ending(name): found for name, found in session.execute(stored)}
-    wanted = {stimulus: stimulus for trial in definition.extra_trials for stimulus in trial}
-    wanted |= {item.name: item.recording or item.name for item in definition.items}
+    # Before any block plays sound, the files are matched as though all did.
+    blocks = [block for block in definition.blocks if block.audio or not definition.audio]
+    wanted = {name: name for block in blocks for trial in block.extra_trials for name in trial}
+    played = {*wanted, *(item.name for block in blocks for item in definition.items_in(block))}
+    wanted |= {i.name: i.recording or i.name for i in definition.items if i.name in played}
     return {
         stimulus: files.get(nfc(name)) or files.get(without_ending(name))
         for stimulus, name in wanted.items()

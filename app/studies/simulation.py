@@ -3,7 +3,6 @@
 No phonotactic model has any part in them, so a model's fit to a demonstration means nothing.
 """
 
-import math
 import random
 from datetime import timedelta
 
@@ -12,9 +11,11 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, trials_of
-from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Study, now
+from wordlikeness.db.tables import Participant, Response, Slot, Study, now
 from wordlikeness.design.attributes import attestedness_class, attribute_value
-from wordlikeness.design.definition import SIDES, Item, StudyDefinition
+from wordlikeness.design.definition import Item, StudyDefinition
+from wordlikeness.design.presentation import Trial, find_right_answer
+from wordlikeness.design.tasks.base import Impression
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import new_participant
 
@@ -50,7 +51,7 @@ def simulate(session: Session, study: Study) -> None:
                 {
                     "participant_id": participant.id,
                     "trial_number": trial.number,
-                    "answer": _answer(definition, trial, goodness, leniency, rng),
+                    "answer": _answer(definition, trial.planned, goodness, leniency, rng),
                     "sequence": 0,
                     "visit": "",
                 }
@@ -97,17 +98,18 @@ def _finished_participant(
 
 def _answer(
     definition: StudyDefinition,
-    trial: StoredTrial,
+    trial: Trial,
     goodness: dict[str, float],
     leniency: float,
     rng: random.Random,
 ) -> str:
-    if trial.check_index is not None:
-        return definition.checks[trial.check_index].accept[0]
-    first, *second = (goodness.get(stimulus, 0.0) for stimulus in trial.stimuli)
-    if second:
-        lead = first - second[0] + leniency / 3  # here, leniency is a liking for the left
-        return SIDES[rng.random() > (1 + math.tanh(lead / 2)) / 2]
-    points = definition.scale.points
-    rating = 1 + (points - 1) * (0.35 + 0.14 * (first + leniency + rng.gauss(0, 1.2)))
-    return str(min(max(round(rating), 1), points))
+    block = definition.block_named(trial.block)
+    if trial.check is not None:
+        answer = block.task.read_key(block.checks[trial.check].accept[0], trial.stimuli)
+    else:
+        own = [goodness.get(stimulus, 0.0) for stimulus in trial.stimuli]
+        right = find_right_answer(definition, trial)
+        impression = Impression(own, leniency, trial.stimuli, right, rng)
+        answer = block.task.read_answer(block.task.simulate(impression))
+    assert answer is not None
+    return answer

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from wordlikeness.db.tables import TimeProblem
 from wordlikeness.participants.answers import Answer
 
-_VERSIONS = re.compile(r"[0-9]{1,6}( [0-9]{1,6})?")
+_VERSIONS = re.compile(r"[0-9]{1,6}( [0-9]{1,6}){0,15}")
+_TIME_PROBLEMS: dict[str, TimeProblem] = {"hidden": "hidden", "reloaded": "reloaded"}
 
 
 def read_answers(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> list[Answer]:
-    """The form's `trial-N` fields, each with its `milliseconds-N`, `plays-N`, `recordings-N`."""
+    """The form's `trial-N` fields, each with its `milliseconds-N`, `plays-N`, `recordings-N` and
+    `time-problem-N`. A missed deadline is an empty one with `missed-N`.
+    """
     answers = []
     for name, value in fields:
         if name.startswith("trial-"):
@@ -20,8 +24,10 @@ def read_answers(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> 
                 _read_measure(milliseconds),
                 _read_measure(plays),
                 versions[0] if versions else None,
+                _TIME_PROBLEMS.get(form.get(f"time-problem-{number}", "")),
             )
-            answers.append(Answer(read_whole_number(number) or 0, value, *measures))
+            posted = None if not value and form.get(f"missed-{number}") else value
+            answers.append(Answer(read_whole_number(number) or 0, posted, *measures))
     return answers
 
 

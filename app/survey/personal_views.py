@@ -10,6 +10,7 @@ from wordlikeness.design.definition import UNHEARD
 from wordlikeness.participants import answers, background, entry, lifecycle, recruits, sound_check
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.exits import find_own_exit
+from wordlikeness.participants.shown_trials import find_shown_block
 from wordlikeness.participants.visit import Visit, find_visit
 from wordlikeness.survey.answer_fields import read_answers, read_whole_number
 from wordlikeness.survey.rendering import (
@@ -41,7 +42,7 @@ def show(token: str) -> ResponseReturnValue:
         case "instructions":
             return render("instructions", definition)
         case "task":
-            return render(f"task_{definition.layout}", definition, **task_context(db(), visit))
+            return _task_page(visit)
     way_out = find_own_exit(participant, definition, participant.recruiter_id or "")
     if visit.step == "closed":
         return ending_page(definition, "closed", way_out, resend=participant.trials > 0)
@@ -69,15 +70,18 @@ def advance(token: str) -> ResponseReturnValue:
                 del g.visit  # nothing is left to link to
                 return refusal_page(definition, "declined", recruit)
         case "background":
-            given = background.read_background(definition, form)
-            if errors := background.find_background_errors(definition, given):
-                return render("background", definition, given=given, errors=errors), 400
+            posted = form.to_dict(flat=False)
+            given, errors = background.read_background(definition, posted)
+            if errors:
+                return render("background", definition, given=posted, errors=errors), 400
             background.record_background(db(), participant, given, version)
         case "sound" if form.get("beeps"):
             sound_check.record_sound_check(db(), participant, form["attempt"], form["beeps"])
         case "instructions":
             if refusal := hand_out_list(db(), participant, version):
                 return refusal_page(definition, refusal, _recruit_of(visit))
+        case "task":  # a block's instructions have been read
+            return redirect(url_for(".show", token=token, block=form.get("block")), 303)
     return redirect(url_for(".show", token=token), 303)
 
 
@@ -89,6 +93,8 @@ def answer(token: str) -> ResponseReturnValue:
     from_script = request.headers.get("X-Requested-With") == "fetch"
     sequence = read_whole_number(form.get("sequence")) or answers.sequence_now()
     given = read_answers(request.form.items(multi=True), form)
+    if not from_script:  # a plain form also sends the fields that were left empty
+        given = [each for each in given if each.answer is None or each.answer.strip()]
     author = visit.signed_by(form.get("visit", ""))
     # A queued answer names its own page's version, which outranks that in the form's address.
     claimed = form.get("version") or request.args.to_dict().get("version")
@@ -101,8 +107,11 @@ def answer(token: str) -> ResponseReturnValue:
         return "", 204 if saved else 409
     if visit.participant.revising_visit == visit.name:
         lifecycle.end_revision(db(), visit.participant)
-    gaps = visit.definition.layout == "page" and visit.step == "task"
-    flags: dict[str, Any] = {"gaps": gaps or None, "unsaved": not saved or None}
+    flags: dict[str, Any] = {"unsaved": not saved or None}
+    if visit.step == "task" and any(block.layout == "page" for block in visit.definition.blocks):
+        block = find_shown_block(db(), visit).block
+        if block.layout == "page" and request.args.get("block", block.name) == block.name:
+            flags["gaps"] = True
     return redirect(url_for(".show", token=token, **flags), 303)
 
 
@@ -116,6 +125,18 @@ def withdraw(token: str) -> ResponseReturnValue:
     if visit.participant.withdrawal:
         return redirect(url_for(".show", token=token), 303)
     return render("withdraw", visit.definition)
+
+
+def _task_page(visit: Visit) -> str:
+    """One block at a time. Its instructions show until they are passed or a trial is answered."""
+    sequence = answers.sequence_now()  # taken first: any answer after this outranks the page
+    shown, definition = find_shown_block(db(), visit), visit.definition
+    block = shown.block
+    passed = shown.begun or request.args.get("block") == block.name or "gaps" in request.args
+    if block.instructions and not passed:
+        return render("block_instructions", definition, block=block)
+    context = task_context(definition, shown)
+    return render(f"task_{block.layout}", definition, sequence=sequence, **context)
 
 
 def current_visit(token: str) -> Visit:

@@ -51,7 +51,8 @@ def report_playback(token: str, number: int) -> ResponseReturnValue:
 
 def _audio_trial(visit: Visit, number: int) -> StoredTrial:
     participant = visit.participant
-    if visit.step != "task" or not visit.definition.audio:
+    if visit.step != "task":
         abort(404)
     key = (participant.study_id, participant.list_number, number)
-    return db().get(StoredTrial, key) or abort(404)
+    trial = db().get(StoredTrial, key) or abort(404)
+    return trial if visit.definition.block_named(trial.block).audio else abort(404)

@@ -2,27 +2,26 @@
 
 from typing import Any
 
-from sqlalchemy.orm import Session
-
-from wordlikeness.design.definition import UNHEARD
-from wordlikeness.participants.answers import sequence_now
-from wordlikeness.participants.shown_trials import list_shown_trials
-from wordlikeness.participants.visit import Visit
-from wordlikeness.survey.typography import direction_of, letters_to_fit
+from wordlikeness.design.definition import UNHEARD, StudyDefinition
+from wordlikeness.participants.shown_trials import ShownBlock
+from wordlikeness.survey.typography import direction_of, letters_to_fit, render_prompt
 from wordlikeness.web.pages import is_ipa
 
 
-def task_context(session: Session, visit: Visit) -> dict[str, Any]:
-    sequence = sequence_now()  # taken first: whatever is answered after this outranks the page
-    shown = list_shown_trials(session, visit)
-    for trial in shown:
+def task_context(definition: StudyDefinition, shown: ShownBlock) -> dict[str, Any]:
+    block, page = shown.block, definition.direction
+    for trial in shown.trials:
         if "question" in trial:
-            trial["direction"] = direction_of(trial["question"], visit.definition.direction)
-    words = [word for described in shown for word in described["words"]]
+            trial["direction"] = direction_of(trial["question"], page)
+        if block.prompt and "filled" in trial:
+            trial["prompt"] = render_prompt(block.prompt, trial.pop("filled"), page)
+            trial["direction"] = direction_of(block.prompt, page)
+    words = [word for trial in shown.trials for word in trial["words"]]
     return {
-        "trials": shown,
-        "sequence": sequence,
-        "ipa": is_ipa(words),
+        "block": block,
+        "is_last": shown.is_last,
+        "trials": shown.trials,
+        "ipa": is_ipa([words, [(t.get("prompt"), t.get("options")) for t in shown.trials]]),
         "letters": letters_to_fit(words),
         "unheard": UNHEARD,
     }

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 
@@ -11,11 +11,17 @@ from flask import Flask, g
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-from wordlikeness.design.definition import Scale, StudyDefinition
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.frames import BLANK
+from wordlikeness.design.tasks.likert import Likert
 from wordlikeness.design.texts import Texts
 
 # This preset escapes HTML. An image would be fetched from another host.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
+# No links, so that nothing is ever filled into an attribute.
+_PROMPT_MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(["emphasis", "escape", "newline"])
+_GAP = re.compile(r"_{3,}")
+_STAND_IN = "\ufdd0"  # a non-character, which Markdown takes for a letter
 _PLACEHOLDER = re.compile(r"\{\w+\}")
 _MARKDOWN_TEXTS = ("consent", "instructions", "debriefing")
 
@@ -79,7 +85,23 @@ def render_markdown(text: str, page: str) -> Markup:
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def label_room(scale: Scale) -> Literal["always", "wide", "never"]:
+def render_prompt(frame: str, values: Mapping[str, str], page: str) -> Markup:
+    """The frame's Markdown is read first, so what is filled in stays text."""
+    first, *pieces = _split_prompt(frame)
+    direction = direction_of(frame, page)
+    filled = (isolate(values[name], direction) for name in BLANK.findall(frame))
+    return first + Markup().join(text + piece for text, piece in zip(filled, pieces, strict=True))
+
+
+@lru_cache(maxsize=64)
+def _split_prompt(frame: str) -> list[Markup]:
+    """The HTML around the frame's names. A row of underscores is a gap to fill, not emphasis."""
+    marked = BLANK.sub(_STAND_IN, frame.replace(_STAND_IN, ""))
+    marked = _GAP.sub(lambda gap: gap[0].replace("_", r"\_"), marked)
+    return [Markup(piece) for piece in _PROMPT_MARKDOWN.renderInline(marked).split(_STAND_IN)]
+
+
+def label_room(scale: Likert) -> Literal["always", "wide", "never"]:
     """On which screens every word of the scale's labels fits in the width of one point."""
     needed = scale.points * (_longest_word(scale.labels.values()) * _LETTER + _POINT_MARGIN)
     if needed <= _NARROW or not scale.labels:

@@ -32,6 +32,7 @@ def upgrade() -> None:
     _record_versions()
     _record_pilots_and_previews()
     _record_sent_forms()
+    _record_blocks()
     _record_prolific()
     _record_sona_credits()
 
@@ -313,6 +314,12 @@ def _record_pilots_and_previews() -> None:
         _reference("participant_id", "participant", primary_key=True),
         _reference("researcher_id", "researcher"),
     )
+
+
+def _record_blocks() -> None:
+    for name, default in [("block", "main"), ("group", ""), ("options", "")]:
+        op.add_column("trial", sa.Column(name, sa.Text(), nullable=False, server_default=default))
+    op.add_column("response", sa.Column("time_problem", sa.Text()))
 
 
 def _record_sent_forms() -> None:

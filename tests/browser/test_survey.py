@@ -8,7 +8,7 @@ from tests.actors import open_study
 from tests.browsing import PHONE, assert_accessible, press
 from tests.needs import on_sqlite
 from wordlikeness.db.tables import Response
-from wordlikeness.design.study_file import bundled_study
+from wordlikeness.design.study_file import bundled_study, changed_definition
 
 pytestmark = on_sqlite
 
@@ -41,7 +41,7 @@ def test_every_page_of_the_paper_studies_is_accessible_light_and_local(server, s
         ("pairs", "page"),
         ("likert", "trial"),
     ]:
-        definition = bundled_study(f"daland2011-{task}").model_copy(update={"layout": layout})
+        definition = changed_definition(bundled_study(f"daland2011-{task}"), {"layout": layout})
         open_study(session, definition, f"{task}-{layout}")
         page, requests = new_page(**PHONE), []
         page.on("requestfinished", requests.append)

@@ -21,6 +21,7 @@ from wordlikeness.admin.forms.item_columns import column_choices, column_field
 from wordlikeness.admin.forms.settings import choices_from, lines_of
 from wordlikeness.admin.forms.uploaded import PrivacyForm, tick_boxes
 from wordlikeness.design.definition import Item
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.kept_rows import guess_left_out
 from wordlikeness.readers.missing_codes import parse_missing_codes
@@ -92,7 +93,7 @@ class FileForm(Form):
 class ResponsesForm(PrivacyForm):
     task = RadioField(
         "Each trial is",
-        choices=choices_from({"likert": "a rating of one item", "pairs": "a choice between two"}),
+        choices=choices_from({name: TASKS[name].upload_label for name in COLUMNS}),
     )
     participant = column_field("The participant", "participant")
     item = column_field("The item", "item")
@@ -131,6 +132,10 @@ class ResponsesForm(PrivacyForm):
                 for place, (group, rows) in enumerate(self.left_out.items())
             }
         )
+
+    def tasks_with(self, role: str) -> str:
+        """The tasks whose responses have this column, as `data-when` takes them."""
+        return ",".join(task for task, roles in COLUMNS.items() if role in roles)
 
     def reading(self) -> Reading:
         columns = {role: self[role].data for role in COLUMNS[self.task.data]}

@@ -31,11 +31,15 @@ class RecordingsForm(StudyForm):
         self.decoded: list[DecodedFile] = []
         super().__init__(definition)
 
+    @property
+    def block_name(self) -> None:
+        return None
+
     def stored_values(self) -> Values:
         audio = self.definition.audio
         # Whoever uploads a first recording means it to be played.
         played = audio is not None or not self.has_recordings
-        return {"audio": played, **(audio or Audio()).model_dump()}
+        return {"audio": played, **(audio or Audio()).model_dump(exclude={"autoplay"})}
 
     def validate_files(self, field: MultipleFileField) -> None:
         chosen = [file for file in field.data or () if getattr(file, "filename", "")]
@@ -52,8 +56,10 @@ class RecordingsForm(StudyForm):
             yield "files", "Choose the recordings. Without any, participants read the words."
 
     def changes(self) -> Values:
-        audio = {"plays": self.plays.data, "show_text": self.show_text.data}
-        return {"audio": audio if self.audio.data else None}
+        stored = self.definition.audio
+        typed = {"plays": self.plays.data, "show_text": self.show_text.data}
+        audio = (stored or Audio()).model_copy(update=typed) if self.audio.data else None
+        return {} if audio == stored else {"audio": audio and audio.model_dump()}
 
     def save(self, study: Study) -> None:
         with writing(db()):  # the files and the settings, or neither

@@ -16,8 +16,8 @@ from wtforms import Field, HiddenField, SelectChoice, SelectFieldBase
 
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.db.tables import Study
-from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.study_file import checked_definition
+from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.design.study_file import changed_definition
 from wordlikeness.studies.editing import revise_study
 from wordlikeness.web.database import db
 
@@ -132,6 +132,15 @@ class StudyForm(SettingsForm):
         self.remarks: list[str] = []  # for the message that follows a save
         super().__init__(self.stored_values(), self.more_fields())
 
+    @property
+    def block(self) -> Block:
+        return self.definition.blocks[0]
+
+    @property
+    def block_name(self) -> str | None:
+        """The block to which a block's keys in `changes` go; None for every block."""
+        return self.block.name
+
     def stored_values(self) -> Values:
         """Each field's value in `self.definition`."""
         raise NotImplementedError
@@ -144,7 +153,7 @@ class StudyForm(SettingsForm):
         raise NotImplementedError
 
     def save(self, study: Study) -> None:
-        revised = checked_definition(self.definition.model_dump() | self.changes())
+        revised = changed_definition(self.definition, self.changes(), self.block_name)
         revise_study(db(), study, revised, based_on=self.definition)
 
 

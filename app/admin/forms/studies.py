@@ -13,11 +13,14 @@ from wtforms.validators import (
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.admin.forms.items import ItemsFileForm
 from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.studies.manage import SLUG
 
-TASKS = {
-    "likert": "Likert: rate each word on a scale",
-    "pairs": "Head to head: choose the better of two",
+# Those that make a study with no more said.
+READY_TASKS = {
+    name: task.title
+    for name, task in TASKS.items()
+    if task.column and not any(field.is_required() for field in task.model_fields.values())
 }
 
 
@@ -47,7 +50,7 @@ class NewStudyForm(Form):
     language = StringField(
         "Language code, such as en, pl or he", [DataRequired()], [tidy_text], default="en"
     )
-    task = RadioField("Task", choices=choices_from(TASKS), default="likert")
+    task = RadioField("Task", choices=choices_from(READY_TASKS), default=next(iter(TASKS)))
 
 
 class ShareForm(Form):

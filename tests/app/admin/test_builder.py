@@ -46,7 +46,7 @@ def test_a_latin_square_with_checks_and_rules_runs_and_reloads(app, researcher):
     design = {"kind": "latin_square", "set_column": "onset", "condition_column": "tail"}
     researcher.get(f"{STUDY}/design").press("Save", **design, orders=1, points=3, participants=3)
     assert "3 lists of 8 main trials" in researcher.text
-    assert definition(researcher).scale.labels == {1: "very bad", 3: "very good"}
+    assert definition(researcher).blocks[0].task.labels == {1: "very bad", 3: "very good"}
     check = {"check-0": "Choose 2.", "stimuli-0": "wug", "accept-0": "2"}
     researcher.get(f"{STUDY}/extras").press("Save", practice="tob", fillers="dax\nfep", **check)
     researcher.get(f"{STUDY}/background").press("Save", failed_checks=1)

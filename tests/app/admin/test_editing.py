@@ -106,9 +106,9 @@ def test_saves_at_the_same_moment_are_both_kept(researcher, session, monkeypatch
 def test_a_longer_scale_keeps_every_label(researcher, session):
     study = open_study(session, scale={"labels": {1: "bad", 6: "good"}})
     tab(researcher, "design").press("Save", points=7, **{"label-7": "perfect"})
-    assert stored(session, study).scale.labels == {1: "bad", 6: "good", 7: "perfect"}
+    assert stored(session, study).blocks[0].task.labels == {1: "bad", 6: "good", 7: "perfect"}
     assert "point 8 has no label" in tab(researcher, "design").press("Save", points=8).text
-    assert stored(session, study).scale.labels == {1: "bad", 6: "good", 7: "perfect"}
+    assert stored(session, study).blocks[0].task.labels == {1: "bad", 6: "good", 7: "perfect"}
 
 
 @on_sqlite
@@ -149,7 +149,10 @@ def test_a_page_opened_before_the_first_consent_can_still_be_saved(app, research
     Person(app).consent()
     assert "Saved." in one.press("Save", participants=5).text
     assert "scale cannot change" in two.press("Save", points=5).text
-    assert (stored(session, study).participants, stored(session, study).scale.points) == (5, 6)
+    assert (stored(session, study).participants, stored(session, study).blocks[0].task.points) == (
+        5,
+        6,
+    )
 
 
 def test_a_preview_outlives_a_save(app, researcher, session):

@@ -64,8 +64,8 @@ def test_a_typed_file_keeps_its_values():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (SMALL.replace("format = 1", "format = 2").encode(), "newer"),
-        (SMALL.replace("format = 1", "").encode(), "format = 1"),
+        (SMALL.replace("format = 1", "format = 3").encode(), "newer"),
+        (SMALL.replace("format = 1", "").encode(), "format = 2"),
         (SMALL.encode("utf-16"), "UTF-8"),
         (SMALL.replace("title", "titel").encode(), "title: is missing; titel: is not a known"),
         (

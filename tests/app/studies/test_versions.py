@@ -70,7 +70,7 @@ def test_an_edit_that_nobody_saw_or_could_see_adds_no_column(app, researcher, se
     tab(researcher, "design").press("Save", participants=9)
     tab(researcher, "background").press("Save", same_answer_percent=90)
     header = command("study", "responses", "words").output.splitlines()[0]
-    assert header == "participant,list,position,item,rating,milliseconds"
+    assert header == "participant,list,position,item,rating,milliseconds,group,block"
     assert "has had one version" in tab(researcher, "versions").text
 
 
@@ -141,6 +141,6 @@ def test_answers_stored_by_the_first_release_are_version_1(settings, tmp_path):
             session, study, texts=definition_of(study).texts.model_dump() | {"question": NEW}
         )
         after = response_rows(session, study)
-        assert after.columns == [*before.columns, "version"]
+        assert after.columns == [*before.columns[:-2], "version", "group", "block"]
         assert after.rows == [(*row, 1) for row in before.rows] != []
     engine.dispose()

@@ -5,7 +5,7 @@ from tests.actors import PROFICIENCY, Person, open_study, small_definition
 from tests.needs import on_sqlite
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Base, Participant, Recording
-from wordlikeness.design.study_file import bundled_study
+from wordlikeness.design.study_file import bundled_study, changed_definition
 from wordlikeness.participants import entry
 from wordlikeness.participants.sound_check import beep_count
 from wordlikeness.results.rows import free_text_rows, participant_rows, response_rows
@@ -174,7 +174,7 @@ def test_a_flood_of_empty_starts_is_capped_and_clears(app, session, monkeypatch)
 @pytest.mark.parametrize("layout", ["page", "trial"])
 @pytest.mark.parametrize("name", ["daland2011-likert", "daland2011-pairs"])
 def test_the_task_page_declares_its_language_and_preselects_nothing(app, session, name, layout):
-    open_study(session, bundled_study(name).model_copy(update={"layout": layout}))
+    open_study(session, changed_definition(bundled_study(name), {"layout": layout}))
     page = Person(app).start().page
     assert (page.html["lang"][:2], page.html["translate"]) == ("en", "no")
     assert page.select("[name^=trial-]") and not page.select("[checked], [autofocus]")

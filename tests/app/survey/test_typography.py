@@ -1,6 +1,6 @@
 import pytest
 
-from wordlikeness.design.definition import Scale
+from wordlikeness.design.tasks.likert import Likert
 from wordlikeness.survey.typography import direction_of, isolate, label_room, render_markdown
 
 
@@ -27,5 +27,5 @@ def test_a_text_of_the_other_direction_is_set_apart_and_stays_text():
 
 
 def test_labels_stand_in_their_points_only_where_they_fit():
-    rooms = [label_room(Scale(points=n, labels={1: "quite unacceptable"})) for n in (2, 6, 11)]
+    rooms = [label_room(Likert(points=n, labels={1: "quite unacceptable"})) for n in (2, 6, 11)]
     assert rooms == ["always", "wide", "never"]

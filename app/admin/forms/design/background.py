@@ -49,12 +49,16 @@ class BackgroundForm(StudyForm):
         return row_numbers("question", len(self.definition.background))
 
     def more_fields(self) -> dict[str, Any]:
-        answers = choices_from(options(self.definition.answers, "any"))
+        answers = choices_from(options(self._same_answers(), "any"))
         fields = {"same_answer": SelectField("The answer that this applies to", choices=answers)}
         for n in self.numbers:
             is_new = n >= len(self.definition.background)
             fields |= _question_fields(n, f"Question {n + 1}{' (new)' if is_new else ''}")
         return fields
+
+    def _same_answers(self) -> list[str]:
+        stored = filter(None, [self.definition.rules.same_answer])
+        return list(dict.fromkeys([*self.definition.answers, *stored]))
 
     def stored_values(self) -> Values:
         rules, questions = self.definition.rules, self.definition.background
@@ -90,7 +94,12 @@ class BackgroundForm(StudyForm):
         return {"background": questions, "rules": rules}
 
     def _question(self, n: int) -> Values:
-        return {
+        kept: Values = {}  # what the form has no field for
+        for stored in self.definition.background[n : n + 1]:
+            kept = stored.model_dump(include={"when", "minimum", "maximum"})
+            if stored.kind in ("several", "number"):
+                kept["kind"] = stored.kind
+        return kept | {
             "name": self[f"name-{n}"].data,
             "label": self[f"question-{n}"].data,
             "options": self._options(n),

@@ -15,11 +15,11 @@ _TRIAL_LISTS = ("practice", "fillers")
 class ExtrasForm(StudyForm):
     @property
     def in_pairs(self) -> bool:
-        return self.definition.task == "pairs"
+        return len(self.block.task.stimulus_columns) == 2
 
     @property
     def numbers(self) -> range:
-        return row_numbers("check", len(self.definition.checks))
+        return row_numbers("check", len(self.block.checks))
 
     def more_fields(self) -> dict[str, Any]:
         one = "A pair a line, as in wug / tob." if self.in_pairs else "A word a line."
@@ -42,9 +42,9 @@ class ExtrasForm(StudyForm):
         return fields
 
     def stored_values(self) -> Values:
-        values = {name: trials_as_text(getattr(self.definition, name)) for name in _TRIAL_LISTS}
+        values = {name: trials_as_text(getattr(self.block, name)) for name in _TRIAL_LISTS}
         values |= {name: "" for first, rest in self.rows() for name in (first, *rest)}
-        for n, check in enumerate(self.definition.checks):
+        for n, check in enumerate(self.block.checks):
             values[f"check-{n}"] = check.instruction
             values[f"stimuli-{n}"] = trials_as_text([check.stimuli])
             values[f"accept-{n}"] = ", ".join(check.accept)

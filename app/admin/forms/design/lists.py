@@ -9,7 +9,9 @@ from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import tidy_text
 from wordlikeness.admin.forms.design.extras import pair_in, trials_as_text
 from wordlikeness.admin.forms.settings import StudyForm, Values, choices_from, lines_of
-from wordlikeness.design.definition import MAX_PARTICIPANTS, Design
+from wordlikeness.design.definition import MAX_PARTICIPANTS
+from wordlikeness.design.tasks import TASKS, Task
+from wordlikeness.design.tasks.likert import Likert
 
 # Each kind of design: its label, and the settings that it has.
 DESIGNS = {
@@ -75,10 +77,25 @@ class ListsForm(StudyForm):
             fields[name] = StringField(f"Label for {point}", filters=[tidy_text])
         return fields
 
+    @property
+    def scale(self) -> Likert:
+        """The block's own, or else the one that it would get."""
+        fresh = Likert.draft_settings(self.definition.direction == "rtl")
+        return Likert.model_validate(self.block.model_dump().get(Likert.settings_key, fresh))
+
+    @property
+    def kinds_with_scale(self) -> list[str]:
+        return [kind for kind in DESIGNS if self._task_for(kind).settings_key == "scale"]
+
+    def _task_for(self, kind: str) -> type[Task]:
+        """The block's own task if the design suits it, or else the first that it does."""
+        return next(t for t in (type(self.block.task), *TASKS.values()) if kind in t.designs)
+
     def stored_values(self) -> Values:
-        study, design, scale = self.definition, self.definition.design, self.definition.scale
+        design, scale = self.block.design, self.scale
         return {
-            **{name: getattr(study, name) for name in ("participants", "layout", "seed")},
+            **{name: getattr(self.definition, name) for name in ("participants", "seed")},
+            "layout": self.block.layout,
             **{name: getattr(design, name) for name in _DESIGN_FIELDS},
             "pairs": trials_as_text(design.pairs),
             "points": scale.points,
@@ -89,8 +106,9 @@ class ListsForm(StudyForm):
     def changes(self) -> Values:
         changes = {name: self[name].data for name in ("participants", "layout", "seed")}
         if self.edited(*_DESIGN_FIELDS):
-            changes |= {"design": self._design(), "task": Design(kind=self.kind.data).task}
-        if self.edited("points", "lowest", *_LABEL_FIELDS.values()):
+            changes |= {"design": self._design(), "task": self._task_for(self.kind.data).name}
+        has_scale = self.kind.data in self.kinds_with_scale
+        if has_scale and self.edited("kind", "points", "lowest", *_LABEL_FIELDS.values()):
             scale = {"points": self.points.data, "lowest": self.lowest.data}
             changes["scale"] = scale | {"labels": self._labels()}
         return changes
@@ -104,7 +122,7 @@ class ListsForm(StudyForm):
 
     def _labels(self) -> dict[int, str]:
         """Each label stays with its point. Only that of a top point which is cut off moves."""
-        top, old_top = self.points.data, self.definition.scale.points
+        top, old_top = self.points.data, self.scale.points
         typed = {point: self[name].data for point, name in _LABEL_FIELDS.items()}
         if typed[old_top] and not typed[top]:
             if top < old_top:

@@ -4,6 +4,7 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.stimuli import SCALE_LABELS, DropItemsForm
+from wordlikeness.admin.forms.studies import READY_TASKS
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.views.models.subject import modelling
@@ -25,7 +26,7 @@ def add_pages(pages: Blueprint) -> None:
     pages.get("/audit")(audit)
     pages.get("/audit.csv")(audit_table)
     if pages.name == "calculation":
-        pages.post("/study/<any(likert, pairs):task>")(make_study)
+        pages.post(f"/study/<any({', '.join(READY_TASKS)}):task>")(make_study)
         pages.post("/drop")(drop)
 
 

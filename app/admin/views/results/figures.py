@@ -8,6 +8,7 @@ from wordlikeness.admin.results import chosen_models, grouping, judgements_for, 
 from wordlikeness.analysis.plots.charts import MEDIA_TYPES, Figure, Format, render
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
+from wordlikeness.design.study_file import BUNDLED
 from wordlikeness.results import figures
 from wordlikeness.results.regressions import request_onset_fit
 from wordlikeness.web.database import db
@@ -33,6 +34,7 @@ def index(study: Study) -> ResponseReturnValue:
         chosen=chosen_models(judgements, predictions),
         fit=request_onset_fit(db(), study, judgements),
         others=others,
+        other_demonstration=next(n for n in BUNDLED if not n.endswith(judgements.block.task.name)),
         other=request.args.get("other", next(iter(others), None)),
     )
 
