@@ -20,6 +20,7 @@ from wordlikeness.db.stored_studies import study_named
 from wordlikeness.models.errors import UserError
 from wordlikeness.results import rows
 from wordlikeness.settings import Settings
+from wordlikeness.studies.uploaded import public_definition
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,21 +59,27 @@ class Study:
     settings: Settings = field(repr=False)
 
     @with_notes
-    def responses(self, *, all: bool = False) -> pd.DataFrame:
-        """The counted participants' main trials; with `all`, everyone's, with their status."""
+    def responses(self, *, all: bool = False, block: str | None = None) -> pd.DataFrame:
+        """The counted participants' main trials; with `all`, everyone's, with their status.
+
+        They are those of `block`, or else of every analysed block.
+        """
         with self._opened() as (session, stored):
             say_if_simulated(stored)
-            frame = frame_of(rows.response_rows(session, stored, all))
+            frame = frame_of(rows.response_rows(session, stored, all, block=block, verbatim=True))
         if "rating" in frame and stored.imported is not None:  # an upload is stored as text
             frame["rating"] = frame["rating"].astype(float)
         return frame
 
     @with_notes
-    def scores(self, by: str | None = None) -> pd.DataFrame:
-        """Each item's score with its interval, or each level's of the attribute `by`."""
+    def scores(self, by: str | None = None, *, block: str | None = None) -> pd.DataFrame:
+        """Each item's score with its interval, or each level's of the attribute `by`.
+
+        A study with several analysed blocks needs the name of one as `block`.
+        """
         with self._opened() as (session, stored):
             say_if_simulated(stored)
-            return frame_of(score_rows(session, stored, by))
+            return frame_of(score_rows(session, stored, by, block))
 
     @with_notes
     def participants(self) -> pd.DataFrame:
@@ -89,9 +96,10 @@ class Study:
     def items(self) -> pd.DataFrame:
         """The items, with their transcriptions and attributes."""
         from wordlikeness.api.frames import with_whole_numbers  # it loads pandas
+        from wordlikeness.readers.items import items_frame  # so does this
 
-        with self._opened() as (session, stored):
-            return with_whole_numbers(_judgements_of(session, stored).items)
+        with self._opened() as (_, stored):
+            return with_whole_numbers(items_frame(public_definition(stored).items))
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[Session, tables.Study]]:
@@ -104,8 +112,8 @@ class Study:
             engine.dispose()
 
 
-def score_rows(session: Session, stored: tables.Study, by: str | None) -> Rows:
-    judgements = _judgements_of(session, stored)
+def score_rows(session: Session, stored: tables.Study, by: str | None, block: str | None) -> Rows:
+    judgements = _judgements_of(session, stored, block)
     if by and by not in judgements.definition.attribute_names:
         hint = "" if judgements.collected_here else " Is it among the study's private columns?"
         raise UserError(f"The items have no attribute “{by}”.{hint}")
@@ -119,7 +127,7 @@ def say_if_simulated(stored: tables.Study) -> None:
         say(f"{stored.slug} is a demonstration: these data are simulated.")
 
 
-def _judgements_of(session: Session, stored: tables.Study) -> Judgements:
+def _judgements_of(session: Session, stored: tables.Study, block: str | None) -> Judgements:
     from wordlikeness.results.judgements import judgements_of  # it loads pandas
 
-    return judgements_of(session, stored)
+    return judgements_of(session, stored, block)

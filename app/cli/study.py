@@ -70,17 +70,19 @@ def simulate(slug: str) -> None:
 @study.command()
 @click.argument("slug")
 @click.option("--all", "everyone", is_flag=True, help="Everyone's, with their status.")
-def responses(slug: str, everyone: bool) -> None:
+@click.option("--block", help="One block's. By default, those of every analysed block.")
+def responses(slug: str, everyone: bool, block: str | None) -> None:
     """Print the counted participants' main trials."""
-    print_csv(*rows.response_rows(*_with_results(slug), everyone))
+    print_csv(*rows.response_rows(*_with_results(slug), everyone, block=block))
 
 
 @study.command()
 @click.argument("slug")
 @click.option("--by", help="An attribute, such as onset, whose levels are scored instead.")
-def scores(slug: str, by: str | None) -> None:
+@click.option("--block", help="The block to score, if several are analysed.")
+def scores(slug: str, by: str | None, block: str | None) -> None:
     """Print each item's score, with its interval."""
-    print_csv(*score_rows(*_with_results(slug), by))
+    print_csv(*score_rows(*_with_results(slug), by, block))
 
 
 @study.command()

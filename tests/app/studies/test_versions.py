@@ -142,5 +142,5 @@ def test_answers_stored_by_the_first_release_are_version_1(settings, tmp_path):
         )
         after = response_rows(session, study)
         assert after.columns == [*before.columns[:-2], "version", "group", "block"]
-        assert after.rows == [(*row, 1) for row in before.rows] != []
+        assert after.rows == [(*row[:-2], 1, *row[-2:]) for row in before.rows] != []
     engine.dispose()
