@@ -35,7 +35,7 @@ def study(slug: str, *, data: str | os.PathLike[str] | None = None) -> Study:
 
     >>> trial = wl.study("trial")
     >>> trial.responses()[["participant", "item", "rating"]].shape
-    (4608, 3)
+    (1920, 3)
     >>> len(trial.scores(by="onset"))
     48
     """

@@ -118,7 +118,7 @@ def _find_block(session: Session, visit: Visit, numbers: list[int]) -> tuple[Blo
     spans = [(definition.blocks[0].name, 1, participant.trials)]
     if definition.blocks[1:]:
         its_list = {"study": participant.study_id, "list": participant.list_number}
-        spans = list(session.execute(_BLOCK_SPANS, its_list).tuples())
+        spans = [(name, a, b) for name, a, b in session.execute(_BLOCK_SPANS, its_list)]
     for name, first, last in spans:
         if len(set(numbers)) == len(numbers) and first <= min(numbers) and max(numbers) <= last:
             return definition.block_named(name), last

@@ -62,7 +62,8 @@ def list_published_to_add(
     if judgements.responses is None:
         return []
     present = [specification for _, specification in list_regressions(session, study, judgements)]
-    published = as_published(judgements.items, PAPER_METHODS[default_method(judgements.responses)])
+    method = PAPER_METHODS.get(default_method(judgements.responses))
+    published = as_published(judgements.items, method) if method else []
     return [specification for specification in published if specification not in present]
 
 

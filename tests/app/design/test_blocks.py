@@ -9,7 +9,12 @@ from tests.needs import ROOT
 from wordlikeness.design.balance import balance_report
 from wordlikeness.design.lists import build_block_lists, build_lists, slot_lists
 from wordlikeness.design.orders import balanced_orders
-from wordlikeness.design.study_file import checked_definition, read_study_file, write_study_file
+from wordlikeness.design.study_file import (
+    changed_definition,
+    checked_definition,
+    read_study_file,
+    write_study_file,
+)
 from wordlikeness.models.errors import UserError
 
 STUDIES = ROOT / "tests" / "data" / "studies"
@@ -113,7 +118,11 @@ def test_keys_at_the_top_hold_for_blocks_that_do_not_set_them():
     assert read_study_file(write_study_file(definition).encode(), "f") == definition
 
 
-SQUARE = 'kind = "latin_square", set_column = "sonority", condition_column = "item", orders = 4'
+def test_a_hole_in_a_latin_square_is_refused_with_its_block_and_row():
+    square = {"kind": "latin_square", "set_column": "sonority", "condition_column": "syllables"}
+    changes = {"design": square, "only": {"item": ["bnif", "benif", "lbif"]}}
+    with pytest.raises(UserError, match=r"“test”: The set “fall” has no item in “two” .see row 5"):
+        build_lists(changed_definition(example("syllable-count"), changes, "test"))
 
 
 @pytest.mark.parametrize(
@@ -136,7 +145,6 @@ SQUARE = 'kind = "latin_square", set_column = "sonority", condition_column = "it
         ("artificial-grammar", "repeat = 3", 'correct = "x"', "takes no answer"),
         ("artificial-grammar", '"after"', '"after"\nkind = "several"', "needs options"),
         ("syllable-count", '"one", son', '"1", son', "“test”: row 3 .* key “1”.*one, two"),
-        ("syllable-count", 'kind = "every_item", orders = 4', SQUARE, "“test”: .*“rise”.*row 3"),
         ("syllable-count", "timing =", 'layout = "page"\ntiming =', "need the layout “trial”"),
         ("magnitude", 'reference = "poik", ', "", "“test” › magnitude › reference: is missing"),
         ("slider", "maximum = 100", "maximum = 0", ": slider: the minimum must be below"),
