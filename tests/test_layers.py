@@ -50,4 +50,4 @@ open_study(Session(app.extensions["engine"]))
 assert Person(app).start().finish().code
 """
     )
-    assert not loaded & {"pandas", "statsmodels", "altair", "vl_convert", "scipy", "av"}
+    assert not loaded & {"pandas", "statsmodels", "altair", "vl_convert", "scipy", "av", "httpx"}

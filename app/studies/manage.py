@@ -10,6 +10,7 @@ from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_of
 from wordlikeness.db.tables import (
     Participant,
+    ProlificStudy,
     Recording,
     Researcher,
     SentForm,
@@ -110,6 +111,8 @@ def delete_study(session: Session, study: Study) -> None:
         lock(session, study)
         if study.state in ("open", "paused"):
             raise UserError("Close the study before you delete it.")
+        if session.scalar(select(ProlificStudy.id).filter_by(study_id=study.id, status="ACTIVE")):
+            raise UserError("Prolific is still sending people. Stop the study there first.")
         record_removals(session)
         for doomed in (*pilots_of(session, study), study):
             session.execute(delete(Participant).where(Participant.study_id == doomed.id))

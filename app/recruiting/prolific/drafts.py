@@ -17,11 +17,12 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import PROLIFIC_EXIT, code_in
 from wordlikeness.recruiting.outside import is_on_this_machine
 from wordlikeness.recruiting.presets import PRESETS
-from wordlikeness.recruiting.prolific.api import Unclear, find_api_root
+from wordlikeness.recruiting.prolific.api import Refused, Unclear, find_api_root
 from wordlikeness.recruiting.prolific.statuses import (
     ENDED,
     SCREEN_OUT_PAYMENT,
     find_link,
+    list_links,
     note_state,
     require_link,
 )
@@ -137,13 +138,30 @@ def link_study(session: Session, researcher: Researcher, study: Study, pasted: s
 def discard_draft(session: Session, researcher: Researcher, study: Study) -> None:
     """Forget an unpublished draft, or one that was deleted at Prolific."""
     link = require_link(session, study)
+    with open_api(session, researcher, link) as api:
+        try:  # it may have been published since it was last seen
+            note_state(session, link, api.read(f"/studies/{link.id}/"))
+        except Refused as error:
+            if error.status != 404:
+                raise
     with writing(session):
         lock(session, study)
-        if researcher.id not in (link.researcher_id, study.owner_id):
-            raise UserError(f"Only {link.researcher.name} can discard this draft.")
         if link.status != "UNPUBLISHED":
             raise UserError("This study has been published, so it is no longer a draft.")
         session.delete(link)
+
+
+def take_over(session: Session, researcher: Researcher, study: Study) -> None:
+    """Let the owner run the study with a token of their own, as when a colleague has left."""
+    if researcher.id != study.owner_id:
+        raise UserError("Only the study's owner can take it over.")
+    links = list_links(session, study)
+    with open_api(session, researcher, None) as api:
+        for link in links:
+            api.read(f"/studies/{link.id}/")  # Prolific decides whether this account may
+    with writing(session):
+        for link in links:
+            link.researcher_id = researcher.id
 
 
 def _refuse_second_study(session: Session, study: Study) -> None:
@@ -168,7 +186,7 @@ def _link(
 
 
 def _store_codes(session: Session, study: Study, given: dict[Ending, str]) -> Recruiter:
-    """Give Prolific's recruiter these codes. With none given, each ending that lacks one gets one."""
+    """Give Prolific's recruiter these codes or, if none are given, one for every ending."""
     with writing(session):
         lock(session, study)
         definition = definition_of(study)

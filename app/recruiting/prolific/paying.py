@@ -89,7 +89,7 @@ def quote_bonus(
     names: Collection[str] = (),
     further: bool = False,
 ) -> BonusQuote:
-    """Have Prolific price a bonus, which pays nothing. Only people who are named get a `further`."""
+    """Have Prolific price a bonus, which pays nothing. `further` applies only to the named."""
     with open_api(session, researcher, require_link(session, study)) as api:
         _require_whole_record(session, study)
         submissions = refresh(session, api, study).submissions

@@ -21,7 +21,7 @@ from wordlikeness.recruiting import outside
 from wordlikeness.recruiting.prolific import api, paying
 from wordlikeness.recruiting.prolific.money import read_money, write_units
 from wordlikeness.recruiting.prolific.statuses import keep_in_step
-from wordlikeness.studies.manage import create_study, set_state
+from wordlikeness.studies.manage import create_study, delete_study, set_state
 
 STUDY = "/admin/studies/words"
 
@@ -294,7 +294,22 @@ def test_a_colleague_cannot_spend(lab, prolific):
         colleague.post(f"{STUDY}/{path}", fields | {"prolific_study": "abc"})
         assert "Only first can" in colleague.text, path
     assert "Paste your API token" in colleague.get(f"{STUDY}/prolific/draft").text
+    assert "Only the study's owner" in colleague.post(f"{STUDY}/prolific/take-over", fields).text
     assert prolific.calls == []
+    with writing(lab.session):  # as if the colleague had made the draft
+        link = lab.session.scalar(select(ProlificStudy))
+        link.researcher = accounts.known_researcher(lab.session, "second")
+    lab.me.get(f"{STUDY}/prolific").press("Take it over").press("Pause")
+    assert lab.states() == ("PAUSED", "paused")
+
+
+@on_sqlite
+def test_a_study_that_is_live_at_prolific_is_not_forgotten(lab, prolific):
+    prolific.study["status"] = "ACTIVE"
+    assert "no longer a draft" in lab.me.get(f"{STUDY}/prolific").press("Discard the draft").text
+    set_state(lab.session, lab.study, "closed")
+    with pytest.raises(UserError, match="still sending"):
+        delete_study(lab.session, lab.study)
 
 
 @on_sqlite

@@ -83,6 +83,12 @@ def link_existing(study: Study) -> ResponseReturnValue:
     return redirect_with_message("The study at Prolific is linked.", url_for(".index"))
 
 
+@pages.post("/take-over")
+def take_over(study: Study) -> ResponseReturnValue:
+    drafts.take_over(db(), g.researcher, study)
+    return redirect_with_message("Your token now runs this study.", url_for(".index"))
+
+
 @pages.post("/discard")
 def discard(study: Study) -> ResponseReturnValue:
     drafts.discard_draft(db(), g.researcher, study)
