@@ -4,15 +4,15 @@ import pandas as pd
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import csv_download, download
-from wordlikeness.analysis.latex import latex_table
+from wordlikeness.admin.replies import download
+from wordlikeness.analysis.table_files import MEDIA_TYPES, write_table
 from wordlikeness.db.tables import Calculation, Study
 from wordlikeness.modelling.predictions import Predictions, predictions_of
 from wordlikeness.models.registry import family_names
 from wordlikeness.results.judgements import Judgements, judgements_of
 from wordlikeness.web.database import db
 
-TABLE_FORMAT = "<any(csv, tex):table_format>"
+TABLE_FORMAT = "<any(csv, tex, docx):table_format>"
 
 
 def judgements_for(study: Study) -> Judgements:
@@ -38,9 +38,13 @@ def chosen_models(judgements: Judgements, predictions: Predictions) -> list[str]
 
 
 def table_download(
-    judgements: Judgements, name: str, table: pd.DataFrame, table_format: str, caption: str
+    judgements: Judgements,
+    name: str,
+    table: pd.DataFrame,
+    table_format: str,
+    caption: str,
+    note: str = "",
 ) -> ResponseReturnValue:
-    if table_format == "csv":
-        return csv_download(name, *judgements.as_rows(table))
-    text = latex_table(table, caption, simulated=judgements.simulated)
-    return download(f"{name}.tex", text, "application/x-tex")
+    """For a route that ends in `TABLE_FORMAT`. In LaTeX and Word, `note` follows the table."""
+    content = write_table(table, table_format, caption, simulated=judgements.simulated, note=note)
+    return download(f"{name}.{table_format}", content, MEDIA_TYPES[table_format])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import floor, log10
 
 import pandas as pd
 
@@ -18,7 +19,10 @@ SPECIAL = {
     # At the start of a row, these would be read as options of the line break before it.
     "[": "{[}",
     "*": "{*}",
+    "−": "$-$",
 }
+# These are in a predictor's units, so they may be tiny and still matter.
+SCALED_COLUMNS = ("estimate", "se", "low", "high")
 PAGE_ROWS = 40  # a longer table is a longtable, which runs over pages
 
 
@@ -27,16 +31,25 @@ def escaped(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", re.sub(r"[\x00-\x20]+", " ", plain))
 
 
-def latex_table(frame: pd.DataFrame, caption: str = "", *, simulated: bool = False) -> str:
-    """Numbers get two decimals (p-values three), and a missing one is a dash."""
+def format_number(value: float, column: str) -> str:
+    """Two decimals, or more if those would hide a small number's first two digits; p has three."""
+    if column in ("p", "p_vs_best"):
+        return "<0.001" if value < 0.001 else f"{value:.3f}"
+    if column in SCALED_COLUMNS and 1e-12 < abs(value) < 0.1:
+        return f"{value:.{1 - floor(log10(abs(value)))}f}"
+    return f"{value:z.2f}"
+
+
+def latex_table(
+    frame: pd.DataFrame, caption: str = "", *, simulated: bool = False, note: str = ""
+) -> str:
+    """A missing number is a dash, and `note` is a paragraph after the table."""
 
     def cell(value: object, column: str) -> str:
         if pd.isna(value):
             return "--"
         if isinstance(value, float):
-            if column in ("p", "p_vs_best"):
-                return "$<0.001$" if value < 0.001 else f"${value:.3f}$"
-            return f"${value:z.2f}$".replace("inf", r"\infty")
+            return f"${format_number(value, column)}$".replace("inf", r"\infty")
         return escaped(str(value))
 
     def line(cells: Sequence[str]) -> str:
@@ -61,4 +74,4 @@ def latex_table(frame: pd.DataFrame, caption: str = "", *, simulated: bool = Fal
         lines = [r"\begin{table}", r"\centering", *title, rf"\begin{{tabular}}{{{align}}}", *head]
         lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
     advice = rf"% Needs \usepackage{{{packages}}}; for IPA or other scripts, XeLaTeX or LuaLaTeX."
-    return "\n".join([advice, *lines, ""])
+    return "\n".join([advice, *lines, *(["", escaped(note)] if note else []), ""])

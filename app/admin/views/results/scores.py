@@ -1,6 +1,6 @@
 """Acceptability scores, and how far they can be trusted."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import TABLE_FORMAT, grouping, judgements_for, table_download
@@ -32,3 +32,13 @@ def table(study: Study, table_format: str) -> ResponseReturnValue:
     by = grouping(judgements)
     scores = judgements.score_table(by) if judgements.shares is None else judgements.shares
     return table_download(judgements, "scores", scores, table_format, judgements.score_label)
+
+
+@pages.get(f"/reliability.{TABLE_FORMAT}")
+def reliability(study: Study, table_format: str) -> ResponseReturnValue:
+    judgements = judgements_for(study)
+    rows = judgements.reliability(judgements.main_grouping)
+    if rows is None:
+        abort(404, "Reliability needs trial-by-trial responses, and this study has only scores.")
+    caption = "Split-half reliability and noise ceiling"
+    return table_download(judgements, "reliability", rows, table_format, caption)
