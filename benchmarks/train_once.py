@@ -20,11 +20,9 @@ from sqlalchemy.orm import Session
 from benchmarks.models import ITEMS, WORDS, measure, write_items, write_lexicon
 from tests.actors import Researcher, run_jobs
 from wordlikeness import create_app
-from wordlikeness.db.engine import writing
-from wordlikeness.design.definition import Item
-from wordlikeness.design.study_file import bundled_study
-from wordlikeness.modelling.calculations import add_calculation
+from wordlikeness.db.stored_studies import definition_of, study_named
 from wordlikeness.settings import Settings
+from wordlikeness.studies.editing import change_study
 
 COMMAND = Path(sys.executable).with_name("wordlikeness")
 
@@ -33,7 +31,8 @@ def cpu_seconds(*arguments: object) -> float:
     before = os.times()
     subprocess.run([COMMAND, *map(str, arguments)], check=True, capture_output=True)
     after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
 
 
 def time_dashboard() -> Iterator[tuple[str, float]]:
@@ -54,7 +53,8 @@ def time_dashboard() -> Iterator[tuple[str, float]]:
     yield "the dashboard's first comparison", wait_for("/admin/studies/trial/comparison")
     with Session(app.extensions["engine"]) as session:
         study = study_named(session, "trial")
-        ITEM_EDIT
+        first, *rest = definition_of(study).model_dump()["items"]
+        change_study(session, study, items=[first | {"transcription": "B L IY1 G IH0 P"}, *rest])
     yield "the same, one transcription corrected", wait_for("/admin/studies/trial/comparison")
 
 
@@ -76,7 +76,7 @@ def main() -> None:
             files = write_lexicon(folder / "lexicon.csv", WORDS), items, "scores.csv"
             peer = measure([calculator.absolute(), "--no-progress", *files], folder).cpu_seconds
         first = cpu_seconds("predict", items)
-        print("| Work | CPU seconds | Of the first time | Of the UCI calculator |\n|---|--:|--:|--:|")
+        print("| Work | CPU seconds | Of the first time | Of UCI |\n|---|--:|--:|--:|")
 
         def row(title: str, seconds: float) -> None:
             against = f"{seconds / peer:.2f}" if peer else ""

@@ -42,7 +42,7 @@ class Server:
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
                 self.command,
-                env=os.environ | environment_for(self.settings),
+                env={"WORDLIKENESS_PRETRAIN": "0"} | os.environ | environment_for(self.settings),
                 cwd=self.cwd,
                 stdout=log,
                 stderr=log,

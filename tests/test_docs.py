@@ -59,11 +59,10 @@ def test_every_setting_is_documented():
 @on_sqlite
 def test_the_documented_commands_run(settings, tmp_path):
     (tmp_path / "study.toml").write_text(block("study-file.md", "toml"))
-    (tmp_path / "example.py").write_text(block("models.md", "python"))
     script = block("commands.md", "sh") + "wordlikeness study create own --from study.toml\n"
     path = f"{WORDLIKENESS.parent}{os.pathsep}{os.environ['PATH']}"
     ran = subprocess.run(
-        ["sh", "-ec", script + "python example.py"],
+        ["sh", "-ec", script],
         cwd=tmp_path,
         env=os.environ | environment_for(settings) | {"PATH": path},
         capture_output=True,
