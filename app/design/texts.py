@@ -38,6 +38,7 @@ class Texts(BaseModel):
     decline: Phrase = _text("I do not agree", "Button to decline")
     resume: Phrase = _text("Continue where I left off", "Link for someone who has begun")
     start_afresh: Phrase = _text("I am someone else", "Link for the next person on a shared device")
+    next_participant: Phrase = _text("Next participant", "Button on a shared computer's last page")
     ended_here: Phrase = _text(
         "Someone has taken part on this browser. If it was you, your personal link shows your "
         "last page again.",

@@ -63,7 +63,9 @@ def check_exits(definition: StudyDefinition) -> Finding:
 
 def _list_endings(definition: StudyDefinition) -> list[Ending]:
     possible = {
-        "screened_out": any(question.accept for question in definition.background),
+        "screened_out": any(
+            each.accept and each.otherwise == "screen_out" for each in definition.background
+        ),
         "sound_failed": definition.audio is not None,
     }
     return [ending for ending in _ENDINGS if possible.get(ending, True)]

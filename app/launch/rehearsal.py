@@ -1,6 +1,7 @@
 """A test participant: a preview, so it takes no place and enters no result. It is deleted after."""
 
 from collections.abc import Iterator
+from random import Random
 
 import httpx
 from sqlalchemy import delete
@@ -9,6 +10,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Participant, Study
+from wordlikeness.design.tasks.base import Impression
 from wordlikeness.launch.findings import Finding
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.allocation import hand_out_list
@@ -35,7 +37,9 @@ def rehearse(session: Session, study: Study, client: httpx.Client) -> Iterator[F
 
 
 def _check_answer(session: Session, tester: Participant, client: httpx.Client) -> Finding:
-    answer = definition_of(tester.study).answers[0]
+    trial = trials_of(session, tester.study, tester.list_number or 1)[0]
+    task = definition_of(tester.study).block_named(trial.block).task
+    answer = task.simulate(Impression([0] * len(trial.stimuli), 0, trial.stimuli, None, Random(1)))
     response = client.post(
         f"p/{tester.link}/answers",
         data={"trial-1": answer, "plays-1": "1"},
@@ -61,12 +65,14 @@ def _check_recordings(session: Session, tester: Participant, client: httpx.Clien
     if broken := next((recording for recording in used if recording.problem), None):
         problem = f"{broken.name} cannot be played: {broken.problem}."
         return Finding("Recordings", "failed", f"{problem} Replace it under Items, Recordings.")
-    trials = trials_of(session, study, tester.list_number or 1)[:RECORDINGS_FETCHED]
+    listed = trials_of(session, study, tester.list_number or 1)
+    trials = [each for each in listed if definition.block_named(each.block).audio]
+    trials = trials[:RECORDINGS_FETCHED]
     for trial in trials:
         response = client.get(f"p/{tester.link}/recording/{trial.number}/0")
         is_sound = response.headers.get("Content-Type", "").startswith("audio/")
         if not (response.status_code == 200 and is_sound and response.content):
             problem = f"That of “{trial.first}” does not load (status {response.status_code})."
             return Finding("Recordings", "failed", f"{problem} {_SEE_LOG}.")
-    loaded = f"All {len(used):,} are stored and sound, and the {len(trials)} that were tried load."
-    return Finding("Recordings", "passed", loaded.replace("stored and sound", "stored"))
+    loaded = f"All {len(used):,} are stored, and the {len(trials)} that were tried load."
+    return Finding("Recordings", "passed", loaded)

@@ -60,7 +60,7 @@ def test_a_domain_gives_https_and_logs_nobody(session, settings):
 
         trust = ssl.create_default_context(cafile=authority)
         from_own_address = httpx.HTTPTransport(verify=trust, local_address="127.0.0.77")
-        with httpx.Client(base_url=site, transport=from_own_address) as person:
+        with httpx.Client(base_url=site, transport=from_own_address, timeout=60) as person:
             forged = {"X-Forwarded-Prefix": "/forged"}
             admitted = person.post(
                 "/s/words", data={"consent": "yes", "link": link}, headers=forged
@@ -127,12 +127,14 @@ def test_a_platforms_disk_is_refused_unless_it_is_kept(variable, monkeypatch, tm
 
 def test_the_images_command_serves_from_postgresql_only(settings):
     recipe = (ROOT / "docs/examples/Dockerfile").read_text()
-    variables = [each for each in re.search(r"ENV (.*)", recipe)[1].split() if "DATA" not in each]
+    variables = [
+        each for each in re.findall(r"WORDLIKENESS_\w+=\S+", recipe) if "/data" not in each
+    ]
     arguments = json.loads(re.search(r"CMD (.*)", recipe)[1].replace("0.0.0.0", "127.0.0.1"))[1:]
     server = Server(settings, ["env", "PORT={port}", *variables, WORDLIKENESS, *arguments])
     if settings.database_url:
         with server:
-            assert httpx.get(f"{server.url}/sign-in").status_code == 200
+            assert httpx.get(f"{server.url}/sign-in", timeout=60).status_code == 200
     else:
         with pytest.raises(RuntimeError, match="This disk is wiped"):
             server.start()

@@ -5,12 +5,14 @@ import pytest
 from sqlalchemy import func, select
 
 from tests.actors import PROFICIENCY, Person, open_study, small_definition
+from tests.app.design.test_tasks import definition_for
 from tests.needs import on_sqlite
 from wordlikeness import create_app
 from wordlikeness.accounts import first_researcher
 from wordlikeness.db.engine import writing
 from wordlikeness.db.kept_backups import keep_backups
 from wordlikeness.db.tables import Participant, Recording, Response
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.launch.checks import check_launch
 from wordlikeness.launch.design import check_consent, check_exits
 from wordlikeness.launch.site import split_address
@@ -49,6 +51,13 @@ def test_a_ready_study_passes_and_the_test_answer_leaves_no_trace(app, session, 
     assert counts == [0, 0] and study.participants_numbered == 0
     assert all(Person(app).start().finish().code for _ in range(2))
     assert failed(check()) == {"Places"}
+
+
+@on_sqlite
+def test_every_task_takes_a_test_answer(session, check):
+    for name in TASKS:
+        open_study(session, definition_for(name), name)
+        assert check(slug=name)["Test answer"] == "passed", name
 
 
 def refuse(request):
@@ -132,7 +141,13 @@ def test_placeholder_consent(consent, outcome):
     ("name", "endings", "background", "outcome"),
     [
         ("Prolific", "completed declined full", [], "passed"),
-        ("Prolific", "completed declined full", [PROFICIENCY], "failed"),
+        ("Prolific", "completed declined full", [PROFICIENCY], "passed"),
+        (
+            "Prolific",
+            "completed declined full",
+            [PROFICIENCY | {"otherwise": "screen_out"}],
+            "failed",
+        ),
         ("Prolific", "completed", [], "failed"),
         ("Panel", "completed", [], "note"),
         ("Panel", "declined full", [], "failed"),

@@ -13,7 +13,7 @@ def test_the_next_person_reaches_no_page_of_the_last(app, session, finishes):
     first = computer.link
     if finishes:
         assert computer.finish().code
-        computer.follow("I am someone else")
+        computer.follow("Next participant")
     else:
         computer.send(1, "4")
         computer.get("/s/words/next")
@@ -48,7 +48,7 @@ def test_an_earlier_persons_id_does_not_open_their_personal_link(app, session):
 
 def test_other_browsers_are_offered_no_handover(app, session):
     open_study(session)
-    assert "someone else" not in Person(app, cookies=True).start().finish().text
+    assert "Next participant" not in Person(app, cookies=True).start().finish().text
 
 
 def test_starting_from_the_dashboard_signs_the_researcher_out(session, researcher):
