@@ -89,7 +89,7 @@ def compute_pair_shares(responses: pd.DataFrame, items: pd.DataFrame) -> pd.Data
     choices = coded(responses, items)
     assert isinstance(choices, Choices), "only head-to-head responses have pairs"
     contests = Contests.tally(choices.left, choices.right, choices.left_won, len(items))
-    share, low, high = _wilson_interval(contests.first_wins / contests.trials, contests.trials)
+    share, low, high = wilson_interval(contests.first_wins / contests.trials, contests.trials)
     names = items["item"].array
     pairs = {"first": names[contests.first], "second": names[contests.second]}
     return pd.DataFrame(pairs).assign(
@@ -150,7 +150,7 @@ def _estimate_proportion_won(
         variance = n**2 * _add_item_variance(ratio(variance, n**2), disagreement, of_items)
         coin_tosses = np.where(won * (1 - won) > 0, n * won * (1 - won), coin_tosses)
     # A level that holds every item wins exactly half of its trials.
-    return _wilson_interval(won, n * ratio(coin_tosses, np.maximum(variance, 1e-12)))
+    return wilson_interval(won, n * ratio(coin_tosses, np.maximum(variance, 1e-12)))
 
 
 def _estimate_strength(
@@ -177,7 +177,7 @@ def _add_item_variance(of_trials: Floats, disagreement: Floats, of_items: Varian
     return widened
 
 
-def _wilson_interval(share: Floats, trials: Floats) -> Estimate:
+def wilson_interval(share: Floats, trials: Floats) -> Estimate:
     pull = ratio(np.array(NORMAL_QUANTILE**2), trials)
     centre = (share + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
