@@ -150,17 +150,17 @@ def _open_for(session: Session, link: ProlificStudy, start: Callable[[], Remote]
 
 def _transit(api: Prolific, prolific_study: str, action: Action) -> Remote:
     """A failure may hide a success, this call's or another tab's, so the state decides."""
-    remote: Remote
+    path = f"/studies/{prolific_study}/"
     try:
-        remote = api.send("POST", f"/studies/{prolific_study}/transition/", json={"action": action})
+        return dict(api.send("POST", f"{path}transition/", json={"action": action}))
     except (Refused, Unclear) as error:
         try:
-            remote = api.read(f"/studies/{prolific_study}/")
+            remote = dict(api.read(path))
         except UserError:
             raise error from None
         if not _IS_DONE[action](spell_status(remote["status"])):
             raise
-    return remote
+        return remote
 
 
 def _state_terms(remote: Remote) -> str:
