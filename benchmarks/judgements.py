@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import mannwhitneyu
 
 from wordlikeness.models import registry
 from wordlikeness.models.phonology.english import english
@@ -88,6 +89,22 @@ def column(predictions: Predictions, items: Sequence[Item], subsets: Sequence[st
     }
 
 
+def quechua_column(data: Path, names: Sequence[str]) -> Column:
+    """The chance that a legal test word is scored above an illegal one."""
+    folder = data / "quechua"
+    language = read_language(file(folder / "learning_data.txt"), file(folder / "features.txt"))
+    rows = [
+        line.split("\t") for line in (folder / "testing_data.txt").read_text("utf-8").splitlines()
+    ]
+    legal = np.array([kind.strip() == "legal" for _, kind in rows])
+    result = registry.predict(language, [tuple(word.split()) for word, _ in rows], names)
+    areas = {}
+    for name, values in result.predictions.items():
+        above = mannwhitneyu(np.compress(legal, values), np.compress(~legal, values)).statistic
+        areas[name] = f"{above / legal.sum() / (~legal).sum():.3f}".removeprefix("0")
+    return areas
+
+
 def print_table(title: str, names: Sequence[str], columns: Mapping[str, Column]) -> None:
     print(f"### {title}\n\n| Model | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
     for name in names:
@@ -102,7 +119,7 @@ def main() -> None:
     arguments = parser.parse_args()
     data, names = arguments.data, registry.resolve_names(arguments.model)
     chosen_settings: dict[str, Column] = {}
-    trigram = [name for name in names if name.startswith("featural-trigram")]
+    trigram = [name for name in names if name.startswith("featural-trigram:")]
 
     def predict(title: str, language: Language, items: Sequence[Item]) -> Predictions:
         print(f"{title}: {len(items)} items", file=sys.stderr)
@@ -150,6 +167,7 @@ def main() -> None:
         columns = {"Published": published, "CELEX, edge cost 1": column(edged, daland, SUBSETS)}
         print_table("The neighbourhood model with an edge cost of 1", gnm, columns)
     print_table("Albright & Hayes, Scholes and Turkish", names, on_others)
+    print_table("Quechua: legal against illegal words", names, {"AUC": quechua_column(data, names)})
     if trigram:
         print_table("Settings chosen on held-out words: λ / ω / α", trigram, chosen_settings)
 

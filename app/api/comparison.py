@@ -7,7 +7,7 @@ import pandas as pd
 
 from wordlikeness.analysis.comparison import compare_models
 from wordlikeness.api.messages import say, with_notes
-from wordlikeness.api.prediction import Models, ModelSettings, run_models
+from wordlikeness.api.prediction import Models, ModelSettings, Tiers, run_models
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.responses import MissingCodes, missing_codes_of
 from wordlikeness.api.sources import Source, as_texts
@@ -28,6 +28,7 @@ def compare(
     without: str | None = None,
     missing: MissingCodes = None,
     settings: ModelSettings = None,
+    tier: Tiers = None,
     **reading: Unpack[ReadingOptions],
 ) -> pd.DataFrame:
     """Correlate human scores with each model's predictions: a row for each model and subset.
@@ -53,7 +54,7 @@ def compare(
     clusters = [scored.column(name) for name in as_texts(cluster)]
     found = compare_models(
         scored.scores,
-        scored.predict(models, settings),
+        scored.predict(models, settings, tier),
         scored.items,
         by=by,
         clusters=clusters or None,
@@ -84,6 +85,6 @@ class ScoredItems:
     def column(self, heading: str) -> str:
         return column_of(self.items, self.listed.table, self.listed.columns, str(heading))
 
-    def predict(self, models: Models, settings: ModelSettings) -> pd.DataFrame:
-        found = run_models(self.reader.language, self.words, models, settings)
+    def predict(self, models: Models, settings: ModelSettings, tier: Tiers = None) -> pd.DataFrame:
+        found = run_models(self.reader.language, self.words, models, settings, tier)
         return self.items[["item"]].assign(**found)

@@ -8,11 +8,15 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Unpack
 
 from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.prediction import Tiers
 from wordlikeness.api.reading import Reader, ReadingOptions
-from wordlikeness.api.sources import Source, as_plain, frame_of, load
+from wordlikeness.api.sources import Source, as_plain, as_texts, frame_of, load
 from wordlikeness.csv_text import Rows
 from wordlikeness.design.definition import nfc
-from wordlikeness.models.families.learner.model import PhonotacticLearner
+from wordlikeness.model_cache import trained_models
+from wordlikeness.models.cache import cache_key
+from wordlikeness.models.errors import UserError
+from wordlikeness.models.families.learner.model import WITH_TIERS, PhonotacticLearner
 from wordlikeness.models.families.learner.settings import Settings, parse_accuracy
 from wordlikeness.readers.constraints import read_constraints
 
@@ -33,6 +37,8 @@ def learn(
     generality: str = Settings.generality,
     unsyllabified: bool = False,
     constraints: Source | None = None,
+    tier: Tiers = None,
+    find_tiers: bool = False,
     items: Source | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> pd.DataFrame:
@@ -46,6 +52,8 @@ def learn(
     generality     what a class's size is: "segments", "boundary" or "tokens"
     unsyllabified  do not tell codas from onsets
     constraints    fit only the weights of these: a list, a file, or a grammar from `learn`
+    tier           also learn constraints on these tiers, such as "[+syllabic]"
+    find_tiers     the same, on tiers that are found in the lexicon
     items          give their harmonies and violations, in place of the grammar
     reading        `lexicon`, `features` and the command's other options
 
@@ -62,6 +70,8 @@ def learn(
         generality=generality,
         unsyllabified=unsyllabified,
         constraints=constraints,
+        tier=tier,
+        find_tiers=find_tiers,
         items=items,
         **reading,
     )
@@ -69,7 +79,12 @@ def learn(
 
 
 def learn_rows(
-    unsyllabified: bool, constraints: Source | None, items: Source | None, **options: Any
+    unsyllabified: bool,
+    constraints: Source | None,
+    tier: Tiers,
+    find_tiers: bool,
+    items: Source | None,
+    **options: Any,
 ) -> tuple[Rows, pd.Index | None]:
     """`options` are the learner's `Settings`, and `ReadingOptions`."""
     own = [field.name for field in fields(Settings) if field.name in options]
@@ -81,13 +96,23 @@ def learn_rows(
     read = None if items is None else reader.read(items)
     if not (unsyllabified or language.has_vowels):
         say("The lexicon has no vowels, so it is not syllabified.")
-    given = _read_constraints(constraints)
-    learner = PhonotacticLearner(
-        syllabified=language.has_vowels and not unsyllabified, constraints=given, **settings
+    given, tiers = _read_constraints(constraints), as_texts(tier)
+    if sum(map(bool, (given, tiers, find_tiers))) > 1:
+        raise UserError("Give constraints, give tiers or have tiers found, but only one of these.")
+    variant = (
+        WITH_TIERS if tiers or find_tiers else "hw.given" if given else f"hw{settings['size']}"
     )
-    with progress_line() as progress:
-        grammar = learner.fit(language, progress).grammar
-    if not given and (found := len(grammar.constraints)) < settings["size"]:
+    settings |= {"constraints": given, "tiers": tiers}
+    syllabified = language.has_vowels and not unsyllabified
+    learner = PhonotacticLearner(syllabified=syllabified, variants=[variant], **settings)
+    cache, key = trained_models(), cache_key(learner, language, settings)
+    if not cache.restore(key, learner, language):
+        with progress_line() as progress:
+            cache.store(key, learner.fit(language, progress))
+    grammar, found = learner.grammar_of(variant)
+    if variant == WITH_TIERS:
+        say(f"Tiers with constraints: {'; '.join(grammar.projections) or 'none'}.")
+    elif not given and found < settings["size"]:
         say(f"The learner stopped at {found} constraints: no other was accurate enough.")
     table = grammar.violation_table(read.names, read.words) if read else grammar.table()
     return Rows(table.columns, table.rows), read.labels if read else None

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Models = str | Iterable[str] | None
 ModelSettings = Mapping[str, Any] | None
+Tiers = str | Iterable[str] | None
 
 
 @with_notes
@@ -28,6 +29,7 @@ def predict(
     models: Models = None,
     *,
     settings: ModelSettings = None,
+    tier: Tiers = None,
     **reading: Unpack[ReadingOptions],
 ) -> pd.DataFrame:
     """Score items with phonotactic models: `item`, then a column for each model.
@@ -35,6 +37,7 @@ def predict(
     items     a frame, a file's path, or a list of transcriptions; a frame's index is kept
     models    names such as "bigram:syl", or "gnm" for each of its kind; by default all
     settings  such as {"gnm.edge_cost": 1}
+    tier      the tiers of hw.tiers, such as "[+syllabic]"; by default it finds its own
     reading   `lexicon`, `features`, `transcription` and the command's other options
 
     >>> wl.predict(["B L IH1 K", "B N IH1 K"], models=["bigram:unsyl"]).round(2)
@@ -42,23 +45,35 @@ def predict(
     0  B L IH1 K        -13.51
     1  B N IH1 K        -18.13
     """
-    return frame_of(*predict_rows(items, models, settings, **reading))
+    return frame_of(*predict_rows(items, models, settings, tier, **reading))
 
 
 def predict_rows(
-    items: Source, models: Models, settings: ModelSettings, **reading: Unpack[ReadingOptions]
+    items: Source,
+    models: Models,
+    settings: ModelSettings,
+    tier: Tiers,
+    **reading: Unpack[ReadingOptions],
 ) -> tuple[Rows, pd.Index | None]:
     reader = Reader(**reading)
     read = reader.read(items)
-    found = run_models(reader.language, read.words, models, settings)
+    found = run_models(reader.language, read.words, models, settings, tier)
     return Rows(["item", *found], list(zip(read.names, *found.values(), strict=True))), read.labels
 
 
 def run_models(
-    language: Language, words: Sequence[Word], models: Models, settings: ModelSettings
+    language: Language,
+    words: Sequence[Word],
+    models: Models,
+    settings: ModelSettings,
+    tier: Tiers = None,
 ) -> dict[str, list[float]]:
     """Each model's predictions. It says what they rest on, and which models do not apply."""
     names, chosen = as_texts(models), _settings_by_family(settings)
+    if tiers := as_texts(tier):
+        chosen.setdefault("hw", {})["tiers"] = tiers
+        if not any(name.startswith("hw.tiers") for name in registry.resolve_names(names, chosen)):
+            raise UserError("Tiers are for the model hw.tiers, which is not among those asked for.")
     with progress_line() as progress:
         result = registry.predict(language, words, names, chosen, progress, trained_models())
     for reason in dict.fromkeys(result.left_out.values()):

@@ -16,6 +16,7 @@ from wordlikeness.readers.items import items_frame
 from wordlikeness.readers.words import distinct_items
 from wordlikeness.stimuli.audit import COLUMNS, audit_items, shortcomings
 from wordlikeness.stimuli.real_words import real_words_of
+from wordlikeness.stimuli.templates import COUNT, SEED, Filling, fill_template
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,18 +55,24 @@ def audit_rows(
 
 @with_notes
 def construct(
-    onsets: Source,
-    tails: Source,
+    onsets: Source | None = None,
+    tails: Source | None = None,
     *,
     each: int = EACH,
+    template: str | None = None,
+    count: int = COUNT,
+    seed: int = SEED,
     drop: str | Iterable[str] | None = None,
     sonority: str = SONORITY,
     **reading: Unpack[ReadingOptions],
 ) -> pd.DataFrame:
-    """Make a balanced set of items, from the spellings and transcriptions of their parts.
+    """Make a balanced set of items, from onsets and tails or from a template.
 
-    each  how many tails each onset gets
-    drop  items never to choose
+    each      how many tails each onset gets
+    template  in place of onsets and tails: such as "CVCVC", or "[+nasal] V {p t k} a"
+    count     how many items to make from the template
+    seed      another gives other items from the template
+    drop      items never to choose
 
     The rest is as for `audit`.
 
@@ -78,15 +85,28 @@ def construct(
     from wordlikeness.api.frames import with_whole_numbers
     from wordlikeness.stimuli import construct as construction
 
-    if not isinstance(each := as_plain(each), int):
-        raise UserError(f"`each` must be a whole number, not {each!r}.")
+    each, count, seed = _whole("each", each), _whole("count", count), _whole("seed", seed)
+    if [onsets is None, tails is None] != [template is not None] * 2:
+        raise UserError("Give either onsets and tails, or a template such as CVCVC.")
     reader = Reader(**reading)
     language = reader.language
-    parts = _read_parts(reader, onsets, "onset"), _read_parts(reader, tails, "tail")
-    candidates = construction.audit_candidates(*parts, language, sonority)
-    made = construction.construct(candidates, each, as_texts(drop))
+    made: construction.Construction | Filling
+    if onsets is None or tails is None:
+        made = fill_template(
+            language, str(template), count=count, seed=seed, dropped=as_texts(drop), scale=sonority
+        )
+    else:
+        parts = _read_parts(reader, onsets, "onset"), _read_parts(reader, tails, "tail")
+        candidates = construction.audit_candidates(*parts, language, sonority)
+        made = construction.construct(candidates, each, as_texts(drop))
     say(real_words_of(language).sources, made.verdict, *shortcomings(made.findings))
     return with_whole_numbers(items_frame([finding.item for finding in made.findings]))
+
+
+def _whole(name: str, value: object) -> int:
+    if not isinstance(number := as_plain(value), int):
+        raise UserError(f"`{name}` must be a whole number, not {number!r}.")
+    return number
 
 
 def _read_parts(reader: Reader, source: Source, called: str) -> list[tuple[Item, Word]]:

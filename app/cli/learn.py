@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from wordlikeness.api.learning import SIZE, learn_rows
-from wordlikeness.cli.options import reading_options
+from wordlikeness.cli.options import reading_options, tier_option
 from wordlikeness.cli.streams import FILE, print_csv
 from wordlikeness.models.families.learner.settings import GENERALITIES, Settings
 
@@ -24,6 +24,8 @@ from wordlikeness.models.families.learner.settings import GENERALITIES, Settings
 @click.option("--generality", default=Settings.generality, type=click.Choice(GENERALITIES))
 @click.option("--unsyllabified", is_flag=True, help="Do not tell codas from onsets.")
 @click.option("--constraints", type=FILE, help="Fit only the weights of these.")
+@tier_option
+@click.option("--find-tiers", is_flag=True, help="Learn on tiers found in the lexicon too.")
 @click.option("--items", type=FILE, help="Print their violations, not the grammar.")
 @reading_options
 def learn(**options: Any) -> None:

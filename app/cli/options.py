@@ -47,7 +47,13 @@ def reading_options(command: Command) -> Command:
     return command
 
 
+tier_option = click.option(
+    "--tier", multiple=True, metavar="CLASS", help="A tier, such as '[+syllabic]'. Repeatable."
+)
+
+
 def model_options(command: Command) -> Command:
+    command = tier_option(command)
     command = click.option(
         "--set",
         "settings",

@@ -1,6 +1,5 @@
 """`wordlikeness predict`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,7 +13,7 @@ from wordlikeness.cli.streams import FILE, print_csv
 @click.argument("items", type=FILE)
 @model_options
 @reading_options
-def predict(items: Path, models: tuple[str, ...], settings: dict[str, Any], **reading: Any) -> None:
+def predict(**options: Any) -> None:
     """Print each model's prediction for each item."""
-    rows, _ = predict_rows(items, models, settings, **reading)
+    rows, _ = predict_rows(**options)
     print_csv(*rows)

@@ -7,6 +7,7 @@ import click
 from wordlikeness.api import stimuli as workshop
 from wordlikeness.cli.options import reading_options
 from wordlikeness.cli.streams import FILE, print_csv, print_frame
+from wordlikeness.stimuli.templates import COUNT, SEED
 
 sonority_option = click.option(
     "--sonority",
@@ -32,14 +33,17 @@ def audit(**options: Any) -> None:
 
 
 @stimuli.command()
-@click.argument("onsets", type=FILE)
-@click.argument("tails", type=FILE)
+@click.argument("onsets", type=FILE, required=False)
+@click.argument("tails", type=FILE, required=False)
 @click.option(
     "--each", default=workshop.EACH, show_default=True, help="How many tails each onset gets."
 )
+@click.option("--template", metavar="CVCVC", help="In place of onsets and tails.")
+@click.option("--count", default=COUNT, show_default=True, help="Items from the template.")
+@click.option("--seed", default=SEED, show_default=True, help="Another gives other such items.")
 @click.option("--drop", multiple=True, metavar="ITEM", help="Never choose it. Repeatable.")
 @sonority_option
 @reading_options
 def construct(**options: Any) -> None:
-    """Print a balanced set of items, from the spellings and transcriptions of their parts."""
+    """Print a balanced set of items, from onsets and tails or from a template."""
     print_frame(workshop.construct(**options))

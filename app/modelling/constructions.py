@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import writing
@@ -14,7 +14,8 @@ from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.segments import SegmentMap, words_of
 from wordlikeness.stimuli.audit import Finding
-from wordlikeness.stimuli.construct import audit_candidates, construct
+from wordlikeness.stimuli.construct import Construction, audit_candidates, construct
+from wordlikeness.stimuli.templates import Filling, fill_template
 
 
 class Recipe(BaseModel):
@@ -35,6 +36,38 @@ class Recipe(BaseModel):
         )
         return audit_candidates(onsets, tails, language, self.scale)
 
+    def make(
+        self, lexicon: StoredLexicon | None, earlier: Collection[str] | None = None
+    ) -> Construction:
+        return construct(self.audit_candidates(lexicon), self.each, self.dropped, earlier)
+
+
+class TemplateRecipe(BaseModel):
+    """What it holds for items that were made from a template."""
+
+    template: str
+    count: int
+    seed: int
+    scale: str = "paper"
+    dropped: list[str] = []
+    notes: list[str] = []
+
+    def make(
+        self, lexicon: StoredLexicon | None, earlier: Collection[str] | None = None
+    ) -> Filling:
+        """The items that are not dropped stay in any case, so `earlier` is not needed."""
+        return fill_template(
+            language_of(lexicon),
+            self.template,
+            count=self.count,
+            seed=self.seed,
+            dropped=self.dropped,
+            scale=self.scale,
+        )
+
+
+_STORED_RECIPE = TypeAdapter[Recipe | TemplateRecipe | None](Recipe | TemplateRecipe | None)
+
 
 def add_every_candidate(
     session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
@@ -44,10 +77,13 @@ def add_every_candidate(
 
 
 def add_construction(
-    session: Session, owner: Researcher, lexicon: StoredLexicon | None, recipe: Recipe
+    session: Session,
+    owner: Researcher,
+    lexicon: StoredLexicon | None,
+    recipe: Recipe | TemplateRecipe,
 ) -> tuple[Calculation, str]:
     """The balanced items, and a sentence on how well they meet the demands."""
-    made = construct(recipe.audit_candidates(lexicon), recipe.each)
+    made = recipe.make(lexicon)
     added = _store_findings(
         session,
         owner,
@@ -67,11 +103,10 @@ def drop_items(session: Session, calculation: Calculation, names: Collection[str
     before = items_in(calculation)
     names_before = {item.name for item in before}
     items, changes = [item for item in before if item.name not in names], ""
-    recipe = Recipe.model_validate(calculation.recipe) if calculation.recipe else None
+    recipe = _STORED_RECIPE.validate_python(calculation.recipe)
     if recipe:
         recipe.dropped = list(dict.fromkeys([*recipe.dropped, *names]))
-        candidates = recipe.audit_candidates(calculation.lexicon)
-        made = construct(candidates, recipe.each, recipe.dropped, names_before)
+        made = recipe.make(calculation.lexicon, names_before)
         kept = {item.name for item in items}
         items = [finding.item for finding in made.findings]
         chosen = {item.name for item in items}

@@ -21,6 +21,8 @@ FLAGS = {
     "embedded word": "Items with a word inside them",
     "repeated consonant": "Items that repeat a consonant",
 }
+# Against 1 for a use of a tail beyond its even share. The paper ranks its demands in this order.
+FLAG_COSTS = {"neighbours": 4, "repeated consonant": 3, "embedded word": 1}
 FACTORS = ("overall", "class", "sonority", "onset segment")
 COLUMNS = (
     *("item", "neighbours", "neighbour_words", "real_word", "embedded_words"),

@@ -20,12 +20,10 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.encoding import Floats, Ints
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
-from wordlikeness.stimuli.audit import Finding, audit_items, even_share, shortcomings
+from wordlikeness.stimuli.audit import FLAG_COSTS, Finding, audit_items, even_share, shortcomings
 
 MAX_CANDIDATES = 20_000
-# Against 1 for a use of a tail beyond its even share. The paper ranks its demands in this order.
-FLAG_COSTS = {"neighbours": 4, "repeated consonant": 3, "embedded word": 1}
-UNEQUAL_USE_COST = 1000  # for the same over all the items, which comes before any flag
+UNEQUAL_USE_COST = 1000  # for a tail's uneven use over all the items: before any flag
 # A limit on work gives the same set on any machine. The one on time is only a last resort.
 MAX_NODES, MAX_SECONDS = 200, 30
 

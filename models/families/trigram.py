@@ -2,14 +2,15 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from wordlikeness.models.base import Model, NotApplicable, Progress, Table, positive_setting
-from wordlikeness.models.numerics import feature_prior
-from wordlikeness.models.numerics.feature_prior import TrigramCounts
-from wordlikeness.models.phonology.encoding import Floats, Ints
+from wordlikeness.models.base import NotApplicable, Progress, StorableModel, Table, positive_setting
+from wordlikeness.models.numerics import distant_context, feature_prior
+from wordlikeness.models.numerics.feature_prior import TrigramCounts, TrigramModel, blend
+from wordlikeness.models.phonology.encoding import EncodedWords, Floats
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
 
@@ -23,14 +24,16 @@ CANDIDATES = {
 MIN_WORDS_TO_HOLD_OUT = 50
 SEARCH_TOLERANCE, FINAL_TOLERANCE = 1e-2, 1e-3
 MAX_SYMBOLS = 500
+PLAIN, DISTANT = "featural-trigram", "featural-trigram.distant"
 
 
-class FeaturalTrigram(Model):
+class FeaturalTrigram(StorableModel):
     """Σ ln P(y | a, b), with P = (count(a,b,y) + α·Q(y | a, b)) / (count(a,b) + α).
 
     Q is the log-linear model in `feature_prior`. `penalty` is its λ; `individuality` is ω, which
     is added to the kernel's diagonal and lets a symbol differ from what its features suggest;
     `backoff` is α. Each one left as None is chosen on a held-out tenth of the lexicon.
+    The `.distant` variant corrects P as in `distant_context`.
     """
 
     title = "Featural trigram model"
@@ -38,13 +41,13 @@ class FeaturalTrigram(Model):
         "Each segment is predicted from the two before it. Where the lexicon has many examples of "
         "that context the model trusts its counts; where it has few, it falls back on a "
         "log-linear model in which segments with similar features behave alike. Its settings are "
-        "chosen to predict a held-out tenth of the lexicon, never on judgements. It sees nothing "
-        "beyond three segments. The prediction is the log probability."
+        "chosen to predict a held-out tenth of the lexicon, never on judgements. The .distant "
+        "variant also looks at the previous vowel, the previous consonant and all earlier "
+        "segments. The prediction is the log probability."
     )
     citation = "Wordlikeness's own, after the proposal in Daland et al. (2011), Phonology 28, §6.4."
-    all_variants = ("featural-trigram",)
+    all_variants = (PLAIN, DISTANT)
     needs_chart = True
-    slow = True
 
     def __init__(
         self,
@@ -62,6 +65,7 @@ class FeaturalTrigram(Model):
             for name, value in given.items()
         }
         self.chosen = self._middle_settings()
+        self.correction: distant_context.Correction | None = None
 
     def _middle_settings(self) -> dict[str, float]:
         return {name: values[len(values) // 2] for name, values in self._candidates.items()}
@@ -69,6 +73,24 @@ class FeaturalTrigram(Model):
     @property
     def settings(self) -> dict[str, Any]:
         return dict(self.chosen)
+
+    def settings_of(self, variant: str) -> dict[str, Any]:
+        if variant == PLAIN:
+            return self.settings
+        return self.settings | {"distant_penalty": self.correction and self.correction.penalty}
+
+    def record(self) -> dict[str, Any]:
+        correction = self.correction and [self.correction.tables, self.correction.penalty]
+        return {"chosen": self.chosen, "tables": self.fitted.tables, "correction": correction}
+
+    def _restore(self, record: dict[str, Any]) -> None:
+        self.chosen, tables = record["chosen"], np.asarray(record["tables"])
+        self.fitted = TrigramModel(
+            self._count(self.encoding.counts), tables, self.chosen["backoff"]
+        )
+        if record["correction"]:
+            tables, penalty = record["correction"]
+            self.correction = distant_context.Correction(np.asarray(tables), penalty)
 
     def check(self, language: Language, variant: str) -> None:
         super().check(language, variant)
@@ -79,42 +101,59 @@ class FeaturalTrigram(Model):
             )
 
     def _fit(self, progress: Progress) -> None:
-        size = self.encoding.boundary + 1
-        trigrams, word_of_trigram = self.encoding.words.ngrams(3, self.encoding.boundary)
-        counts = self.encoding.counts
+        size, counts = self.encoding.boundary + 1, self.encoding.counts
         self._kernel = feature_prior.feature_kernel(self.encoding)
         self.chosen, start = self._middle_settings(), np.zeros((3, size, size))
-        free = any(len(values) > 1 for values in self._candidates.values())
-        if free and counts.sum() >= MIN_WORDS_TO_HOLD_OUT:
-            held_out = held_out_counts(self.language.lexicon.words, counts)[word_of_trigram]
-            training = TrigramCounts(trigrams, counts[word_of_trigram] - held_out, size)
-            test = held_out > 0
-            start = self._choose_settings(
-                training, trigrams[:, test], held_out[test], start, progress
+        enough = counts.sum() >= MIN_WORDS_TO_HOLD_OUT
+        held_out = held_out_counts(self.language.lexicon.words, counts)
+        training = self._count(counts - held_out)
+        searched = enough and any(len(values) > 1 for values in self._candidates.values())
+        if searched:
+            start = self._choose_settings(training, held_out, start, progress)
+        progress(0.5, "Fitting the featural trigram model")
+        everything = self._count(counts)
+        tables = self._fit_tables(everything, self.chosen, start, FINAL_TOLERANCE)
+        self.fitted = TrigramModel(everything, tables, self.chosen["backoff"])
+        if DISTANT in self.variants and enough:
+            if not searched:
+                start = self._fit_tables(training, self.chosen, tables, SEARCH_TOLERANCE)
+            self.correction = distant_context.fit_correction(
+                self.encoding,
+                held_out,
+                TrigramModel(training, start, self.chosen["backoff"]),
+                self.fitted,
+                self._kernel_for(self.chosen),
+                lambda share: progress(0.6 + 0.4 * share, "Fitting the distant context"),
             )
-        progress(0.8, "Fitting the featural trigram model")
-        self.counts = TrigramCounts(trigrams, counts[word_of_trigram], size)
-        self.tables = self._fit_tables(self.counts, self.chosen, start, FINAL_TOLERANCE)
+
+    def _count(self, counts: Floats) -> TrigramCounts:
+        """The lexicon's trigrams, with these counts for its entries."""
+        trigrams, word_of_trigram = self.encoding.words.ngrams(3, self.encoding.boundary)
+        return TrigramCounts(trigrams, counts[word_of_trigram], self.encoding.boundary + 1)
+
+    def _kernel_for(self, settings: dict[str, float]) -> Floats:
+        return self._kernel + settings["individuality"] * np.eye(len(self._kernel))
 
     def _fit_tables(
         self, counts: TrigramCounts, settings: dict[str, float], start: Floats, tolerance: float
     ) -> Floats:
-        kernel = self._kernel + settings["individuality"] * np.eye(counts.size)
-        return feature_prior.fit_tables(counts, kernel, settings["penalty"], start, tolerance)
+        loss, kernel = partial(feature_prior.log_loss, counts=counts), self._kernel_for(settings)
+        return feature_prior.fit_tables(
+            loss, counts.observed, kernel, settings["penalty"], start, tolerance
+        )
 
     def _choose_settings(
-        self,
-        training: TrigramCounts,
-        trigrams: Ints,
-        weights: Floats,
-        tables: Floats,
-        progress: Progress,
+        self, training: TrigramCounts, held_out: Floats, tables: Floats, progress: Progress
     ) -> Floats:
         """Climb the grid of λ and ω by held-out likelihood, with the best α at each point.
 
         Sets `self.chosen`, and returns the tables fitted there. A larger ω weakens the penalty
         and a larger λ strengthens it, so the best points lie on a diagonal ridge.
         """
+        trigrams, word_of_trigram = self.encoding.words.ngrams(3, self.encoding.boundary)
+        weights = held_out[word_of_trigram]
+        trigrams, weights = trigrams[:, weights > 0], weights[weights > 0]
+        seen, in_context = training.of(trigrams), training.contexts[trigrams[0], trigrams[1]]
         penalties, individualities, backoffs = self._candidates.values()
         best, best_likelihood = (len(penalties) // 2, len(individualities) // 2), -np.inf
         tried: set[tuple[int, int]] = set()
@@ -123,16 +162,13 @@ class FeaturalTrigram(Model):
             i, j = point = waiting.pop(0)
             if point in tried or not (0 <= i < len(penalties) and 0 <= j < len(individualities)):
                 continue
-            progress(0.8 * len(tried) / (len(tried) + 5), "Choosing settings on held-out words")
+            progress(0.5 * len(tried) / (len(tried) + 5), "Choosing settings on held-out words")
             tried.add(point)
             settings = {"penalty": penalties[i], "individuality": individualities[j]}
             fitted = self._fit_tables(training, settings, tables, SEARCH_TOLERANCE)
             prior = feature_prior.probabilities(fitted, trigrams)
             likelihood, settings["backoff"] = max(
-                (
-                    float(weights @ np.log(_blend_with_counts(training, trigrams, prior, backoff))),
-                    backoff,
-                )
+                (float(weights @ np.log(blend(seen, in_context, prior, backoff))), backoff)
                 for backoff in backoffs
             )
             if likelihood > best_likelihood:
@@ -141,25 +177,30 @@ class FeaturalTrigram(Model):
                 waiting = [(i + di, j + dj) for di, dj in moves]
         return tables
 
-    def _probabilities(self, trigrams: Ints) -> tuple[Floats, Floats]:
-        prior = feature_prior.probabilities(self.tables, trigrams)
-        return prior, _blend_with_counts(self.counts, trigrams, prior, self.chosen["backoff"])
+    def _log_corrections(self, encoded: EncodedWords) -> Floats:
+        """For each trigram, what the distant context adds to its log probability."""
+        if self.correction is None:
+            return np.zeros(len(encoded.symbols) + len(encoded))
+        return self.correction.log_ratios(encoded, self.encoding, self.fitted)
 
     def _predict(self, words: Sequence[Word], progress: Progress) -> dict[str, Floats]:
         encoded = self.encoding.encode(words)
         trigrams, word_of_trigram = encoded.ngrams(3, self.encoding.boundary)
-        _, blended = self._probabilities(trigrams)
-        return {"featural-trigram": encoded.sum_by_word(np.log(blended), word_of_trigram)}
+        logs = np.log(self.fitted.probabilities(trigrams))
+        by_variant = {PLAIN: logs, DISTANT: logs + self._log_corrections(encoded)}
+        return {name: encoded.sum_by_word(by_variant[name], word_of_trigram) for name in by_variant}
 
     def _explain(self, word: Word) -> list[Table]:
-        trigrams, _ = self.encoding.encode([word]).ngrams(3, self.encoding.boundary)
-        prior, blended = self._probabilities(trigrams)
-        counts, labels = self.counts.of(trigrams), self.encoding.labels
+        encoded, fitted = self.encoding.encode([word]), self.fitted
+        trigrams, _ = encoded.ngrams(3, self.encoding.boundary)
+        prior = feature_prior.probabilities(fitted.tables, trigrams)
+        blended = fitted.probabilities(trigrams)
+        counts, labels = fitted.counts.of(trigrams), self.encoding.labels
         rows: list[list[str | float]] = [
             [
                 f"{labels[a]} {labels[b]} {labels[y]}",
                 int(counts[i]),
-                int(self.counts.contexts[a, b]),
+                int(fitted.counts.contexts[a, b]),
                 float(prior[i]),
                 float(blended[i]),
                 float(np.log(blended[i])),
@@ -167,15 +208,12 @@ class FeaturalTrigram(Model):
             for i, (a, b, y) in enumerate(trigrams.T)
         ]
         columns = ["Trigram", "Count", "Count of its context", "Probability by features"]
-        return [Table("Trigrams", [*columns, "Probability", "Log probability"], rows)]
-
-
-def _blend_with_counts(
-    counts: TrigramCounts, trigrams: Ints, prior: Floats, backoff: float
-) -> Floats:
-    in_context = counts.contexts[trigrams[0], trigrams[1]]
-    blended: Floats = (counts.of(trigrams) + backoff * prior) / (in_context + backoff)
-    return blended
+        columns += ["Probability", "Log probability"]
+        if DISTANT in self.variants:
+            columns.append("Added by distant context")
+            added = self._log_corrections(encoded).tolist()
+            rows = [[*row, more] for row, more in zip(rows, added, strict=True)]
+        return [Table("Trigrams", columns, rows)]
 
 
 def held_out_counts(words: Sequence[Word], counts: Floats) -> Floats:

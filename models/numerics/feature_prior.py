@@ -5,10 +5,17 @@ Q(y | a, b) ∝ exp(F[b,y] + G[a,y] + [a = #]·H[b,y]). F, G and H are stacked a
 says how much two symbols have in common.
 """
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
+from scipy.sparse import csr_array
 
 from wordlikeness.models.numerics.lbfgs import minimise
 from wordlikeness.models.phonology.encoding import Encoding, Floats, Ints
+
+# From the tables, the log loss and the counts that they expect.
+Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 def feature_kernel(encoding: Encoding) -> Floats:
@@ -58,6 +65,13 @@ class TrigramCounts:
         places = np.searchsorted(self._codes, codes).clip(max=len(self._codes) - 1)
         return np.where(self._codes[places] == codes, self._counts[places], 0.0)
 
+    def following(self, a: Ints, b: Ints) -> Floats:
+        """contexts × symbols: how often each symbol follows each ab."""
+        cells = np.divmod(self._codes, self.size)
+        table = csr_array((self._counts, cells), (self.size**2, self.size))
+        counts: Floats = table[a * self.size + b].toarray()
+        return counts
+
 
 def _potentials(tables: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """exp F; exp G; the whole product where a = #; and the normaliser of each context [a, b].
@@ -80,6 +94,37 @@ def probabilities(tables: Floats, trigrams: Ints) -> Floats:
     return by_features
 
 
+def distributions(tables: Floats, a: Ints, b: Ints) -> Floats:
+    """contexts × symbols: Q(y | a, b) for every y."""
+    adjacent, distant, initial, normalisers = _potentials(tables)
+    products = np.where((a == len(adjacent) - 1)[:, None], initial[b], adjacent[b] * distant[a])
+    by_features: Floats = products / normalisers[a, b, None]
+    return by_features
+
+
+def blend(counts: Floats, in_context: Floats, prior: Floats, backoff: float) -> Floats:
+    return (counts + backoff * prior) / (in_context + backoff)
+
+
+class TrigramModel(NamedTuple):
+    """P(y | a, b): the counts, backed off to Q."""
+
+    counts: TrigramCounts
+    tables: Floats
+    backoff: float
+
+    def probabilities(self, trigrams: Ints) -> Floats:
+        in_context = self.counts.contexts[trigrams[0], trigrams[1]]
+        prior = probabilities(self.tables, trigrams)
+        return blend(self.counts.of(trigrams), in_context, prior, self.backoff)
+
+    def distributions(self, a: Ints, b: Ints, without: Floats | float = 0.0) -> Floats:
+        """contexts × symbols: P for every y, as if the counts `without` had not been seen."""
+        counts = self.counts.following(a, b) - without
+        prior = distributions(self.tables, a, b)
+        return blend(counts, counts.sum(axis=1, keepdims=True), prior, self.backoff)
+
+
 def log_loss(tables: Floats, counts: TrigramCounts) -> tuple[float, Floats]:
     """-Σ count · ln Q, and the counts that Q expects: the gradient is expected - observed."""
     adjacent, distant, initial, normalisers = _potentials(tables)
@@ -94,7 +139,7 @@ def log_loss(tables: Floats, counts: TrigramCounts) -> tuple[float, Floats]:
 
 
 def fit_tables(
-    counts: TrigramCounts, kernel: Floats, penalty: float, start: Floats, tolerance: float
+    loss_of: Loss, observed: Floats, kernel: Floats, penalty: float, start: Floats, tolerance: float
 ) -> Floats:
     """Minimise the penalised log loss by L-BFGS, in coordinates where the curvature is near 1.
 
@@ -104,10 +149,10 @@ def fit_tables(
     """
     eigenvalues, eigenvectors = np.linalg.eigh(kernel)
     precision = np.linalg.inv(kernel)
-    mean_count = counts.observed.mean(axis=(1, 2), keepdims=True)
+    mean_count = observed.mean(axis=(1, 2), keepdims=True)
     axis_scale = 1 / np.sqrt(penalty / np.outer(eigenvalues, eigenvalues) + mean_count)
     mean_curvature = penalty * np.outer(np.diag(precision), np.diag(precision)) + mean_count
-    cell_scale = np.sqrt(mean_curvature / (mean_curvature + counts.observed))
+    cell_scale = np.sqrt(mean_curvature / (mean_curvature + observed))
 
     def tables_at(point: Floats) -> Floats:
         tables: Floats = (
@@ -117,11 +162,11 @@ def fit_tables(
 
     def objective(point: Floats) -> tuple[float, Floats]:
         tables = tables_at(point)
-        loss, expected = log_loss(tables, counts)
+        loss, expected = loss_of(tables)
         penalty_gradient = penalty * (precision @ tables @ precision)
         gradient = (
             eigenvectors.T
-            @ ((expected - counts.observed + penalty_gradient) * cell_scale)
+            @ ((expected - observed + penalty_gradient) * cell_scale)
             @ eigenvectors
             * axis_scale
         )

@@ -128,8 +128,8 @@ def test_progress_rises_to_one_and_can_cancel():
 @pytest.mark.parametrize(
     ("chosen", "names"),
     [
-        ({"size": 120}, ["hw100", "hw120"]),
-        ({"size": 3}, ["hw3"]),
+        ({"size": 120}, ["hw100", "hw120", "hw.tiers"]),
+        ({"size": 3}, ["hw3", "hw.tiers"]),
         ({"constraints": ["*#[+sonorant]"]}, ["hw.given"]),
     ],
 )

@@ -25,7 +25,9 @@ from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.modelling.setup import Modelling, ModelOptions
 from wordlikeness.models.base import positive_setting
 from wordlikeness.models.families.learner.learning import parse_constraints
+from wordlikeness.models.families.learner.model import PhonotacticLearner
 from wordlikeness.models.families.learner.settings import MAX_CONSTRAINTS, Settings, parse_accuracy
+from wordlikeness.models.families.learner.tiers import parse_tiers
 from wordlikeness.readers.constraints import read_constraints
 
 GENERALITY_LABELS = {
@@ -60,6 +62,12 @@ class ModelSettingsForm(SettingsForm):
         description="One a line. If there are any, only their weights are fitted, as the model "
         "hw.given.",
     )
+    tiers = TextAreaField(
+        "Tiers for hw.tiers",
+        filters=[tidy_text],
+        description="One a line: a class, some segments, or as in [+syllabic] except i e. Left "
+        "empty, they are found in the lexicon.",
+    )
     edge_cost = FloatField(
         "Edge cost",
         [Optional()],
@@ -75,6 +83,7 @@ class ModelSettingsForm(SettingsForm):
             "lexicon": option_for(modelling.lexicon),
             "accuracy": ", ".join(map(str, learner["accuracy"])),
             "constraints": "\n".join(learner.get("constraints", ())),
+            "tiers": "\n".join(learner.get("tiers", ())),
             "edge_cost": modelling.options.settings.get("gnm", {}).get("edge_cost"),
         }
         known = modelling.options.mapping
@@ -128,6 +137,12 @@ class ModelSettingsForm(SettingsForm):
                 language = language_of(self.chosen_lexicon)
                 parse_constraints(notation, language.encoding(language.has_vowels))
                 chosen["constraints"] = notation
+        if tiers := [line.strip() for line in self.tiers.data.splitlines() if line.strip()]:
+            with self.errors_shown(self.tiers):
+                language = language_of(self.chosen_lexicon)
+                parse_tiers(tiers, language.encoding(language.has_vowels))
+                PhonotacticLearner(tiers=tiers, constraints=chosen.get("constraints", ()))
+                chosen["tiers"] = tiers
         return chosen
 
     def _read_neighbourhood(self) -> dict[str, Any]:

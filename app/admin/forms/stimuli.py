@@ -5,21 +5,23 @@ from wtforms import (
     IntegerField,
     SelectField,
     SelectMultipleField,
+    StringField,
     SubmitField,
     TextAreaField,
 )
 from wtforms.validators import InputRequired, NumberRange
 
-from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id
 from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import Item
-from wordlikeness.modelling.constructions import Recipe
+from wordlikeness.modelling.constructions import Recipe, TemplateRecipe
 from wordlikeness.modelling.lexicons import language_of
 from wordlikeness.readers.words import distinct_items, read_word_list
 from wordlikeness.stimuli.sonority import SCALES
+from wordlikeness.stimuli.templates import COUNT, MAX_COUNT, SEED
 
 SCALE_LABELS = {name: label for name, (_, label) in SCALES.items()}
 
@@ -64,6 +66,30 @@ class WorkshopForm(Form):
             )
             return distinct_items(parts), parts.notes
         return [], []
+
+
+class TemplateForm(Form):
+    template = StringField(
+        "Template",
+        [InputRequired()],
+        filters=[tidy_text],
+        description="C for a consonant, V for a vowel, a class such as [+nasal], a choice such as "
+        "{p t k}, or a segment.",
+    )
+    count = IntegerField("Items", [InputRequired(), NumberRange(1, MAX_COUNT)], default=COUNT)
+    seed = IntegerField("Random seed", [InputRequired(), NumberRange(0, 10**9)], default=SEED)
+    lexicon = SelectField(
+        "Lexicon",
+        choices=lambda: choices_from(lexicon_options()),
+        default="",
+        id="template-lexicon",
+    )
+
+    @property
+    def recipe(self) -> TemplateRecipe:
+        return TemplateRecipe(
+            template=self.template.data, count=self.count.data, seed=self.seed.data
+        )
 
 
 class DropItemsForm(Form):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology.chart import NaturalClass
 from wordlikeness.models.phonology.encoding import Encoding, Floats
 
 MAX_LENGTH = 3
@@ -42,26 +43,25 @@ def as_trigrams(constraints: Sequence[Constraint], symbols: int) -> Floats:
     return matrix
 
 
-def candidate_classes(encoding: Encoding, complements: bool) -> list[SymbolClass]:
+def candidate_classes(
+    natural_classes: Sequence[NaturalClass], boundary: int, complements: bool
+) -> list[SymbolClass]:
     """The natural classes, #, and if wanted each complement that is not itself natural."""
-    classes = [SymbolClass(found.description, found.members) for found in encoding.classes]
+    classes = [SymbolClass(found.description, found.members) for found in natural_classes]
     if complements:
         natural = {found.members for found in classes}
-        others = (_complement(found, encoding) for found in classes[1:])
+        others = (_complement(found, boundary) for found in classes[1:])
         classes += [other for other in others if other.members not in natural]
-    return [*classes, SymbolClass("#", (encoding.boundary,))]
+    return [*classes, SymbolClass("#", (boundary,))]
 
 
 def parse_constraint(text: str, encoding: Encoding) -> Constraint:
     """One to three of: `#`, `[]`, `[+f,-g]`, `[^+f,-g]`, or a segment's name."""
-    body = text.replace("−", "-").replace("–", "-").strip().removeprefix("*")
-    parts = re.findall(r"\[[^\[\]]*\]|#|[^\s\[\]#]+|[\[\]]", body[:10_000])
     try:
-        if "[" in parts or "]" in parts:
-            raise UserError("a square bracket lacks its partner")
+        parts = split_classes(text.strip().removeprefix("*"))
         if not 1 <= len(parts) <= MAX_LENGTH:
             raise UserError(f"a constraint has 1 to {MAX_LENGTH} classes, not {len(parts)}")
-        constraint = tuple(_parse_class(part, encoding) for part in parts)
+        constraint = tuple(parse_class(part, encoding) for part in parts)
         edges = [part.members == (encoding.boundary,) for part in constraint]
         if all(edges) or any(edges[1:-1]):
             raise UserError("# can stand only at an edge, beside a class of segments")
@@ -70,7 +70,16 @@ def parse_constraint(text: str, encoding: Encoding) -> Constraint:
     return constraint
 
 
-def _parse_class(part: str, encoding: Encoding) -> SymbolClass:
+def split_classes(text: str) -> list[str]:
+    """The notation of each class, in order."""
+    body = text.replace("−", "-").replace("–", "-")
+    parts = re.findall(r"\[[^\[\]]*\]|#|[^\s\[\]#]+|[\[\]]", body[:10_000])
+    if "[" in parts or "]" in parts:
+        raise UserError("a square bracket lacks its partner")
+    return parts
+
+
+def parse_class(part: str, encoding: Encoding) -> SymbolClass:
     if part in ("#", "[+word_boundary]"):
         return SymbolClass("#", (encoding.boundary,))
     if not part.startswith("["):
@@ -90,7 +99,7 @@ def _parse_class(part: str, encoding: Encoding) -> SymbolClass:
         f"[{','.join(sign + features[column] for sign, column in wanted)}]",
         tuple(i for i, row in enumerate(rows) if all(row[f] == sign for sign, f in wanted)),
     )
-    found = _complement(found, encoding) if inside.startswith("^") else found
+    found = _complement(found, encoding.boundary) if inside.startswith("^") else found
     if not found.members:
         raise UserError(f"no segment is {found.notation}")
     return found
@@ -110,6 +119,6 @@ def _find_feature_column(value: str, features: Sequence[str]) -> int:
     raise UserError(f"“{name[:40]}” is not one of the features: {', '.join(features)}")
 
 
-def _complement(natural: SymbolClass, encoding: Encoding) -> SymbolClass:
-    others = sorted(set(range(encoding.boundary)) - set(natural.members))
+def _complement(natural: SymbolClass, boundary: int) -> SymbolClass:
+    others = sorted(set(range(boundary)) - set(natural.members))
     return SymbolClass(f"[^{natural.notation[1:]}", tuple(others), is_complement=True)

@@ -1,7 +1,7 @@
 """A learned grammar, and what it says of words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ from wordlikeness.models.base import Table
 from wordlikeness.models.families.learner.constraints import (
     Constraint,
     SymbolClass,
-    as_trigrams,
     write_constraint,
 )
+from wordlikeness.models.families.learner.tiers import Tier, count_violations, whole_word
 from wordlikeness.models.phonology.encoding import Encoding, Floats
 from wordlikeness.models.phonology.lexicon import Word
 
@@ -31,6 +31,12 @@ class Grammar:
     constraints: list[Constraint]  # in the order in which they were added
     observed: list[float]
     stages: list[Stage]  # from the smallest to the whole grammar
+    tiers: list[Tier] = field(default_factory=list)  # each constraint's, in a grammar with tiers
+
+    @property
+    def projections(self) -> list[str]:
+        """The tiers that have constraints, apart from the whole word."""
+        return list(dict.fromkeys(t.notation for t in self.tiers if t != whole_word(self.encoding)))
 
     def stage(self, size: int | None = None) -> Stage:
         """The one with `size` constraints. The last serves if the learner stopped short of it."""
@@ -38,14 +44,9 @@ class Grammar:
 
     def violations(self, words: Sequence[Word]) -> Floats:
         """words × constraints."""
-        encoded = self.encoding.encode(words)
-        (a, b, c), word_of_trigram = encoded.ngrams(3, self.encoding.boundary)
-        counts = np.zeros((len(words), len(self.constraints)))
-        places = as_trigrams(self.constraints, len(self.encoding.labels)) > 0
-        for column, (first, second, third) in enumerate(places.transpose(1, 0, 2)):
-            counts[:, column] = np.bincount(
-                word_of_trigram[first[a] & second[b] & third[c]], None, len(words)
-            )
+        tiers = self.tiers or [whole_word(self.encoding)] * len(self.constraints)
+        encoded, boundary = self.encoding.encode(words), self.encoding.boundary
+        counts: Floats = count_violations(encoded, self.constraints, tiers, boundary).toarray()
         return counts
 
     def harmonies(self, words: Sequence[Word], sizes: Sequence[int | None]) -> list[Floats]:
@@ -70,6 +71,9 @@ class Grammar:
             )
         ]
         columns = ["number", "constraint", "weight", "observed", "expected", "segments"]
+        if self.tiers:
+            columns.append("tier")
+            rows = [[*row, tier.notation] for row, tier in zip(rows, self.tiers, strict=True)]
         return Table("Constraints", columns, rows)
 
     def violation_table(
@@ -81,18 +85,25 @@ class Grammar:
         rows = [[n, h, *row] for n, h, row in zip(names, harmonies, counts, strict=True)]
         return Table(
             "Violations",
-            ["item", "harmony", *map(write_constraint, self.constraints[:count])],
+            ["item", "harmony", *map(self._name, range(count))],
             rows,
         )
 
     def explain(self, word: Word) -> Table:
         counts, weights = self.violations([word])[0], self.stage().weights
         rows: list[list[str | float]] = [
-            [int(n) + 1, write_constraint(self.constraints[n]), int(counts[n]), weights[n]]
+            [int(n) + 1, self._name(int(n)), int(counts[n]), weights[n]]
             for n in np.flatnonzero(counts)
         ]
         title = f"Constraints violated, in the grammar of {len(weights)}"
+        title += " with tiers" if self.tiers else ""
         return Table(title, ["Number", "Constraint", "Violations", "Weight"], rows)
+
+    def _name(self, number: int) -> str:
+        name = write_constraint(self.constraints[number])
+        if self.tiers and self.tiers[number] != whole_word(self.encoding):
+            return f"{name} on {self.tiers[number].notation}"
+        return name
 
     def _describe_classes(self, number: int) -> str:
         return " | ".join(map(self._list_segments, self.constraints[number]))
@@ -112,7 +123,12 @@ class Grammar:
     def record(self) -> dict[str, Any]:
         """Plain values that JSON can hold."""
         stages = [[stage.weights, stage.expected] for stage in self.stages]
-        return {"constraints": self.constraints, "observed": self.observed, "stages": stages}
+        return {
+            "constraints": self.constraints,
+            "observed": self.observed,
+            "stages": stages,
+            "tiers": self.tiers,
+        }
 
     @classmethod
     def from_record(cls, record: dict[str, Any], encoding: Encoding) -> "Grammar":
@@ -120,4 +136,6 @@ class Grammar:
             tuple(SymbolClass(name, tuple(members), flag) for name, members, flag in constraint)
             for constraint in record["constraints"]
         ]
-        return cls(encoding, constraints, record["observed"], [Stage(*s) for s in record["stages"]])
+        stages = [Stage(*stage) for stage in record["stages"]]
+        tiers = [Tier(notation, tuple(members)) for notation, members in record["tiers"]]
+        return cls(encoding, constraints, record["observed"], stages, tiers)

@@ -38,7 +38,7 @@ def learn(
     settings = settings or Settings()
     with threadpool_limits(1):  # the same rounding, and so the same grammar, on any number of cores
         learner = _Learner(encoding, settings.variance)
-        classes = candidate_classes(encoding, settings.complements)
+        classes = candidate_classes(encoding.classes, encoding.boundary, settings.complements)
         if len(classes) > MAX_CLASSES:
             raise NotApplicable(
                 f"The chart gives {len(classes):,} classes, and the learner's limit is "
@@ -62,9 +62,15 @@ def learn(
 def fit_constraints(encoding: Encoding, notation: Sequence[str], variance: float = 1.0) -> Grammar:
     """Fit only the weights, of constraints such as `*#[+sonorant][+consonantal]`."""
     with threadpool_limits(1):
-        learner = _Learner(encoding, Settings(variance=variance).variance)
-        learner.add(parse_constraints(notation, encoding), 0.0)
-        return learner.grammar()
+        return weigh_constraints(encoding, parse_constraints(notation, encoding), variance)
+
+
+def weigh_constraints(
+    encoding: Encoding, constraints: Sequence[Constraint], variance: float
+) -> Grammar:
+    learner = _Learner(encoding, Settings(variance=variance).variance)
+    learner.add(constraints, 0.0)
+    return learner.grammar()
 
 
 def parse_constraints(notation: Sequence[str], encoding: Encoding) -> list[Constraint]:
@@ -124,11 +130,15 @@ class _Learner:
         tolerance = TOLERANCE_OF_A_STAGE if is_stage else TOLERANCE_ON_THE_WAY
         if self.constraints:
             self.weights = fit_weights(
-                self.field, self.observed, self.weights, self.variance, tolerance
+                self._expect, self.observed, self.weights, self.variance, tolerance
             )
         if is_stage:
             expected = self.field.expectations(self.weights).violations
             self.stages.append(Stage(self.weights.tolist(), expected.tolist()))
+
+    def _expect(self, weights: Floats) -> tuple[float, Floats]:
+        expected = self.field.expectations(weights)
+        return expected.passes.log_partition, expected.violations
 
     def grammar(self) -> Grammar:
         if not self.stages or len(self.stages[-1].weights) < len(self.constraints):

@@ -34,6 +34,7 @@ class Choice(NamedTuple):
     constraint: Constraint
     observed: float
     expected: float
+    numbers: tuple[int, ...]  # of its classes, in the search
 
 
 def accuracy_limit(observed: Floats, expected: Floats) -> Floats:
@@ -77,7 +78,15 @@ class Search:
 
         `expected` gives the table of expected counts for sequences of a length.
         """
-        for length in range(1, longest + 1):
+        if choice := self.offer(expected, threshold, range(1, longest + 1)):
+            self.used.add(choice.numbers)
+        return choice
+
+    def offer(
+        self, expected: Callable[[int], Floats], threshold: float, lengths: Sequence[int]
+    ) -> Choice | None:
+        """The best constraint of these lengths whose numbers are not in `used`."""
+        for length in lengths:
             table = expected(length)
             found = _Scan(self, table, threshold).most_general()
             if not len(found):
@@ -85,9 +94,9 @@ class Search:
             # The scan works in single precision. Ties are settled in double, by the lowest U.
             counts = [self._sum_over(t, found) for t in (self.observed[length], table)]
             best = np.lexsort([*found.T[::-1], accuracy_limit(*counts).round(9)])[0]
-            self.used.add(tuple(found[best].tolist()))
-            constraint = tuple(self.classes[number] for number in found[best])
-            return Choice(constraint, float(counts[0][best]), float(counts[1][best]))
+            numbers = tuple(found[best].tolist())
+            constraint = tuple(self.classes[number] for number in numbers)
+            return Choice(constraint, float(counts[0][best]), float(counts[1][best]), numbers)
         return None
 
     def _sum_over(self, table: Floats, candidates: Ints) -> Floats:

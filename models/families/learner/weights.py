@@ -1,17 +1,21 @@
 """Fitting the weights: minimise Σ wₖOₖ + Σ_L N_L ln Z_L + Σ wₖ²/2σ², with every w ≥ 0."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from wordlikeness.models.families.learner.field import Field
 from wordlikeness.models.phonology.encoding import Floats
 
 # No optimum is near this. It keeps a wild trial step from underflowing.
 MAX_WEIGHT = 50.0
 
+# From the weights, Σ_L N_L ln Z_L and each constraint's expected violations.
+Expect = Callable[[Floats], tuple[float, Floats]]
+
 
 def fit_weights(
-    field: Field, observed: Floats, start: Floats, variance: float, tolerance: float
+    expect: Expect, observed: Floats, start: Floats, variance: float, tolerance: float
 ) -> Floats:
     """The gradient is O − E + w/σ². `tolerance` bounds it, in standard errors of the weights."""
     # At the optimum E = O + w/σ², and E + 1/σ² is about the curvature.
@@ -19,9 +23,9 @@ def fit_weights(
 
     def objective(scaled: Floats) -> tuple[float, Floats]:
         weights = scaled / scale
-        expected = field.expectations(weights)
-        loss = weights @ (observed + weights / (2 * variance)) + expected.passes.log_partition
-        return float(loss), (observed - expected.violations + weights / variance) / scale
+        log_partition, expected = expect(weights)
+        loss = weights @ (observed + weights / (2 * variance)) + log_partition
+        return float(loss), (observed - expected + weights / variance) / scale
 
     result = minimize(
         objective,

@@ -18,7 +18,7 @@ def calculated(app, researcher):
 
 
 def test_the_calculator_gives_what_the_command_does(app, researcher, calculated, command, tmp_path):
-    assert len(researcher.page.select("[data-job]")) == 4
+    assert len(researcher.page.select("[data-job]")) == 5
     run_jobs(app)
     shown = researcher.csv(f"{calculated}/predictions.csv")
     for name, text in {"items": ITEMS, "toy": LEXICON, "chart": CHART}.items():
@@ -52,12 +52,12 @@ def test_given_constraints_are_weighted_and_shown(app, researcher, calculated):
 
 
 @on_sqlite
-def test_a_cancelled_learner_leaves_the_other_models(app, researcher, calculated):
+def test_cancelled_training_leaves_the_quick_models(app, researcher, calculated):
     box = next(box for box in researcher.page.select(".job") if "learner" in box.text)
     researcher.post(box.form["action"], researcher.form("Cancel")[1])
     run_jobs(app)
     page = researcher.get(f"{calculated}/predictions")
-    assert page.text.count("Run again") == 2
+    assert page.text.count("Run again") == 4
     assert "hw100:syl" not in page.page.thead.text and "bigram:syl" in page.page.thead.text
 
 

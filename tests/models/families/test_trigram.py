@@ -5,9 +5,11 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from tests.models.harmony import simulated
 from tests.models.languages import TINY_CHART, language
 from wordlikeness.models.families.trigram import FeaturalTrigram, held_out_counts
 from wordlikeness.models.numerics import feature_prior
+from wordlikeness.models.numerics.distant_context import find_prefixes
 
 
 def test_the_kernel_by_hand():
@@ -69,3 +71,27 @@ def test_unseen_onsets_are_ranked_by_their_features():
     model = FeaturalTrigram(syllabified=False).fit(onsets)
     pl, bl, lb = model.predict([tuple(o) for o in ("pl", "bl", "lb")])["featural-trigram"]
     assert pl > bl > lb
+
+
+def test_the_distant_variant_sees_harmony_across_a_cluster_and_is_a_distribution():
+    model = FeaturalTrigram(syllabified=False).fit(simulated("backness"))
+    scores = model.predict([tuple("tunti"), tuple("tintu"), tuple("tuntu"), tuple("tinti")])
+    plain, distant = (scores[name] @ [-1, -1, 1, 1] for name in model.all_variants)
+    assert abs(plain) < 1e-9 and distant > 4
+    # The chances of all that can follow "tun", the end included, make 1.
+    following = [tuple("tun"), *((*"tun", segment) for segment in model.encoding.symbols)]
+    rows = [model.explain(word)[0].rows[3] for word in following]
+    assert sum(np.exp(row[-2] + row[-1]) for row in rows) == pytest.approx(1)
+
+
+def test_a_prefixs_contexts_by_hand():
+    encoding = simulated("none").encoding(False)
+    prefixes = find_prefixes(encoding.encode([tuple("pisant"), tuple("pis")]), encoding.is_vowel)
+
+    def contexts(trigram):
+        marks = prefixes.contexts.toarray()[prefixes.of_trigram[trigram]].reshape(4, -1)
+        return ["".join(np.compress(kind, encoding.labels)) for kind in marks]
+
+    assert contexts(1) == ["", "", "", ""]
+    assert contexts(3) == contexts(10) == ["i", "i", "s", "p"]
+    assert contexts(6) == ["n", "a", "t", "aips"]

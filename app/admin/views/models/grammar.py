@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.replies import csv_download
 from wordlikeness.admin.views.models.subject import modelling
 from wordlikeness.modelling.training import request_stored_fit
-from wordlikeness.models.families.learner.model import PhonotacticLearner
+from wordlikeness.models.families.learner.model import WITH_TIERS, PhonotacticLearner
 from wordlikeness.models.registry import family_of
 
 
@@ -23,7 +23,9 @@ def grammar(name: str | None = None) -> ResponseReturnValue:
     model = request.args["model"] if request.args.get("model") in models else models[0]
     variant, _, form = model.partition(":")
     job, fit = request_stored_fit(current, family, form)
-    learned = fit.model.grammar if fit and isinstance(fit.model, PhonotacticLearner) else None
+    learned, size = None, 0
+    if fit and isinstance(fit.model, PhonotacticLearner) and variant in fit.model.variants:
+        learned, size = fit.model.grammar_of(variant)
     if name is None:
         return render_template(
             "admin/models/grammar.html",
@@ -31,14 +33,15 @@ def grammar(name: str | None = None) -> ResponseReturnValue:
             model=model,
             size=sizes[variant],
             job=job,
-            table=learned and learned.table(sizes[variant]),
+            tiers=learned.projections if learned and variant == WITH_TIERS else None,
+            table=learned and learned.table(size),
             left_out=fit and fit.left_out.get(model),
         )
     if learned is None:
         abort(404, "That grammar has not been learned yet.")
     if name == "grammar":
-        table = learned.table(sizes[variant])
+        table = learned.table(size)
     else:
         items = [item.name for item in current.items]
-        table = learned.violation_table(items, current.words, sizes[variant])
+        table = learned.violation_table(items, current.words, size)
     return csv_download(f"{name}-{variant}-{form}", table.columns, table.rows)

@@ -4,6 +4,7 @@ from flask import Blueprint, abort, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.chart import ChartForm
+from wordlikeness.admin.forms.cooccurrence import CooccurrenceForm
 from wordlikeness.admin.forms.lexicon_choice import READY, lexicon_with_id
 from wordlikeness.admin.forms.lexicons import (
     LexiconFilesForm,
@@ -31,6 +32,7 @@ from wordlikeness.modelling.lexicons import (
     tabulate_chart,
     tabulate_words,
 )
+from wordlikeness.models.cooccurrence import COLUMNS, count_pairs
 from wordlikeness.readers.language import read_language
 from wordlikeness.readers.lexicon import lexicon_sheet
 from wordlikeness.readers.segments import UnmappedSegments
@@ -105,7 +107,19 @@ def check(upload_id: int) -> ResponseReturnValue:
 @pages.get(LEXICON)
 def show(lexicon_id: int | None = None) -> ResponseReturnValue:
     stored = None if lexicon_id is None else _own_lexicon(lexicon_id)
-    return render_template("admin/tools/lexicon.html", stored=stored, language=language_of(stored))
+    language = language_of(stored)
+    form = CooccurrenceForm(language)
+    return render_template(
+        "admin/tools/lexicon.html", stored=stored, language=language, form=form, pairs=form.count()
+    )
+
+
+@pages.get("/english/observed-expected.csv")
+@pages.get(f"{LEXICON}/observed-expected.csv")
+def cooccurrence(lexicon_id: int | None = None) -> ResponseReturnValue:
+    language = language_of(None if lexicon_id is None else _own_lexicon(lexicon_id))
+    pairs = count_pairs(language, **CooccurrenceForm(language).choices)
+    return csv_download("observed-expected", COLUMNS, pairs.rows())
 
 
 @pages.get("/english/<any(chart, words):name>.csv")

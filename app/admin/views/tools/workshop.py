@@ -1,16 +1,25 @@
-"""Constructing stimuli from onsets and tails."""
+"""Constructing stimuli from onsets and tails, or from a template."""
 
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.stimuli import WorkshopForm
+from wordlikeness.admin.forms.lexicon_choice import lexicon_with_id
+from wordlikeness.admin.forms.stimuli import TemplateForm, WorkshopForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
-from wordlikeness.modelling.constructions import Recipe, add_construction, add_every_candidate
+from wordlikeness.db.tables import StoredLexicon
+from wordlikeness.modelling.constructions import (
+    Recipe,
+    TemplateRecipe,
+    add_construction,
+    add_every_candidate,
+)
 from wordlikeness.stimuli.paper import paper_onsets_and_tails
 from wordlikeness.web.database import db
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
+
+PAGE = "admin/tools/workshop.html"
 
 
 @pages.route("", methods=["GET", "POST"])
@@ -21,13 +30,27 @@ def index() -> ResponseReturnValue:
     if form.validate_on_submit() and (recipe := form.read_recipe()):
         with form.errors_shown():
             return (
-                _show_every_candidate(form, recipe) if form.all.data else _construct(form, recipe)
+                _show_every_candidate(form, recipe)
+                if form.all.data
+                else _construct(form.chosen_lexicon, recipe)
             )
-    return render_template("admin/tools/workshop.html", form=form)
+    return render_template(PAGE, form=form, template_form=TemplateForm(formdata=None))
 
 
-def _construct(form: WorkshopForm, recipe: Recipe) -> ResponseReturnValue:
-    added, verdict = add_construction(db(), g.researcher, form.chosen_lexicon, recipe)
+@pages.route("/template", methods=["GET", "POST"])
+@once
+def from_template() -> ResponseReturnValue:
+    form = TemplateForm()
+    if form.validate_on_submit():
+        with form.errors_shown(form.template):
+            return _construct(lexicon_with_id(form.lexicon.data), form.recipe)
+    return render_template(PAGE, form=WorkshopForm(formdata=None), template_form=form)
+
+
+def _construct(
+    lexicon: StoredLexicon | None, recipe: Recipe | TemplateRecipe
+) -> ResponseReturnValue:
+    added, verdict = add_construction(db(), g.researcher, lexicon, recipe)
     url = url_for("admin.modelling.calculation.audit", calculation_id=added.id, scale=recipe.scale)
     return redirect_with_message(verdict, url)
 
