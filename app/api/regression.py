@@ -1,25 +1,30 @@
 """`wl.regress`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import get_args
 
 import pandas as pd
 
-from wordlikeness.analysis.regression.formula import parse
-from wordlikeness.analysis.regression.regress import coefficient_table
+from wordlikeness.analysis.regression.expressions import list_columns
+from wordlikeness.analysis.regression.formula import is_whole_formula, parse, parse_model
 from wordlikeness.analysis.regression.regress import regress as regress_frames
 from wordlikeness.analysis.regression.specification import Method, Result
+from wordlikeness.analysis.regression.tables import TABLES
 from wordlikeness.api.messages import progress_line, say, with_notes
 from wordlikeness.api.responses import (
     MissingCodes,
     Values,
+    missing_codes_of,
     read_given_responses,
     values_by_column,
 )
 from wordlikeness.api.sources import Source, as_texts, check_choice, load
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.any_response import read_with_response
 from wordlikeness.readers.header import folded
 from wordlikeness.readers.items import items_frame
+from wordlikeness.readers.missing_codes import blank_missing_codes
 from wordlikeness.readers.table import read_table
 
 
@@ -28,31 +33,41 @@ def regress(
     responses: Source,
     items: Source | None = None,
     *,
-    fixed: str,
+    formula: str | None = None,
+    fixed: str | None = None,
     participants: Source | None = None,
     random: str | Sequence[str] | None = None,
     slope: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     order: Values | None = None,
     factor: Values | str | Sequence[str] = (),
+    sum_coded: Values | str | Sequence[str] = (),
     safeguards: bool = False,
     only: Values | None = None,
     method: Method | None = None,
     missing: MissingCodes = None,
+    means: str | Sequence[str] = (),
+    against: str | None = None,
+    table: str | None = None,
 ) -> pd.DataFrame:
     """Fit a regression with crossed random effects: a row for each coefficient.
 
     responses     `participant,item,rating` or `participant,left,right,chosen`, and any more
     items         `item` and attributes, if the responses lack them
-    fixed         the predictors, with + * : as in R
+    formula       the whole model in lme4's language, which is fitted as it stands
+    fixed         or else the predictors alone, with + * : as in R
     participants  `participant` and background answers
     random        random intercepts; by default the intercepts and slopes that the design needs
     slope         for a group, the terms that get uncorrelated random slopes
     order         for a column, its levels from the lowest, compared by successive differences
     factor        columns to take as factors; with levels, the first is the baseline
+    sum_coded     factors whose levels are each compared with the mean of all
     safeguards    with `random`: treat the terms as the default does
     only          for a column, the values to keep
-    method        "linear", "ordinal", "paired" or "split"; by default linear or paired
+    method        "linear", "logistic", "ordinal", "paired" or "split"; by default the response's
     missing       the codes for no answer, such as [999], or [] for none; by default a guess
+    means         the estimated means to give, such as "a" or "a | b"; by default each term's
+    against       a second model to compare this one with, by likelihood ratio and AIC
+    table         "coefficients", "terms", "random", "means", "pairs" or "comparison"
 
     The whole model, its random effects and each coefficient's reading are among the notes.
 
@@ -60,22 +75,31 @@ def regress(
     ['(Intercept)', 'sonority']
     """
     check_choice("method", method, get_args(Method))
-    read = read_given_responses(responses, items, missing=missing)
+    table = table or ("comparison" if against else "means" if means else "coefficients")
+    check_choice("table", table, list(TABLES))
+    text = formula or fixed or "1"
+    model = parse_model(text) if formula or is_whole_formula(text) else parse(text)
+    reader = partial(
+        read_with_response,
+        names=list_columns(model.response) if model.response else [],
+        predictors=model.columns,
+        is_logistic=method == "logistic",
+    )
+    read = read_given_responses(responses, items, reader, missing=missing)
     people = read.participants
     if participants is not None:
-        given = _read_participants(participants)
+        given = _read_participants(participants, missing_codes_of(missing) != [])
         people = given.merge(people, "outer", "participant", suffixes=("", " in the responses"))
     orders = values_by_column("order", order)
-    factors = values_by_column(
-        "factor", factor if isinstance(factor, Mapping) else dict.fromkeys(as_texts(factor))
-    )
-    undeclared = set(parse(fixed).variables) - orders.keys() - factors.keys()
+    factors, sums = _read_factors("factor", factor), _read_factors("sum_coded", sum_coded)
+    undeclared = set(model.columns) - orders.keys() - factors.keys() - sums.keys()
     _note_categories([responses, items, participants], undeclared)
     with progress_line() as progress:
         result = regress_frames(
             read.frame,
             items_frame(read.items),
             fixed,
+            formula=formula,
             participants=people,
             method=method,
             random=split_list(random) if isinstance(random, str) else random,
@@ -83,24 +107,38 @@ def regress(
             safeguards=safeguards,
             order=orders,
             factor=factors,
+            sum_coded=sums,
+            means=means or (None if table in ("means", "pairs") else ()),
+            against=against,
             only=values_by_column("only", only),
             progress=progress,
         )
     if not result.coefficients:
         raise UserError(" ".join(result.notes))
     _describe(result)
-    return coefficient_table(result)
+    return TABLES[table](result)
 
 
 def split_list(text: str) -> list[str]:
     return [part.strip(" `") for part in text.split(",") if part.strip()]
 
 
-def _read_participants(source: Source) -> pd.DataFrame:
+def _read_factors(keyword: str, given: Values | str | Sequence[str]) -> dict[str, list[str]]:
+    named = given if isinstance(given, Mapping) else dict.fromkeys(as_texts(given))
+    return values_by_column(keyword, named)
+
+
+def _read_participants(source: Source, guess_codes: bool) -> pd.DataFrame:
     given = load(source, "participants")
     table = read_table(*given.file, {"": ["participant"]}, given.layout())
     people = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
-    return people.rename(columns={table.column("participant"): "participant"})
+    people = people.rename(columns={table.column("participant"): "participant"})
+    for name in people.columns.drop("participant") if guess_codes else ():
+        cells = blank_missing_codes(list(people[name]))
+        if codes := ", ".join(sorted(set(people[name]) - set(cells))):
+            say(f"In “{name}”, taken as codes for a missing answer: {codes}.")
+            people[name] = cells
+    return people
 
 
 def _note_categories(sources: Iterable[object], predictors: Iterable[str]) -> None:
@@ -124,6 +162,13 @@ def _describe(result: Result) -> None:
         *result.legend,
         *(f"SD of {effect.term} by {effect.group}: {effect.sd:.4g}" for effect in result.random),
     )
+    for effect in result.random:
+        for other, r in effect.correlations.items():
+            say(f"Correlation of {effect.term} with {other} by {effect.group}: {r:.3f}")
     if result.residual_sd is not None:
         say(f"Residual SD: {result.residual_sd:.4g}")
     say(*(row.sentence for row in result.coefficients), *result.notes)
+    for means in result.means:
+        say(f"Means of {means.name}: {', '.join(filter(None, [means.scale, means.where]))}.")
+    if result.comparison:
+        say(*result.comparison.notes)

@@ -1,6 +1,6 @@
 """Reading a call's responses, and `wl.scores`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypedDict, Unpack
 
 import pandas as pd
@@ -27,6 +27,7 @@ from wordlikeness.readers.responses import (
     read_responses,
     responses_table,
 )
+from wordlikeness.readers.tools.base import ResultsTable
 from wordlikeness.readers.tools.detection import TOOLS
 
 MissingCodes = float | Iterable[float] | str | None
@@ -84,7 +85,10 @@ def scores(
 
 
 def read_given_responses(
-    responses: Source, items: Source | None, **options: Unpack[ResponseOptions]
+    responses: Source,
+    items: Source | None,
+    reader: Callable[[ResultsTable, list[Item], Reading], Responses] = read_responses,
+    **options: Unpack[ResponseOptions],
 ) -> Responses:
     """It says how it read them."""
     check_keywords(options, ResponseOptions.__annotations__)
@@ -103,7 +107,7 @@ def read_given_responses(
     table = responses_table(*given.file, layout, options.get("tool"))
     if table.layout.header is not None:
         say(table.description)
-    read = read_responses(table, known, reading)
+    read = reader(table, known, reading)
     say(read.source, *read.notes)
     return read
 

@@ -10,8 +10,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
-from wordlikeness.analysis.regression.formula import parse, quoted
-from wordlikeness.analysis.regression.regress import as_keywords, regress
+from wordlikeness.analysis.regression.expressions import write
+from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.specification import Method, Result, Specification
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, Regression, Study
@@ -33,8 +33,8 @@ class Fit:
 
     def label_term(self, term: str) -> str:
         """A coefficient's name, with the space that R leaves out of `classmarginal`."""
-        names = sorted(map(quoted, parse(self.specification.fixed).variables), key=len)
-        pattern = rf"(^|:)({'|'.join(map(re.escape, reversed(names)))})"
+        names = sorted(map(write, self.specification.parse().variables), key=len)
+        pattern = rf"(^|:)({'|'.join(map(re.escape, reversed(names))) or '$'})"
         return re.sub(pattern, r"\1\2 ", term).replace(" :", ":").strip()
 
 
@@ -98,7 +98,7 @@ def find_models(specification: Specification, judgements: Judgements) -> list[st
     """The formula's names that are no column of the study's own."""
     tables = (judgements.items, judgements.participants, judgements.responses)
     own = {name for table in tables if table is not None for name in table}
-    return [name for name in parse(specification.fixed).variables if name not in own]
+    return [name for name in specification.parse().columns if name not in own]
 
 
 def add_predictions(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
@@ -142,11 +142,12 @@ def fit_job(session: Session, arguments: dict[str, Any], progress: Progress) -> 
     session.rollback()
     predictions = pd.DataFrame(arguments["predictions"], dtype=str).astype(float)
     assert judgements.responses is not None
-    result = regress(
+    result = fit_regression(
         judgements.responses,
         add_predictions(judgements.items, predictions),
-        participants=judgements.participants,
-        **as_keywords(Specification.model_validate(arguments["specification"])),
+        Specification.model_validate(arguments["specification"]),
+        judgements.participants,
+        means=None,
         progress=progress,
     )
     return {"result": result.model_dump(mode="json"), "judgements": judgements.fingerprint}

@@ -16,8 +16,9 @@ from wtforms.widgets import CheckboxInput
 
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.analysis.regression.defaults import default_method
-from wordlikeness.analysis.regression.formula import parse, quoted, written
-from wordlikeness.analysis.regression.model import suggest_structure
+from wordlikeness.analysis.regression.expressions import quoted
+from wordlikeness.analysis.regression.formula import parse, written
+from wordlikeness.analysis.regression.offer import suggest_structure
 from wordlikeness.analysis.regression.specification import Slope, Specification
 from wordlikeness.analysis.regression.trials import Trials, sort_levels
 from wordlikeness.models.errors import UserError
@@ -97,7 +98,7 @@ class PredictorsForm(Form):
         return Specification(
             method=self.method.data,
             fixed=fixed,
-            factors={name: () for name in parse(fixed).variables if name in ordered},
+            factors={name: () for name in parse(fixed).columns if name in ordered},
             subset=self.subsets.get(self.subset.data, {}),
         )
 
@@ -124,7 +125,7 @@ class RandomEffectsForm(Form):
             f"{written(term)} by {group}": Slope(group=group, term=written(term))
             for group, term in [*self.suggested.slopes, *usual]
         }
-        self.orderable = [name for name in formula.variables if first.list_levels(name)]
+        self.orderable = [name for name in formula.columns if first.list_levels(name)]
         self.defaults = {
             "random": self.suggested.intercepts,
             "slope": list(self.slopes)[: len(self.suggested.slopes)],
@@ -140,7 +141,7 @@ class RandomEffectsForm(Form):
         self.slope.choices = list(self.slopes)
         self.factor.choices = [
             name
-            for name in formula.variables
+            for name in formula.columns
             if name in (*self.orderable, *self.start.factors)
             and self.trials.predictor(name).numbers is not None
         ]

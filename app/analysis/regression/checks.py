@@ -29,8 +29,10 @@ def check_separation(x: Floats, category: Codes, names: list[str]) -> None:
 
     If there is one the likelihood has no maximum (Albert & Anderson 1984).
     """
-    if not names:
+    varying = np.ptp(x, axis=0) > 0 if names else np.zeros(0, dtype=bool)
+    if not varying.any():
         return
+    x, names = x[:, varying], [name for name, own in zip(names, varying, strict=True) if own]
     rows = pd.DataFrame(np.column_stack([(x - x.mean(axis=0)) / x.std(axis=0), category]))
     distinct = rows.drop_duplicates().to_numpy()
     x, category = distinct[:, :-1], distinct[:, -1].astype(np.intp)
@@ -60,19 +62,18 @@ def _direction(margins: Floats) -> Floats:
     return np.where(np.abs(found.x) > 1e-6, found.x, 0)
 
 
-def is_absorbed(term: RandomTerm, x: Floats) -> bool:
-    """Whether the fixed effects can mimic any values of these random effects."""
+def is_absorbed(term: RandomTerm, basis: Floats) -> bool:
+    """Whether the fixed effects, which `basis` spans, can mimic any values of these effects."""
     effects = np.random.default_rng(PROBE_SEED).normal(size=len(term.levels))
-    probe = np.sum([effects[codes] * values for codes, values in term.entries], axis=0)
-    fixed = np.column_stack([np.ones(len(x)), x / np.abs(x).max(axis=0)])
-    left_over = probe - fixed @ np.linalg.lstsq(fixed, probe)[0]
-    return bool(np.linalg.norm(left_over) < 1e-8 * np.linalg.norm(probe))
+    probes = np.sum([effects[codes, None] * values for codes, values in term.entries], axis=0)
+    left_over = probes - basis.T @ (basis @ probes)
+    return bool((np.linalg.norm(left_over, axis=0) < 1e-8 * np.linalg.norm(probes, axis=0)).any())
 
 
-def check_groups(x: Floats, terms: list[RandomTerm], notes: list[str]) -> None:
+def check_groups(basis: Floats, terms: list[RandomTerm], notes: list[str]) -> None:
     """Random terms that the fixed effects, or another random term, already stand for."""
     for place, term in enumerate(terms):
-        if is_absorbed(term, x):
+        if is_absorbed(term, basis):
             raise CannotFit(
                 "too_little_data",
                 f"The predictors tell every {term.group} apart, so their effects cannot be told "
@@ -81,10 +82,12 @@ def check_groups(x: Floats, terms: list[RandomTerm], notes: list[str]) -> None:
             )
         for other in terms[:place]:
             size_of = len(term.levels)
-            if (other.name, len(other.levels)) == (term.name, size_of):
-                pairs = term.entries[0][0] * size_of + other.entries[0][0]
-                if len(np.unique(pairs)) == len(np.unique(term.entries[0][0])):
-                    notes.append(
-                        f"“{other.group}” and “{term.group}” group the responses in the same "
-                        "way, so only the sum of their variances means anything."
-                    )
+            if len(other.levels) != size_of or not set(other.names) & set(term.names):
+                continue
+            if len(pd.unique(term.entries[0][0] * size_of + other.entries[0][0])) == len(
+                pd.unique(term.entries[0][0])
+            ):
+                same = f"“{other.group}” and “{term.group}” group the responses in the same way"
+                if other.group == term.group:
+                    same = f"Two terms by {term.group} have an effect in common"
+                notes.append(f"{same}, so only the sum of their variances means anything.")

@@ -1,14 +1,13 @@
 """How a predictor becomes numbers, with what each of its columns means in words and in R."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from wordlikeness.analysis.coding import Codes, Floats, Mask
-from wordlikeness.analysis.regression.formula import quoted
-from wordlikeness.analysis.regression.r_syntax import r_name, r_string, r_vector
-from wordlikeness.analysis.regression.specification import CannotFit, Specification
+from wordlikeness.analysis.regression.expressions import Expression, Text, call, write
+from wordlikeness.analysis.regression.specification import CannotFit, Contrasts
 from wordlikeness.analysis.regression.trials import IDENTIFIERS, NUMBER, Variable
 from wordlikeness.models.errors import UserError
 
@@ -17,13 +16,14 @@ MAX_COLUMNS = 200
 
 @dataclass(frozen=True)
 class Part:
-    """One column of one predictor. Its value is `in_r`, less `centre`."""
+    """One column of one predictor."""
 
     name: str  # as R names the coefficient
-    in_r: str
+    expression: Expression  # works it out, but for a constant
     meaning: str
+    # Its value at each level. A number's “levels” are 0 and then one unit of each of its parts.
+    values: Floats
     is_change: bool = True  # False: it picks out a level, and compares it with no other
-    centre: float = 0
 
 
 @dataclass(frozen=True)
@@ -32,54 +32,77 @@ class Coding:
     table: Floats  # a column for each part
     sides: list[Codes]  # each side's rows in the table
     at_zero: str  # what it means that all the parts are 0
-
-    def centred(self) -> "Coding":
-        """The same about its means, rounded so that a formula can give them exactly."""
-        values = self.table[np.concatenate(self.sides)]
-        parts = []
-        for part, mean, sd in zip(self.parts, values.mean(axis=0), values.std(axis=0), strict=True):
-            digits = 1 - int(np.floor(np.log10(sd or 1)))
-            parts.append(replace(part, centre=round(float(part.centre + mean), digits)))
-        shifts = [new.centre - old.centre for new, old in zip(parts, self.parts, strict=True)]
-        return replace(self, parts=parts, table=self.table - shifts)
+    legend: str = ""
 
 
 def code_predictor(
-    variable: Variable, rows: Mask, spec: Specification, contrast: bool = True
+    expression: Expression, variable: Variable, rows: Mask, contrasts: Contrasts | None
 ) -> Coding:
-    """A number as it is; a factor by contrasts, or without `contrast` by a column a level."""
-    name, label, symbol = variable.name, quoted(variable.name), r_name(variable.name)
+    """A number as it is; a factor by contrasts, or without any by a column a level."""
+    name, label = variable.name, write(expression)
     if variable.numbers is not None:
-        sides = [side[rows] for side in variable.sides]
-        parts = [Part(label, symbol, f"one unit more of {name}")]
-        return Coding(parts, variable.numbers[:, None], sides, f"where {name} is 0")
+        return _code_numbers(expression, variable, rows)
     levels, sides = variable.factor(rows)
-    _check_levels(name, levels, declared=spec.levels_of(name) is not None)
+    _check_levels(name, levels, variable.declared)
     size, first = len(levels), levels[0]
-    if not contrast:
-        parts = [
-            Part(label + a, f"{symbol} == {r_string(a)}", f"where {name} is “{a}”", False)
-            for a in levels
-        ]
-        return Coding(parts, np.eye(size), sides, "")
-    if spec.levels.get(name):
+    tests = [call("==", expression, Text(level)) for level in levels]
+    at_zero = f"averaged over the levels of {name}"
+    if contrasts is None:
+        table, at_zero, legend = np.eye(size), "", ""
+        words = [(a, tests[k], f"where {name} is “{a}”") for k, a in enumerate(levels)]
+    elif contrasts == "successive":
         steps = np.tri(size, size - 1, -1)
-        parts = [
-            Part(
-                f"{label}{b}-{a}",
-                f"{symbol} %in% {r_vector(levels[k + 1 :])}",
+        table = steps - steps.mean(axis=0)
+        legend = f"successive differences (MASS::contr.sdif) of {', '.join(levels)}"
+        words = [
+            (
+                f"{b}-{a}",
+                call("%in%", expression, call("c", *map(Text, levels[k + 1 :]))),
                 f"{name} “{b}” rather than “{a}”",
-                centre=float(steps[:, k].mean()),
             )
             for k, (a, b) in enumerate(pairwise(levels))
         ]
-        at_zero = f"averaged over the levels of {name}"
-        return Coding(parts, steps - steps.mean(axis=0), sides, at_zero)
+    elif contrasts == "sum":
+        table = np.vstack([np.eye(size - 1), -np.ones(size - 1)])
+        legend = f"each level against the mean of all (contr.sum), in the order {', '.join(levels)}"
+        words = [
+            (
+                str(k + 1),
+                call("-", call("(", tests[k]), call("(", tests[-1])),
+                f"{name} “{a}” rather than the mean of its levels",
+            )
+            for k, a in enumerate(levels[:-1])
+        ]
+    else:
+        table, at_zero = np.eye(size)[:, 1:], f"where {name} is “{first}”"
+        legend = f"each level against “{first}”"
+        words = [
+            (b, tests[k], f"{name} “{b}” rather than “{first}”")
+            for k, b in enumerate(levels[1:], 1)
+        ]
     parts = [
-        Part(label + b, f"{symbol} == {r_string(b)}", f"{name} “{b}” rather than “{first}”")
-        for b in levels[1:]
+        Part(label + suffix, test, meaning, values, contrasts is not None)
+        for (suffix, test, meaning), values in zip(words, table.T, strict=True)
     ]
-    return Coding(parts, np.eye(size)[:, 1:], sides, f"where {name} is “{first}”")
+    return Coding(parts, table, sides, at_zero, legend)
+
+
+def _code_numbers(expression: Expression, variable: Variable, rows: Mask) -> Coding:
+    assert variable.numbers is not None
+    table = variable.numbers[:, None] if variable.powers is None else variable.powers
+    count = table.shape[1]
+    parts = [
+        Part(
+            write(expression) + suffix,
+            expression,
+            f"one unit more of {variable.name}{suffix}",
+            np.eye(count + 1)[place + 1],
+        )
+        for place in range(count)
+        for suffix in [str(place + 1) if count > 1 else ""]
+    ]
+    sides = [side[rows] for side in variable.sides]
+    return Coding(parts, table, sides, f"where {variable.name} is 0")
 
 
 def _check_levels(name: str, levels: list[str], declared: bool) -> None:
@@ -92,7 +115,8 @@ def _check_levels(name: str, levels: list[str], declared: bool) -> None:
     if len(levels) < 2:
         raise CannotFit(
             "too_little_data",
-            f"“{name}” is “{levels[0]}” in every response used, so it has no effect to estimate.",
+            f"“{name}” is “{levels[0]}” in every response used, so it has no effect to estimate. "
+            "Leave it out, or use more of the responses.",
         )
     if len(levels) > MAX_COLUMNS:
         raise UserError(

@@ -2,16 +2,30 @@
 
 import pandas as pd
 
-from wordlikeness.analysis.regression.formula import quoted
+from wordlikeness.analysis.regression.expressions import Call, Expression, quoted
+from wordlikeness.analysis.regression.model import is_choice
+from wordlikeness.analysis.regression.outcome import FAILURES, SUCCESSES
 from wordlikeness.analysis.regression.specification import Method, Specification
+from wordlikeness.analysis.regression.transforms import FACTORS, is_test
 from wordlikeness.analysis.regression.trials import MISSING, has_single_items
 from wordlikeness.design.attributes import attestedness_class, attestedness_levels, find_attribute
 
 
-def default_method(responses: pd.DataFrame) -> Method:
-    if not has_single_items(responses):
+def default_method(responses: pd.DataFrame, response: Expression | None = None) -> Method:
+    """The method that suits a response, or the task's own answer."""
+    if not has_single_items(responses) and is_choice(response):
         return "paired"
-    return "linear" if "rating" in responses else "logistic"
+    if response is None:
+        return "linear" if "rating" in responses else "logistic"
+    if isinstance(response, Call):
+        if response.name in FACTORS:
+            return "ordinal"
+        return "logistic" if is_test(response) else "linear"
+    if response == "rating" or response not in responses:
+        return "linear"
+    cells = {str(cell).strip().lower().removesuffix(".0") for cell in responses[response].unique()}
+    is_binary = cells - MISSING - {"", "none"} <= SUCCESSES | FAILURES
+    return "logistic" if is_binary or response == "chosen" else "linear"
 
 
 def paper_questions(items: pd.DataFrame, method: Method) -> list[Specification]:

@@ -14,8 +14,9 @@ import pandas as pd
 
 from wordlikeness.analysis.coding import Codes, Floats, Mask
 from wordlikeness.analysis.regression.checks import is_absorbed
+from wordlikeness.analysis.regression.expressions import Expression, list_columns
 from wordlikeness.analysis.regression.formula import Formula, Term
-from wordlikeness.analysis.regression.matrices import FEW_LEVELS, random_term
+from wordlikeness.analysis.regression.matrices import FEW_LEVELS, make_intercept, make_random_term
 from wordlikeness.analysis.regression.specification import Method
 from wordlikeness.analysis.regression.trials import MISSING_NUMBER, NUMBER, Trials, Variable
 
@@ -23,15 +24,18 @@ SAMPLED = ("onset", "tail", "set")  # known to be clusters, however few and howe
 MANIPULATED = ("attestedness", "sonority", "condition")
 MAX_ORDER = 6  # an interaction of more predictors has more slopes than a regression may
 
+Predictors = dict[Expression, Variable]
+
 
 def derive_groups(
-    trials: Trials, predictors: dict[str, Variable], rows: Mask, x: Floats, method: Method
+    trials: Trials, predictors: Predictors, rows: Mask, basis: Floats, method: Method
 ) -> list[str]:
-    """The columns that get random intercepts. `x` is the matrix of the fixed effects."""
-    groups = [name for name in ("participant", "item") if name not in predictors]
+    """The columns that get random intercepts. `basis` spans the fixed effects."""
+    used, intercept = list_columns(*predictors), make_intercept(rows.sum(), len(trials.sides))
+    groups = [name for name in trials.sampled if name not in used]
     partitions = set()
     for name in [*trials.names("item"), *trials.names("participant")]:
-        if name in predictors or name in groups:
+        if name in used or name in groups:
             continue
         group = trials.group(name, keep_blank=True)
         if not _is_cluster(group, rows):
@@ -45,7 +49,7 @@ def derive_groups(
             continue
         partition = pd.factorize(codes)[0].tobytes()
         if partition not in partitions and not is_absorbed(
-            random_term(group, None, rows, method), x
+            make_random_term(group, [intercept], rows, method), basis
         ):
             groups.append(name)
         partitions.add(partition)
@@ -55,7 +59,7 @@ def derive_groups(
 def derive_slopes(
     trials: Trials,
     formula: Formula,
-    predictors: dict[str, Variable],
+    predictors: Predictors,
     group: Variable,
     rows: Mask,
     method: Method,
@@ -83,7 +87,7 @@ def derive_slopes(
             yield term
 
 
-def _terms_within(formula: Formula, within: set[str]) -> list[Term]:
+def _terms_within(formula: Formula, within: set[Expression]) -> list[Term]:
     """Every product of predictors that vary within the group and meet in a term."""
     found: dict[Term, None] = {}
     for term in formula.terms:

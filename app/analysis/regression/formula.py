@@ -1,119 +1,188 @@
-"""The fixed part of a formula: names joined by + * : and parentheses, read as R reads them."""
+"""A formula in lme4's language, expanded into its terms as R expands it."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
+from wordlikeness.analysis.regression.expressions import (
+    BINDING,
+    Call,
+    Expression,
+    Text,
+    list_columns,
+    parse_expression,
+    quoted,
+    refuse_token,
+    write,
+)
 from wordlikeness.models.errors import UserError
 
-MAX_LENGTH = 2000
-MAX_DEPTH = 20
 MAX_TERMS = 64
-TOKEN = re.compile(r"`[^`]+`|[+*:()`]|[^\s+*:()`]+")
+DIFFERENCE = "left_minus_right"  # marks the terms that `paired` subtracts; it changes nothing
+EXAMPLE = "rating ~ sonority + (1 + sonority | participant) + (1 | item)"
 
-Term = tuple[str, ...]
-Sets = list[frozenset[str]]
+Term = tuple[Expression, ...]
+Sets = list[frozenset[Expression]]
 
 
 @dataclass(frozen=True)
 class Formula:
-    variables: tuple[str, ...]  # as they first appear
     terms: tuple[Term, ...]  # main effects, then two-way interactions, and so on
+    intercept: bool = True
+    bars: tuple["Bar", ...] = ()
+    response: Expression | None = None
+
+    @property
+    def variables(self) -> list[Expression]:
+        """The columns, and functions of columns, in the terms."""
+        return list(dict.fromkeys(variable for term in self.terms for variable in term))
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the fixed and random effects are made of, without the groups."""
+        slopes = (variable for bar in self.bars for variable in bar.effects.variables)
+        return list_columns(*self.variables, *slopes)
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A random term: effects that are correlated, for each combination of the group's columns."""
+
+    effects: Formula
+    group: tuple[str, ...]
+    label: str = ""  # a plainer name for its one effect
 
 
 def parse(text: str) -> Formula:
-    """Expand a formula into its terms. "1" is the intercept, which every regression has."""
-    if len(text) > MAX_LENGTH:
-        raise UserError(f"A formula can have at most {MAX_LENGTH:,} characters.")
-    parser = _Parser(TOKEN.findall(text))
-    sets = parser.sum(0)
-    if parser.tokens:
-        raise _unexpected(parser.tokens[0])
+    """The predictors alone, with no response and no random terms."""
+    formula = _expand(parse_expression(text))
+    if formula.bars:
+        raise UserError(f"Random terms need a whole formula, with its response: {EXAMPLE}")
+    return formula
+
+
+def parse_model(text: str) -> Formula:
+    """A whole formula."""
+    match parse_expression(text):
+        case Call("~", (str() | Call() as response, right)):
+            return replace(_expand(right), response=response)
+    raise UserError(f"A formula has the response, ~ and then the terms: {EXAMPLE}")
+
+
+def is_whole_formula(text: str) -> bool:
+    expression = parse_expression(text)
+    return isinstance(expression, Call) and expression.name == "~"
+
+
+def written(term: Term, quote: Callable[[str], str] = quoted) -> str:
+    return ":".join(write(variable, quote) for variable in term)
+
+
+def write_bar(bar: Bar, quote: Callable[[str], str] = quoted) -> str:
+    terms = [str(int(bar.effects.intercept)), *(written(t, quote) for t in bar.effects.terms)]
+    return f"({' + '.join(terms)} | {written(bar.group, quote)})"
+
+
+def _expand(expression: Expression) -> Formula:
+    expansion = _Expansion()
+    sets = expansion.expand(expression)
     terms = tuple(
-        tuple(name for name in parser.names if name in term)
+        tuple(variable for variable in expansion.variables if variable in term)
         for term in sorted(sets, key=len)
-        if term
     )
-    return Formula(tuple(parser.names), terms)
+    return Formula(terms, expansion.intercept, tuple(expansion.bars))
 
 
-def quoted(name: str) -> str:
-    """A column's name as it is written in a formula."""
-    return name if _is_plain(name) else f"`{name}`"
-
-
-def written(term: Term) -> str:
-    return ":".join(map(quoted, term))
-
-
-def rename_variables(text: str, rename: Callable[[str], str]) -> str:
-    """A valid formula, evenly spaced, with each name rewritten."""
-    signs = {"+": " + ", "*": " * ", ":": ":", "(": "(", ")": ")", "1": "1"}
-    return "".join(signs.get(token) or rename(token.strip("`")) for token in TOKEN.findall(text))
-
-
-def _is_plain(name: str) -> bool:
-    return name[:1].isalpha() and all(
-        letter in "._" or unicodedata.category(letter)[0] in "LMN" for letter in name
-    )
-
-
-def _unexpected(token: str) -> UserError:
-    found = f"has “{token}” where it cannot be" if token else "ends too early"
-    return UserError(
-        f"The formula {found}. Give the predictors only: column names joined by +, * or :, "
-        "with parentheses if needed. A name with spaces or signs goes in backticks: `bigram:syl`."
-    )
-
-
-def _distinct(terms: Iterable[frozenset[str]]) -> Sets:
+def _distinct(terms: Iterable[frozenset[Expression]]) -> Sets:
     distinct = list(dict.fromkeys(terms))
     if len(distinct) > MAX_TERMS:
         raise UserError(f"The formula expands to more than {MAX_TERMS} terms.")
     return distinct
 
 
-class _Parser:
-    def __init__(self, tokens: list[str]) -> None:
-        self.tokens = tokens
-        self.names: dict[str, None] = {}
+def _interact(left: Sets, right: Sets) -> Sets:
+    return _distinct(a | b for a in left for b in right)
 
-    def take(self, token: str) -> bool:
-        return self.tokens[:1] == [token] and bool(self.tokens.pop(0))
 
-    def sum(self, depth: int) -> Sets:
-        terms = self.product(depth)
-        while self.take("+"):
-            terms = _distinct(terms + self.product(depth))
+class _Expansion:
+    def __init__(self) -> None:
+        self.variables: dict[Expression, None] = {}  # as they first appear
+        self.intercept = True
+        self.bars: list[Bar] = []
+
+    def expand(self, expression: Expression, added: bool = True) -> Sets:
+        """The terms of a sum. With `added` false, they stand after a minus."""
+        match expression:
+            case 0.0 | 1.0:
+                self.intercept = bool(expression) == added
+                return []
+            case Call("(", (Call("|" | "||" as sign, (effects, group)),)) if added:
+                self.bars += _read_bars(sign, effects, group)
+                return []
+            case Call(name, (inner,)) if name in ("(", "+", "-", DIFFERENCE):
+                terms = self.expand(inner, added != (name == "-"))
+                return [] if name == "-" else terms
+            case Call("+", (left, right)):
+                return _distinct(self.expand(left, added) + self.expand(right, added))
+            case Call("-", (left, right)):
+                terms, removed = self.expand(left, added), self.expand(right, not added)
+                return [term for term in terms if term not in removed]
+            case Call("^", (base, float(power))) if power.is_integer() and 1 <= power <= MAX_TERMS:
+                return reduce(_interact, [self.expand_factor(base)] * int(power))
+            case Call("*" | ":" | "/" | "%in%" as sign, (left, right)):
+                return _combine(sign, self.expand_factor(left), self.expand_factor(right))
+            case Call("|" | "||"):
+                raise UserError("Put each random term in parentheses: + (1 | participant).")
+            case Call(name) if name in BINDING:
+                raise refuse_token(name)
+            case float() | Text():
+                raise refuse_token(write(expression))
+        self.variables[expression] = None
+        return [frozenset([expression])]
+
+    def expand_factor(self, expression: Expression) -> Sets:
+        bars, terms = len(self.bars), self.expand(expression)
+        if len(self.bars) > bars or not terms:
+            raise UserError(f"“{write(expression)}” can only be added to a formula, with +.")
         return terms
 
-    def product(self, depth: int) -> Sets:
-        terms = self.interaction(depth)
-        while self.take("*"):
-            right = self.interaction(depth)
-            terms = _distinct(terms + right + [a | b for a in terms for b in right])
-        return terms
 
-    def interaction(self, depth: int) -> Sets:
-        terms = self.atom(depth)
-        while self.take(":"):
-            right = self.atom(depth)
-            terms = _distinct(a | b for a in terms for b in right)
-        return terms
+def _combine(sign: str, left: Sets, right: Sets) -> Sets:
+    if sign == ":":
+        return _interact(left, right)
+    if sign == "*":
+        return _distinct(left + right + _interact(left, right))
+    if sign == "/":
+        return _distinct(left + _interact([frozenset().union(*left)], right))
+    return _interact(left, [frozenset().union(*right)])
 
-    def atom(self, depth: int) -> Sets:
-        token = self.tokens.pop(0) if self.tokens else ""
-        if token == "(":
-            if depth == MAX_DEPTH:
-                raise UserError(f"Parentheses in a formula can go {MAX_DEPTH} deep at most.")
-            terms = self.sum(depth + 1)
-            if not self.take(")"):
-                raise _unexpected(self.tokens[0] if self.tokens else "")
-            return terms
-        if token == "1":
-            return [frozenset()]
-        if not _is_plain(token) and not (len(token) > 2 and token[0] == "`"):
-            raise _unexpected(token)
-        self.names[token.strip("`")] = None
-        return [frozenset([token.strip("`")])]
+
+def _read_bars(sign: str, left: Expression, right: Expression) -> list[Bar]:
+    """As in lme4, `||` parts the terms but not the columns of one factor."""
+    effects = _expand(left)
+    if effects.bars or not (effects.terms or effects.intercept):
+        raise UserError(f"“{write(left)}” cannot stand before a |. Try 1, or 1 + a predictor.")
+    parts = [effects]
+    if sign == "||":
+        parts = [Formula(())] if effects.intercept else []
+        parts += [Formula((term,), intercept=False) for term in effects.terms]
+    return [Bar(part, group) for part in parts for group in _read_groups(right)]
+
+
+def _read_groups(expression: Expression) -> list[tuple[str, ...]]:
+    """`a/b` is `b:a` and `a`."""
+    match expression:
+        case str():
+            return [(expression,)]
+        case Call("(" | "factor" | "as.factor", (inner,)):
+            return _read_groups(inner)
+        case Call(":" | "/" as sign, (left, right)):
+            outer, inner_groups = _read_groups(left), _read_groups(right)
+            if sign == "/":
+                return [group + outer[0] for group in inner_groups] + outer
+            if len(outer) == len(inner_groups) == 1:
+                return [outer[0] + inner_groups[0]]
+    raise UserError(
+        f"“{write(expression)}” cannot be a grouping factor. After | comes a column, a:b or a/b. "
+        "Crossed groups each get a term: (1 | participant) + (1 | item)."
+    )

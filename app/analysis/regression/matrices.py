@@ -1,6 +1,6 @@
 """The fixed and random design of each method."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -9,10 +9,11 @@ from math import prod
 import numpy as np
 
 from wordlikeness.analysis.coding import Floats, Mask
-from wordlikeness.analysis.regression.contrasts import MAX_COLUMNS, Coding, Part, code_predictor
+from wordlikeness.analysis.regression.contrasts import MAX_COLUMNS, Coding, Part
+from wordlikeness.analysis.regression.expressions import Expression
 from wordlikeness.analysis.regression.formula import Formula, Term, written
 from wordlikeness.analysis.regression.random_effects import RandomTerm
-from wordlikeness.analysis.regression.specification import CannotFit, Method, Specification
+from wordlikeness.analysis.regression.specification import CannotFit, Method
 from wordlikeness.analysis.regression.trials import Variable
 from wordlikeness.models.errors import UserError
 
@@ -21,9 +22,9 @@ MAX_CELLS = 40_000_000
 FEW_LEVELS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
-    """A column of the model matrix: the product of one part from each variable of its term."""
+    """A column of a model matrix: the product of one part from each variable of its term."""
 
     term: Term
     parts: tuple[Part, ...]
@@ -31,32 +32,39 @@ class Column:
 
     @property
     def name(self) -> str:
-        return ":".join(part.name for part in self.parts)
+        return ":".join(part.name for part in self.parts) or INTERCEPT
 
 
-def fixed_columns(
-    formula: Formula, variables: dict[str, Variable], rows: Mask, spec: Specification
+def make_intercept(size: int, sides: int) -> Column:
+    return Column((), (), [np.ones(size)] * sides)
+
+
+def make_columns(
+    formula: Formula, code: Callable[[Expression, bool], Coding], intercept: Column
 ) -> list[Column]:
-    """R's model matrix, without the intercept, for each side of a trial."""
-    columns: list[Column] = []
+    """R's model matrix, for each side of a trial. `code` codes a variable, by contrasts or not."""
+    columns, has_mean = [intercept] if formula.intercept else [], formula.intercept
     for place, term in enumerate(formula.terms):
         codings = []
-        for name in term:
-            # R's rule: contrasts if the term without this factor is already in the model.
-            rest = set(term) - {name}
+        for variable in term:
+            # R's rule: contrasts if the term without this factor is already in the model. With no
+            # intercept, the first such factor stands in for it.
+            rest = set(term) - {variable}
             contrast = not rest or any(rest <= set(other) for other in formula.terms[:place])
-            codings.append(code_predictor(variables[name], rows, spec, contrast))
+            if contrast and not has_mean and code(variable, True).legend:
+                contrast, has_mean = False, True
+            codings.append(code(variable, contrast))
         count = len(columns) + prod(len(coding.parts) for coding in codings)
-        if count > MAX_COLUMNS or count * rows.sum() > MAX_CELLS:
+        if count > MAX_COLUMNS or count * len(intercept.sides[0]) > MAX_CELLS:
             raise UserError(
                 f"With “{written(term)}” the formula has {count:,} coefficients, too many to fit. "
                 "A factor with many levels is better as a grouping factor."
             )
-        columns += cross_codings(term, codings)
+        columns += _cross_codings(term, codings)
     return columns
 
 
-def cross_codings(term: Term, codings: Sequence[Coding]) -> list[Column]:
+def _cross_codings(term: Term, codings: Sequence[Coding]) -> list[Column]:
     """A term's columns, in R's order: the first variable changes fastest."""
     columns = []
     for backwards in product(*(range(len(coding.parts)) for coding in reversed(codings))):
@@ -69,21 +77,27 @@ def cross_codings(term: Term, codings: Sequence[Coding]) -> list[Column]:
     return columns
 
 
-def combine_sides(sides: list[Floats], method: Method) -> Floats:
-    """Left less right for `paired`; left above right for `split`."""
-    return sides[0] - sides[1] if method == "paired" else np.concatenate(sides)
+def combine_sides(column: Column, method: Method) -> Floats:
+    """Left less right for `paired`, whose intercept is side bias; left above right for `split`."""
+    if method != "paired":
+        return np.concatenate(column.sides)
+    return column.sides[0] - column.sides[1] if column.term else column.sides[0]
 
 
-def drop_redundant(
-    columns: list[Column], method: Method, size: int, notes: list[str]
-) -> tuple[list[Column], Floats]:
-    """Drop, as lme4 does, each column that those before it determine. Also gives the matrix."""
+@dataclass(frozen=True)
+class FixedEffects:
+    columns: list[Column]  # those that have an estimate
+    x: Floats
+    basis: Floats  # orthonormal rows that span the columns
+
+
+def drop_redundant(columns: list[Column], method: Method, notes: list[str]) -> FixedEffects:
+    """Drop, as lme4 does, each column that those before it determine."""
     kept: list[Column] = []
-    basis = np.empty((len(columns) + 1, size))
-    basis[0] = size**-0.5
+    basis = np.array([combine_sides(column, method) for column in columns])
     for column in columns:
-        values = left = combine_sides(column.sides, method)
-        before = basis[: len(kept) + 1]
+        values = left = combine_sides(column, method)
+        before = basis[: len(kept)]
         for _ in range(2):  # once more removes the rounding error
             left = left - (before @ left) @ before
         if np.linalg.norm(left) <= 1e-7 * np.linalg.norm(values):
@@ -93,47 +107,52 @@ def drop_redundant(
                 "effect that it has."
             )
             continue
-        kept.append(column)
         basis[len(kept)] = left / np.linalg.norm(left)
-    matrix = np.array([combine_sides(column.sides, method) for column in kept])
-    return kept, matrix.reshape(len(kept), size).T
+        kept.append(column)
+    x = np.array([combine_sides(column, method) for column in kept]).T
+    return FixedEffects(kept, x, basis[: len(kept)])
 
 
-def random_term(group: Variable, slope: Column | None, rows: Mask, method: Method) -> RandomTerm:
-    """A group's intercepts, or its slopes for one column."""
-    name = group.name
+def make_random_term(
+    group: Variable, columns: list[Column], rows: Mask, method: Method
+) -> RandomTerm:
+    """A group's effects for these columns."""
     levels, codes = group.factor(rows)
-    values = slope.sides if slope else [np.ones(len(side)) for side in codes]
-    if method == "paired" and (slope or group.unit == "item"):
-        same = codes[0] == codes[1]
+    values = [np.column_stack(side) for side in zip(*(c.sides for c in columns), strict=True)]
+    if method != "paired":
+        entries = [(np.concatenate(codes), np.concatenate(values))]
+    elif group.unit != "item":
+        entries = [(codes[0], np.column_stack([combine_sides(c, method) for c in columns]))]
+    else:
+        same = (codes[0] == codes[1])[:, None]
         entries = [(codes[0], values[0] - same * values[1])]
         if not same.all():
             entries.append((codes[1], (same - 1.0) * values[1]))
-    elif method == "paired":
-        entries = [(codes[0], values[0])]
-    else:
-        if method == "split" and group.unit != "item" and not slope:
-            name, codes = f"{name}_side", [2 * codes[0], 2 * codes[1] + 1]
-            levels = [f"{level}:{side}" for level in levels for side in ("left", "right")]
-        entries = [(np.concatenate(codes), np.concatenate(values))]
-    return RandomTerm(name, slope.name if slope else INTERCEPT, levels, entries)
+    return RandomTerm(group.name, [column.name for column in columns], levels, entries)
 
 
-def check_group_size(group: Variable, rows: Mask, method: Method, notes: list[str]) -> None:
-    count = len(set(group.cells_in(rows)))
+def check_group_size(term: RandomTerm, method: Method, notes: list[str]) -> None:
+    count, rows = len(term.levels), len(term.entries[0][0])
     if count < 2:
         raise CannotFit(
             "too_little_data",
-            f"There is only one {group.name} in the responses used. It takes at least two, and "
+            f"There is only one {term.group} in the responses used. It takes at least two, and "
             f"better {FEW_LEVELS} or more, to estimate how much they differ.",
         )
-    if method == "linear" and count >= rows.sum():
+    if method == "linear" and count >= rows:
         raise CannotFit(
             "too_little_data",
-            f"Each {group.name} has a single rating, so its effect cannot be told from noise.",
+            f"Each {term.group} has a single response, so its effect cannot be told from noise. "
+            "Leave that grouping factor out.",
+        )
+    if count * len(term.names) >= rows + (method != "linear"):
+        raise CannotFit(
+            "too_little_data",
+            f"The term by {term.group} has {count * len(term.names):,} random effects for "
+            f"{rows:,} responses, so they cannot be told from noise. Give it fewer slopes.",
         )
     if count < FEW_LEVELS:
         notes.append(
-            f"“{group.name}” has only {count} levels, too few to estimate their variation "
+            f"“{term.group}” has only {count} levels, too few to estimate their variation "
             "well. Treat the intervals and p-values as rough."
         )

@@ -1,55 +1,58 @@
-"""A specification applied to data: the trials that enter, and the fixed and random terms."""
+"""A specification applied to data: the trials that enter, the response and the fixed effects."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
-from math import prod
 
 import numpy as np
 
-from wordlikeness.analysis.coding import Floats, Mask, is_constant
+from wordlikeness.analysis.coding import Mask, is_constant
 from wordlikeness.analysis.regression import checks, matrices
-from wordlikeness.analysis.regression.contrasts import code_predictor
-from wordlikeness.analysis.regression.design_rule import derive_groups, derive_slopes
-from wordlikeness.analysis.regression.formula import Term, parse, written
-from wordlikeness.analysis.regression.matrices import Column
-from wordlikeness.analysis.regression.outcome import read_binary
-from wordlikeness.analysis.regression.specification import CannotFit, Counts, Specification
-from wordlikeness.analysis.regression.trials import Trials, Variable
+from wordlikeness.analysis.regression.contrasts import Coding, code_predictor
+from wordlikeness.analysis.regression.expressions import Call, Expression, list_columns, write
+from wordlikeness.analysis.regression.formula import Bar, Formula
+from wordlikeness.analysis.regression.matrices import Column, FixedEffects
+from wordlikeness.analysis.regression.outcome import Outcome, read_outcome
+from wordlikeness.analysis.regression.random_effects import RandomTerm
+from wordlikeness.analysis.regression.specification import (
+    CannotFit,
+    Contrasts,
+    Counts,
+    Method,
+    Specification,
+)
+from wordlikeness.analysis.regression.transforms import Transforms, check_finite, find_poly_columns
+from wordlikeness.analysis.regression.trials import Trials, Variable, cross_groups
 from wordlikeness.models.errors import UserError
 
-MAX_RANDOM_TERMS = 80
-TOO_MANY_TERMS = (
-    f"A regression can have {MAX_RANDOM_TERMS} random terms at most. Use fewer predictors or "
-    "levels, or choose the random effects yourself."
-)
-
-
-@dataclass(frozen=True)
-class RandomStructure:
-    intercepts: list[str]
-    slopes: list[tuple[str, Term]]  # each with its group
+OF_PAIRS: tuple[Method, ...] = ("paired", "split")
+CHOICE_NAMES = ("chosen", "left_chosen", "choice", "winner", "won")
 
 
 class Model:
-    """Raises UserError for a mistake in the specification. What it leaves out goes in `notes`."""
+    """Raises UserError for a mistake in the specification. What it leaves out goes in `notes`.
 
-    def __init__(self, trials: Trials, spec: Specification) -> None:
-        if trials.rated != (spec.method not in ("paired", "split")):
-            use = "ratings: use linear or ordinal" if trials.rated else "pairs: use paired or split"
-            raise UserError(f"The {spec.method} method does not suit {use}.")
-        self.trials, self.spec, self.formula = trials, spec, parse(spec.fixed)
-        self.predictors = {
-            name: trials.predictor(name, spec.levels_of(name)) for name in self.formula.variables
+    With `among`, only those trials enter.
+    """
+
+    def __init__(self, trials: Trials, spec: Specification, among: Mask | None = None) -> None:
+        self.spec, self.formula = spec, spec.parse()
+        self.trials = trials = _suit_trials(trials, spec.method, self.formula.response)
+        self.side = _find_unused("side", trials) if spec.method == "split" else None
+        self.response = self._find_response()
+        self.columns = {
+            name: trials.predictor(name, spec.levels_of(name)) for name in self.formula.columns
+        }
+        self.answers = {
+            name: trials.predictor(name, spec.levels_of(name), is_response=True)
+            for name in (list_columns(self.response) if trials.rated else ())
         }
         named = [*(spec.random or ()), *(slope.group for slope in spec.slopes)]
-        needed = [*self.predictors.values(), *map(self.group, named)]
-        if trials.rated:
-            usual = ["correct", "chosen"] if spec.method == "logistic" else []
-            name = spec.response or next((n for n in usual if n in trials.responses), "rating")
-            self.response = trials.predictor(name, spec.levels_of(name), is_response=True)
-            needed.append(self.response)
+        named += [name for bar in self.formula.bars for name in bar.group]
+        needed = [*self.columns.values(), *map(self.group, named), *self.answers.values()]
         inside = trials.within(spec.subset)
-        self.rows: Mask = inside & np.all([variable.known() for variable in needed], axis=0)
+        self.rows: Mask = np.all([inside, *(variable.known() for variable in needed)], axis=0)
+        if among is not None:
+            self.rows &= among
         self.counts = Counts(
             responses=int(self.rows.sum()),
             participants=len(np.unique(trials.person[self.rows])),
@@ -60,24 +63,39 @@ class Model:
         self.notes: list[str] = []
         if self.counts.incomplete:
             self._note_incomplete(needed, inside)
+        known = [self.columns[name].known() for name in find_poly_columns(self.formula)]
+        self.transforms = Transforms(self.columns, np.all([inside, *known], axis=0))
+        self._variables: dict[Expression, Variable] = {}
 
-    def group(self, name: str) -> Variable:
-        return self.trials.group(name, keep_blank=self.spec.is_safeguarded)
+    def _find_response(self) -> Expression:
+        response, method = self.formula.response, self.spec.method
+        if method in OF_PAIRS:
+            return response or ("left_chosen" if method == "paired" else "chosen")
+        if response is None:
+            usual = ("correct", "chosen") if method == "logistic" else ()
+            return next((name for name in usual if name in self.trials.responses), "rating")
+        if response in self.formula.variables:
+            raise UserError(f"“{write(response)}” is the response, so it cannot be a predictor.")
+        return response
+
+    def name_response(self) -> Expression:
+        """The response as a formula shows it, apart from any attribute of the same name."""
+        name = self.response
+        while isinstance(name, str) and name in self.columns:
+            name += "_"
+        return name
 
     def _note_incomplete(self, needed: list[Variable], inside: Mask) -> None:
-        lacking = [
-            "an answer" if self.trials.rated and variable is self.response else variable.name
-            for variable in needed
-            if not variable.known()[inside].all()
-        ]
+        lacking = [variable.name for variable in needed if not variable.known()[inside].all()]
         if self.trials.unanswered:
             lacking.append("an answer")
-        self.notes.append(
-            f"Responses left out for lack of {' or '.join(dict.fromkeys(lacking))}: "
-            f"{self.counts.incomplete:,}."
-        )
-        for name, predictor in self.predictors.items():
-            if marks := sorted(predictor.missing.intersection(predictor.cells_in(inside)) - {""}):
+        if lacking:
+            self.notes.append(
+                f"Responses left out for lack of {' or '.join(dict.fromkeys(lacking))}: "
+                f"{self.counts.incomplete:,}."
+            )
+        for name, column in self.columns.items():
+            if marks := sorted(column.missing.intersection(column.cells_in(inside)) - {""}):
                 self.notes.append(
                     f"In {name}, “{'” and “'.join(marks)}” is read as a missing value. To keep "
                     "it as a level, name it when you give the levels."
@@ -89,127 +107,113 @@ class Model:
             where = f" in the subset ({subset})" if subset else ""
             raise CannotFit("no_data", f"There are no complete responses{where}.")
 
-    def outcome(self) -> Floats:
+    def group(self, name: str) -> Variable:
+        if name == self.side:
+            sides = [np.full(self.trials.size, code) for code in range(2)]
+            return Variable(name, "trial", ["left", "right"], None, sides)
+        return self.trials.group(name, keep_blank=self.spec.is_safeguarded)
+
+    def variable(self, expression: Expression) -> Variable:
+        if expression not in self._variables:
+            self._check_not_empty()
+            self._variables[expression] = self.transforms.apply(expression)
+            check_finite(self._variables[expression], self.rows)
+        return self._variables[expression]
+
+    @cached_property
+    def predictors(self) -> dict[Expression, Variable]:
+        """The variables of the fixed effects."""
+        return {expression: self.variable(expression) for expression in self.formula.variables}
+
+    def find_contrasts(self, expression: Expression) -> Contrasts:
+        """A column's coding holds for `factor()` of it too."""
+        match expression:
+            case str(name) | Call("factor" | "as.factor", (str(name),)):
+                return self.spec.contrasts_of(name)
+        return "treatment"
+
+    def code(self, expression: Expression, contrast: bool = True) -> Coding:
+        if isinstance(expression, Call) and expression.name == "ordered":
+            raise UserError("ordered() is for the response. Use factor(), and choose its coding.")
+        contrasts = self.find_contrasts(expression) if contrast else None
+        return code_predictor(expression, self.variable(expression), self.rows, contrasts)
+
+    def make_columns(self, formula: Formula) -> list[Column]:
+        intercept = matrices.make_intercept(self.counts.responses, len(self.trials.sides))
+        return matrices.make_columns(formula, self.code, intercept)
+
+    @cached_property
+    def outcome(self) -> Outcome:
         self._check_not_empty()
-        if not self.trials.rated:
-            outcome = self.trials.left_won[self.rows]
-        elif self.spec.method == "logistic":
-            outcome = read_binary(self.response, self.rows).values
-        elif self.response.numbers is None:
-            raise UserError(f"The {self.spec.method} method needs numbers as its response.")
-        else:
-            outcome = self.response.numbers[self.response.sides[0][self.rows]]
-        if is_constant(outcome):
-            rating = f"rating is {outcome[0]:g}"
-            same = rating if self.trials.rated else "choice is of the same side"
-            raise CannotFit("constant", f"Every {same}, so there is nothing to explain.")
-        if self.spec.method != "split":
-            return outcome
+        if self.trials.rated:
+            variable = Transforms(self.answers, self.transforms.base).apply(self.response)
+            check_finite(variable, self.rows)
+            return read_outcome(variable, self.rows, self.spec.method, self.notes)
+        won = self.trials.left_won[self.rows]
+        if is_constant(won):
+            raise CannotFit(
+                "constant", "Every choice is of the same side, so there is nothing to explain."
+            )
+        if self.spec.method == "paired":
+            return Outcome(won)
         checks.check_round_robin(*(side[self.rows] for side in self.trials.sides))
-        return np.concatenate([outcome, 1 - outcome])
+        return Outcome(np.concatenate([won, 1 - won]))
 
     @cached_property
     def all_columns(self) -> list[Column]:
         """The formula's columns, whether or not they have an estimate."""
         self._check_not_empty()
-        return matrices.fixed_columns(self.formula, self.predictors, self.rows, self.spec)
+        if not self.formula.intercept and (self.spec.method == "ordinal" or not self.formula.terms):
+            raise UserError("This model needs its intercept. Take out the 0 or the - 1.")
+        return self.make_columns(self.formula)
 
     def cancels(self, column: Column) -> bool:
         """Whether a column says nothing of the items, so that `paired` subtracts it away."""
-        units = {self.predictors[name].unit for name in column.term}
-        return self.spec.method == "paired" and "item" not in units
+        units = {self.variable(expression).unit for expression in column.term}
+        return self.spec.method == "paired" and bool(units) and "item" not in units
 
     @cached_property
-    def fixed(self) -> tuple[list[Column], Floats]:
-        """The columns that have an estimate, and their matrix."""
+    def fixed(self) -> FixedEffects:
         self.notes += [
             f"“{column.name}” is the same for both items of a trial, so it cannot favour "
             "either and has no estimate. Its interactions with the items' attributes can."
             for column in filter(self.cancels, self.all_columns)
         ]
         candidates = [column for column in self.all_columns if not self.cancels(column)]
-        size = self.counts.responses * (2 if self.spec.method == "split" else 1)
-        columns, x = matrices.drop_redundant(candidates, self.spec.method, size, self.notes)
-        if self.all_columns and not columns:
+        fixed = matrices.drop_redundant(candidates, self.spec.method, self.notes)
+        if self.formula.terms and not any(column.term for column in fixed.columns):
             raise CannotFit("too_little_data", "None of the predictors can be estimated.")
-        return columns, x
+        return fixed
 
-    @cached_property
-    def derived(self) -> RandomStructure:
-        """The random effects that the design calls for."""
-        trials, rows, method = self.trials, self.rows, self.spec.method
-        names = derive_groups(trials, self.predictors, rows, self.fixed[1], method)
-        slopes = [
-            (name, term)
-            for name in names
-            for term in derive_slopes(
-                trials, self.formula, self.predictors, trials.group(name, True), rows, method
+    def make_random_term(self, bar: Bar) -> RandomTerm:
+        group = cross_groups([self.group(name) for name in bar.group])
+        columns = self.make_columns(bar.effects)
+        term = matrices.make_random_term(group, columns, self.rows, self.spec.method)
+        return replace(term, names=[bar.label]) if bar.label and len(columns) == 1 else term
+
+
+def is_choice(response: Expression | None) -> bool:
+    """Whether, among pairs, this response stands for the choice itself."""
+    return response is None or (isinstance(response, str) and response.rstrip("_") in CHOICE_NAMES)
+
+
+def _suit_trials(trials: Trials, method: Method, response: Expression | None) -> Trials:
+    if trials.rated:
+        if method in OF_PAIRS:
+            raise UserError(
+                f"The {method} method does not suit ratings: use linear or ordinal, or logistic "
+                "for two answers."
             )
-        ]
-        return RandomStructure(names, slopes)
-
-    @cached_property
-    def structure(self) -> RandomStructure:
-        """The random effects that are fitted."""
-        spec, slopes = self.spec, []
-        for slope in spec.slopes:
-            for term in parse(slope.term).terms:
-                holders = [fixed for fixed in self.formula.terms if set(term) <= set(fixed)]
-                if not holders or not (spec.is_safeguarded or len(holders[0]) == len(term)):
-                    raise UserError(
-                        f"A random slope for “{written(term)}” needs it in the formula too."
-                    )
-                slopes.append((slope.group, tuple(name for name in holders[0] if name in term)))
-        start = self.derived if spec.random is None else RandomStructure(list(spec.random), [])
-        return RandomStructure(
-            list(dict.fromkeys(start.intercepts)), list(dict.fromkeys(start.slopes + slopes))
+        return trials
+    if is_choice(response) != (method in OF_PAIRS):
+        raise UserError(
+            f"The {method} method does not suit this response to pairs: use paired or split for "
+            "“chosen”, and linear for a column such as the time taken."
         )
-
-    @cached_property
-    def random(self) -> list[tuple[Variable, Column | None]]:
-        """Each random term's group, with the column of its slope or None for its intercept."""
-        intercepts, slopes = self.structure.intercepts, self.structure.slopes
-        groups = {name: self.group(name) for name in [*intercepts, *dict(slopes)]}
-        terms: list[tuple[Variable, Column | None]] = [(groups[name], None) for name in intercepts]
-        for name, term in slopes:
-            terms += [(groups[name], column) for column in self._slope_columns(term, groups[name])]
-            if len(terms) > MAX_RANDOM_TERMS:
-                break
-        if len(terms) > MAX_RANDOM_TERMS:
-            raise UserError(TOO_MANY_TERMS)
-        if not terms:
-            raise UserError("Name at least one grouping factor, such as participant.")
-        for group in groups.values():
-            matrices.check_group_size(group, self.rows, self.spec.method, self.notes)
-        return terms
-
-    def _slope_columns(self, term: Term, group: Variable) -> list[Column]:
-        if not self.spec.is_safeguarded:
-            cancelled = filter(self.cancels, self.all_columns) if group.unit == "item" else ()
-            return [column for column in [*self.fixed[0], *cancelled] if column.term == term]
-        # Uncorrelated slopes make groups most alike where the predictor is 0. If that is off to
-        # one side, the variation in slopes is underrated, and the standard error with it.
-        codings = [code_predictor(self.predictors[n], self.rows, self.spec).centred() for n in term]
-        if prod(len(coding.parts) for coding in codings) > MAX_RANDOM_TERMS:
-            raise UserError(TOO_MANY_TERMS)
-        return matrices.cross_codings(term, codings)
-
-    def omitted_terms(self) -> list[str]:
-        """What the design calls for and the specification leaves out, in words."""
-        derived, fitted = self.derived, self.structure
-        return [
-            *(f"an intercept by {g}" for g in derived.intercepts if g not in fitted.intercepts),
-            *(
-                f"a slope of {written(term)} by {group}"
-                for group, term in derived.slopes
-                if (group, term) not in fitted.slopes
-            ),
-        ]
+    return trials if method in OF_PAIRS else trials.without_sides()
 
 
-def suggest_structure(trials: Trials, spec: Specification) -> RandomStructure:
-    """The random effects that the design calls for, as far as the answers so far show it."""
-    try:
-        return Model(trials, spec).derived
-    except CannotFit:
-        return RandomStructure(["participant", "item"], [])
+def _find_unused(name: str, trials: Trials) -> str:
+    while trials.has_column(name):
+        name += "_"
+    return name

@@ -1,15 +1,20 @@
 """An R script that fits the same regressions with lme4, lmerTest and ordinal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from importlib.resources import files
 
 import pandas as pd
 
+from wordlikeness.analysis.regression.expressions import list_columns
+from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.r_formula import response_name, unused_name, write_formula
+from wordlikeness.analysis.regression.r_formula import write_formula
 from wordlikeness.analysis.regression.r_syntax import r_string, r_vector
 from wordlikeness.analysis.regression.specification import CannotFit, Specification
+from wordlikeness.analysis.regression.transforms import find_poly_columns
 from wordlikeness.analysis.regression.trials import Trials
+from wordlikeness.analysis.regression.variation import simplify
 from wordlikeness.models.errors import UserError
 
 SCRIPT_TABLES = ("responses", "items", "predictions", "participants")
@@ -26,8 +31,6 @@ def write_r_script(
     that they do not publish. Users' words enter it only inside string literals.
     """
     responses, items = tables["responses"], tables["items"]
-    if "rating" in responses:
-        responses = responses.assign(rating=pd.to_numeric(responses["rating"]))
     if "predictions" in tables:
         predictions = tables["predictions"].set_index("item")
         items = items.join(predictions.drop(columns=list(items), errors="ignore"), on="item")
@@ -41,7 +44,7 @@ def write_r_script(
         "fits <- list()",
     ]
     for number, spec in enumerate(specifications, 1):
-        title = r_string(spec.title or spec.fixed)
+        title = r_string(spec.title or spec.formula or spec.fixed)
         try:
             arguments = ",\n  ".join(["study", title, *_write_arguments(Model(trials, spec))])
             call = f"rerun(\n  {arguments}\n)"
@@ -52,28 +55,41 @@ def write_r_script(
 
 
 def _write_arguments(model: Model) -> list[str]:
-    spec, predictors = model.spec, model.predictors
-    formula = write_formula(model)
-    factors = {name: p for name, p in predictors.items() if p.numbers is None}
-    groups = {group.name: sorted(group.missing) for group, _ in model.random}
+    spec, fitter = model.spec, Fitter(model)
+    bars = fitter.bars
+    if spec.is_offered:  # which terms are dropped shows only in the fit
+        with suppress(CannotFit):
+            bars = [term.bar for term in simplify(fitter.fit())[0]]
+    # An attribute may be called “rating” too. The response then has another name in the formula.
+    renamed = model.name_response() if model.name_response() != model.response else None
+    columns = model.columns | ({} if renamed else model.answers)
+    factors = {name: column for name, column in columns.items() if column.numbers is None}
+    names = [name for bar in fitter.bars for name in bar.group if name != model.side]
+    groups = {name: model.group(name) for name in names}
     kept = {}
     for name, values in spec.subset.items():
         column = model.trials.predictor(name)
         kept[name] = sorted(set(column.cells_in(column.among(values))))
     options = {
-        "numbers": r_vector(name for name in predictors if name not in factors),
+        "response": r_vector(list_columns(model.response)),
+        "renamed": r_vector(list_columns(renamed) if renamed else ()),
+        "side": r_vector([model.side] if model.side else []),
+        "successes": r_vector(model.outcome.points if spec.method == "logistic" else ()),
+        "by_item": r_vector(name for name, group in groups.items() if group.unit == "item"),
+        "numbers": r_vector(name for name in columns if name not in factors),
         "factors": _write_list({name: p.factor(model.rows)[0] for name, p in factors.items()}),
-        "ordered": r_vector(name for name in factors if spec.levels.get(name)),
+        "ordered": r_vector(n for n in factors if spec.contrasts_of(n) == "successive"),
+        "summed": r_vector(n for n in factors if spec.contrasts_of(n) == "sum"),
         "respelled": _write_list(
             {n: [*p.respelled, *p.respelled.values()] for n, p in factors.items() if p.respelled}
         ),
-        "groups": _write_list(groups),
+        "groups": _write_list({name: sorted(group.missing) for name, group in groups.items()}),
+        "complete": r_vector(find_poly_columns(model.formula)),
         "only": _write_list(kept),
     }
     return [
         f"method = {r_string(spec.method)}",
-        f"formula = {r_string(formula)}",
-        f"added = {r_vector([response_name(model), unused_name(model, 'side')])}",
+        f"formula = {r_string(write_formula(model, bars))}",
         *(f"{name} = {value}" for name, value in options.items() if value != "c()"),
     ]
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?"
 )
@@ -16,6 +18,14 @@ def r_name(name: str) -> str:
     if re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) and not RESERVED.fullmatch(name):
         return name
     return f"`{_escape(name, '`')}`"
+
+
+def r_number(number: float) -> str:
+    """To 15 digits, in the shorter of the two notations, as R prints it."""
+    rounded = float(f"{number:.15g}") + 0.0
+    plain = np.format_float_positional(rounded, trim="-")
+    scientific = np.format_float_scientific(rounded, trim="-")
+    return min(plain, scientific, key=len)
 
 
 def r_vector(texts: Iterable[str]) -> str:

@@ -1,178 +1,230 @@
-"""The linear algebra that all four methods share.
+"""The linear algebra that all the methods share.
 
-Random effects are b = Λu, with u standard normal and Λ diagonal: one θ for each random term.
-Every method needs H = ΛZ'WZΛ + I for row weights W. No row has two participants, so their part
-of H is block diagonal; so is the items' part, for ratings. The largest such part is eliminated,
-and only the rest is factorised as a dense matrix.
+Random effects are b = Λu, with u standard normal. Each level of a grouping factor has the same
+block of Λ, which is lower triangular within each random term and holds that term's θ.
+Every method needs H = Λ'Z'WZΛ + I for row weights W.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
+import pandas as pd
 from scipy import linalg, sparse
 
 from wordlikeness.analysis.coding import Codes, Floats, totals
+from wordlikeness.analysis.regression.elimination import Elimination, Pattern
 from wordlikeness.models.errors import UserError
 
-MAX_DENSE = 5_000
-MAX_CROSSED = 60_000_000
-MAX_PRODUCTS = 60_000_000
-SPARSE_BELOW = 0.03
+MAX_DENSE = 6_000
+MAX_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
 class RandomTerm:
+    """The effects of one `(… | group)`, which are correlated with each other."""
+
     group: str
-    name: str
+    names: list[str]
     levels: list[str]
-    # Each row's level and multiplier. An item's term in `paired` has two: left and right.
+    # Each row's level, and its multiplier for each name. An item's term in `paired` has two such
+    # entries: left and right.
     entries: list[tuple[Codes, Floats]]
 
 
+class Group:
+    """All the terms of one grouping factor. Their effects lie level by level from `start`."""
+
+    def __init__(self, terms: list[RandomTerm], start: int, first_theta: int) -> None:
+        self.terms, self.start, self.count = terms, start, len(terms[0].levels)
+        self.whitening = linalg.block_diag(*(_whiten(term.entries[0][1]) for term in terms))
+        self.width = len(self.whitening)
+        self.end = start + self.count * self.width
+        self.entries = [
+            (same[0][0], np.hstack([values for _, values in same]) @ self.whitening)
+            for same in zip(*(term.entries for term in terms), strict=True)
+        ]
+        self.free = np.nonzero(linalg.block_diag(*(np.tri(len(term.names)) for term in terms)))
+        self.thetas = slice(first_theta, first_theta + len(self.free[0]))
+
+    def load(self, theta: Floats) -> Floats:
+        """A level's block of Λ."""
+        block = np.zeros((self.width, self.width))
+        block[self.free] = theta[self.thetas]
+        return block
+
+    def place(self, levels: Codes) -> Codes:
+        """The effects of each of these levels, in a row."""
+        return self.start + levels[:, None] * self.width + np.arange(self.width)
+
+
+class Crossing:
+    """The cells of Z'WZ between two groups: first's effect × pair of levels × second's effect."""
+
+    def __init__(self, first: Group, second: Group) -> None:
+        self.first, self.second, self.times = first, second, 1 if first is second else 2
+        keys = np.array(
+            [[a * second.count + b for a, _ in first.entries] for b, _ in second.entries]
+        )
+        places, pairs = pd.factorize(keys.ravel())
+        self.shape = (first.width, len(pairs), second.width)
+        if first.width * len(pairs) * second.width > MAX_CELLS:
+            raise _too_many(second.end)
+        a, b = np.divmod(pairs, second.count)
+        self.row = np.broadcast_to(first.place(a).T[:, :, None], self.shape).ravel()
+        self.column = np.broadcast_to(second.place(b), self.shape).ravel()
+        offsets, size = np.arange(first.width) * len(pairs), first.width * len(pairs)
+        values = np.hstack([values for _, values in first.entries])
+        # For each entry of the second group: the first group's values, sorted into the cells.
+        self.sorters = [
+            _by_row(np.hstack([side[:, None] + offsets for side in sides]), values, size)
+            for sides in places.reshape(keys.shape)
+        ]
+
+    def add_up(self, weights: Floats) -> Floats:
+        parts = zip(self.sorters, self.second.entries, strict=True)
+        cells = sum(sorter.T @ (weights[:, None] * values) for sorter, (_, values) in parts)
+        return np.reshape(cells, self.shape)
+
+
 class Structure:
-    """Z, and where in H each product of two of a row's entries belongs."""
+    """Z and the pattern of H. It does not depend on the response, so refits can share it."""
 
     def __init__(self, terms: Sequence[RandomTerm]) -> None:
-        sizes = [len(term.levels) for term in terms]
-        blocks: dict[str, list[int]] = {}
-        for number, term in enumerate(terms):
-            if len(term.entries) == 1:
-                blocks.setdefault(term.group, []).append(number)
-        block = max(blocks.values(), key=lambda b: len(b) * sizes[b[0]], default=[])
-        self.width, self.blocks = (len(block), sizes[block[0]]) if block else (1, 0)
-        self.size, self.split = sum(sizes), self.width * self.blocks
-        self.rest = self.size - self.split
-        rows, slots = len(terms[0].entries[0][0]), sum(len(term.entries) for term in terms)
-        if (
-            self.rest > MAX_DENSE
-            or self.rest * self.split > MAX_CROSSED
-            or rows * slots * (slots + 1) // 2 > MAX_PRODUCTS
-        ):
-            raise UserError(
-                f"{self.size:,} crossed random effects on {rows:,} rows are too many to fit. "
-                "Use fewer slopes or grouping factors, or a subset."
-            )
-        self.columns: list[Codes] = []
-        self.term = np.empty(self.size, dtype=np.intp)
-        start = self.split
-        for number, size in enumerate(sizes):
-            if number in block:
-                self.columns.append(np.arange(size) * self.width + block.index(number))
-            else:
-                self.columns.append(start + np.arange(size))
-                start += size
-            self.term[self.columns[-1]] = number
-        # Slopes are put on one scale, so that one starting value suits every θ.
-        self.scale = np.array([np.sqrt(np.mean(t.entries[0][1] ** 2)) or 1.0 for t in terms])
-        entries = [
-            (self.columns[number][codes], values / self.scale[number])
-            for number, term in enumerate(terms)
-            for codes, values in term.entries
-        ]
-        self.z = _by_row([e[0] for e in entries], [e[1] for e in entries], self.size)
-        self.z.sum_duplicates()
+        self.terms = terms
+        by_group: dict[str, list[RandomTerm]] = {}
+        for term in terms:
+            by_group.setdefault(term.group, []).append(term)
+        self.groups: list[Group] = []
+        self.size = self.theta_count = 0
+        for own in sorted(by_group.values(), key=_count_eliminable, reverse=True):
+            group = Group(own, self.size, self.theta_count)
+            self.groups.append(group)
+            self.size, self.theta_count = group.end, group.thetas.stop
+        first = self.groups[0]
+        blocks = first.count if len(first.entries) == 1 else 0
+        if self.size - blocks * first.width > MAX_DENSE:
+            raise _too_many(self.size)
+        entries = [(g.place(codes), values) for g in self.groups for codes, values in g.entries]
+        self.z = _by_row(*(np.hstack(part) for part in zip(*entries, strict=True)), self.size)
         self.zt = self.z.T
-        self._pair_up(entries)
-
-    def _pair_up(self, entries: list[tuple[Codes, Floats]]) -> None:
-        places, products, keys, seen = [], [], [], 0
-        for first, (a, a_values) in enumerate(entries):
-            for second, (b, b_values) in enumerate(entries[first:], first):
-                key = np.minimum(a, b) * self.size + np.maximum(a, b)
-                distinct, place = np.unique(key, return_inverse=True)
-                keys.append(distinct)
-                places.append((place + seen).astype(np.int32))
-                seen += len(distinct)
-                products.append(a_values * b_values * (1 + ((a == b) & (first != second))))
-        cells, merged = np.unique(np.concatenate(keys), return_inverse=True)
-        merged = merged.astype(np.int32)
-        # (products.T @ weights) holds the cells of Z'WZ on and above the diagonal.
-        self.products = _by_row([merged[place] for place in places], products, len(cells))
-        self.row, self.column = np.divmod(cells, self.size)
-        self.times = np.where(self.row == self.column, 1.0, 2.0)
-        self.in_block = np.flatnonzero(self.column < self.split)
-        self.in_rest = np.flatnonzero(self.row >= self.split)
-        self.in_cross = np.flatnonzero((self.row < self.split) & (self.column >= self.split))
-        row, column = self.row[self.in_block], self.column[self.in_block]
-        self.at_block = (row // self.width, row % self.width, column % self.width)
-        self.at_rest = (self.row[self.in_rest] - self.split, self.column[self.in_rest] - self.split)
-        self.at_cross = (self.row[self.in_cross], self.column[self.in_cross] - self.split)
-
-    def by_term(self, values: Floats) -> Floats:
-        return totals(self.term, len(self.columns), values)
-
-
-def _by_row(columns: Sequence[Codes], values: Sequence[Floats], size: int) -> sparse.csr_array:
-    rows = len(columns[0])
-    starts = np.arange(rows + 1, dtype=np.int32) * len(columns)
-    parts = (np.column_stack(values).ravel(), np.column_stack(columns).ravel(), starts)
-    return sparse.csr_array(parts, shape=(rows, size))
-
-
-class Factor:
-    """H = [A B; B' C], held as A⁻¹, G = A⁻¹B and the Cholesky factor of S = C − B'G."""
-
-    def __init__(self, structure: Structure, theta: Floats, cells: Floats) -> None:
-        s = self.structure = structure
-        self.cells, self.sd = cells, theta[s.term]
-        scaled = cells * self.sd[s.row] * self.sd[s.column]
-        blocks = np.zeros((s.blocks, s.width, s.width))
-        level, row, column = s.at_block
-        blocks[level, row, column] = blocks[level, column, row] = scaled[s.in_block]
-        blocks += np.eye(s.width)
-        self.block_inverse = 1 / blocks if s.width == 1 else np.linalg.inv(blocks)
-        if len(s.in_cross) < SPARSE_BELOW * s.split * s.rest:
-            cross = sparse.csr_array((scaled[s.in_cross], s.at_cross), shape=(s.split, s.rest))
-            diagonal = (self.block_inverse, np.arange(s.blocks), np.arange(s.blocks + 1))
-            self.g = sparse.bsr_array(diagonal).tocsr() @ cross
-            schur = -(cross.T @ self.g).toarray()
-        else:
-            cross = np.zeros((s.split, s.rest))
-            cross[s.at_cross] = scaled[s.in_cross]
-            self.g = self._through_blocks(cross)
-            schur = -(cross.T @ self.g)
-        schur[s.at_rest] += scaled[s.in_rest]
-        schur[np.diag_indices(s.rest)] += 1
-        self.root = linalg.cholesky(schur, overwrite_a=True, check_finite=False)
-        self.log_det = float(
-            np.linalg.slogdet(blocks)[1].sum() + 2 * np.log(self.root.diagonal()).sum()
+        self.crossings = [Crossing(*pair) for pair in combinations_with_replacement(self.groups, 2)]
+        row = np.concatenate([crossing.row for crossing in self.crossings])
+        column = np.concatenate([crossing.column for crossing in self.crossings])
+        self.pattern = Pattern(row, column, blocks, first.width, self.size)
+        self.ends = np.cumsum([len(crossing.row) for crossing in self.crossings])
+        # Each filled cell of Λ: its row, its column and its θ.
+        cells = [
+            (places[:, g.free[0]], places[:, g.free[1]], np.tile(np.r_[g.thetas], g.count))
+            for g in self.groups
+            for places in [g.place(np.arange(g.count))]
+        ]
+        self.row, self.column, self.theta = (
+            np.concatenate(part, axis=None) for part in zip(*cells, strict=True)
         )
 
-    def _through_blocks(self, right: Floats) -> Floats:
+    def add_up(self, weights: Floats) -> list[Floats]:
+        """The cells of Z'WZ."""
+        return [crossing.add_up(weights) for crossing in self.crossings]
+
+    def load(self, theta: Floats, effects: Floats, transposed: bool = False) -> Floats:
+        """Λ or Λ' times a vector, or a matrix, with a row for each effect."""
+        parts = []
+        for group in self.groups:
+            block, own = group.load(theta), effects[group.start : group.end]
+            block = block.T if transposed else block
+            if group.width == 1:
+                parts.append(own * block[0, 0])
+            elif effects.ndim == 1:
+                parts.append((own.reshape(-1, group.width) @ block.T).ravel())
+            else:
+                parts.append((block @ own.reshape(group.count, group.width, -1)).reshape(own.shape))
+        return np.concatenate(parts)
+
+    def differentiate(self, left: Floats, right: Floats) -> Floats:
+        """∂ left'Λ right / ∂θ, summed over the columns of matrices."""
+        products = (left[self.row] * right[self.column]).reshape(len(self.row), -1)
+        return totals(self.theta, self.theta_count, products.sum(axis=1))
+
+
+class Factor(Elimination):
+    """H at one θ, from the cells of Z'WZ."""
+
+    def __init__(self, structure: Structure, theta: Floats, cells: list[Floats]) -> None:
+        self.structure, self.cells = structure, cells
+        self.blocks = {group: group.load(theta) for group in structure.groups}
+        scaled = [
+            _from_left(self.blocks[c.first].T, _from_right(own, self.blocks[c.second]))
+            for c, own in zip(structure.crossings, cells, strict=True)
+        ]
+        super().__init__(structure.pattern, np.concatenate(scaled, axis=None))
+
+    def invert(self) -> list[Floats]:
+        """H⁻¹ at the cells of Z'WZ. Those between two groups count twice."""
         s = self.structure
-        stacked = right.reshape(s.blocks, s.width, right.shape[1] if right.ndim > 1 else 1)
-        return np.asarray(self.block_inverse @ stacked).reshape(right.shape)
+        parts = zip(s.crossings, np.split(self.invert_cells(), s.ends[:-1]), strict=True)
+        return [c.times * part.reshape(c.shape) for c, part in parts]
 
-    def solve(self, right: Floats) -> Floats:
-        top, bottom = np.split(right, [self.structure.split])
-        bottom = linalg.cho_solve((self.root, False), bottom - self.g.T @ top, check_finite=False)
-        return np.concatenate([self._through_blocks(top) - self.g @ bottom, bottom])
-
-    def inverse_cells(self) -> Floats:
-        """H⁻¹ at the cells where Z'WZ is not zero; those off the diagonal count twice."""
-        s = self.structure
-        rest = np.triu(linalg.lapack.dpotri(self.root)[0]) if s.rest else self.root
-        rest = rest + np.triu(rest, 1).T
-        cross = self.g @ rest
-        g = self.g.toarray() if sparse.issparse(self.g) else self.g
-        shape = (s.blocks, s.width, s.rest)
-        blocks = self.block_inverse + cross.reshape(shape) @ g.reshape(shape).transpose(0, 2, 1)
-        inverse = np.empty(len(s.row))
-        inverse[s.in_block] = blocks[s.at_block]
-        inverse[s.in_cross] = -cross[s.at_cross]
-        inverse[s.in_rest] = rest[s.at_rest]
-        return np.asarray(inverse * s.times)
-
-    def log_det_gradient(self, inverse: Floats) -> Floats:
+    def log_det_gradient(self, inverse: list[Floats]) -> Floats:
         """∂ log|H| / ∂θ = trace(H⁻¹ ∂H/∂θ), with W held still."""
-        s, shares = self.structure, inverse * self.cells
-        return s.by_term(
-            totals(s.row, s.size, shares * self.sd[s.column])
-            + totals(s.column, s.size, shares * self.sd[s.row])
-        )
+        gradient = np.zeros(self.structure.theta_count)
+        for c, cells, own in zip(self.structure.crossings, self.cells, inverse, strict=True):
+            rows, columns = (c.first.width, -1), (-1, c.second.width)
+            by_first = _from_right(cells, self.blocks[c.second]).reshape(rows) @ own.reshape(rows).T
+            by_second = _from_left(self.blocks[c.first].T, cells).reshape(columns).T
+            gradient[c.first.thetas] += by_first[c.first.free]
+            gradient[c.second.thetas] += (by_second @ own.reshape(columns))[c.second.free]
+        return gradient
 
-    def leverage(self, inverse: Floats) -> Floats:
-        """z'ΛH⁻¹Λz for each row z of Z."""
-        s = self.structure
-        return np.asarray(s.products @ (inverse * self.sd[s.row] * self.sd[s.column]))
+    def leverage(self, inverse: list[Floats]) -> Floats:
+        """z'ΛH⁻¹Λ'z for each row z of Z."""
+        leverage = np.zeros(self.structure.z.shape[0])
+        for c, own in zip(self.structure.crossings, inverse, strict=True):
+            spread = _from_left(self.blocks[c.first], _from_right(own, self.blocks[c.second].T))
+            for sorter, (_, values) in zip(c.sorters, c.second.entries, strict=True):
+                leverage += np.einsum("ij,ij->i", sorter @ spread.reshape(-1, c.shape[2]), values)
+        return leverage
+
+
+def _from_left(block: Floats, cells: Floats) -> Floats:
+    if block.size == 1:
+        return cells * block
+    return (block @ cells.reshape(len(block), -1)).reshape(cells.shape)
+
+
+def _from_right(cells: Floats, block: Floats) -> Floats:
+    if block.size == 1:
+        return cells * block
+    return (cells.reshape(-1, len(block)) @ block).reshape(cells.shape)
+
+
+def _whiten(values: Floats) -> Floats:
+    """What makes a term's columns uncorrelated and of one size, so that one start suits every θ.
+
+    The model stays the same, since the term's covariance matrix is free.
+    """
+    sizes = np.sqrt(np.mean(values**2, axis=0))
+    scaling = np.diag(1 / np.where(sizes > 0, sizes, 1))
+    products = (values @ scaling).T @ (values @ scaling) / len(values)
+    if np.linalg.eigvalsh(products)[0] < 1e-11:
+        return scaling
+    return np.asarray(scaling @ np.linalg.inv(np.linalg.cholesky(products)).T)
+
+
+def _count_eliminable(terms: list[RandomTerm]) -> int:
+    """A group's effects, if no row has two of its levels: its part of H is then block diagonal."""
+    return sum(len(t.names) * len(t.levels) for t in terms if len(t.entries) == 1)
+
+
+def _by_row(columns: Codes, values: Floats, size: int) -> sparse.csr_array:
+    starts = np.arange(len(columns) + 1, dtype=np.int32) * columns.shape[1]
+    parts = (values.ravel(), columns.ravel().astype(np.int32), starts)
+    return sparse.csr_array(parts, shape=(len(columns), size))
+
+
+def _too_many(count: int) -> UserError:
+    return UserError(
+        f"{count:,} crossed random effects are too many to fit. "
+        "Use fewer slopes or grouping factors, or a subset."
+    )

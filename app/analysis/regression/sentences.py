@@ -2,36 +2,47 @@
 
 from collections.abc import Iterable
 
-from wordlikeness.analysis.regression.contrasts import code_predictor
+from wordlikeness.analysis.regression.expressions import Expression, list_columns, write
 from wordlikeness.analysis.regression.matrices import Column
 from wordlikeness.analysis.regression.model import Model
 
-OUTCOMES = {
-    "linear": "the rating",
-    "logistic": "the log odds of a yes or a right answer",
-    "ordinal": "the log odds of a higher rating",
-    "paired": "the log odds of being chosen",
-    "split": "the log odds of being chosen",
-}
 NO_PLAIN_READING = (
     "It cannot be read alone, because the formula lacks a simpler term or a term has no estimate."
 )
 
 
+def name_outcome(model: Model) -> str:
+    """What the coefficients are changes in."""
+    method, name = model.spec.method, write(model.response)
+    if method == "linear":
+        return "the rating" if name == "rating" else name
+    if method == "ordinal":
+        return f"the log odds of a higher {name}"
+    if method != "logistic":
+        return "the log odds of being chosen"
+    if name == "correct":
+        return "the log odds of a right answer"
+    return f"the log odds that {name} is {(*model.outcome.points, '1')[0]}"
+
+
+def describe_p(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -> str:
     """The sentence for the intercept or a threshold."""
-    method, columns = model.spec.method, model.fixed[0]
+    method, columns = model.spec.method, model.fixed.columns
     if method == "paired":
         subject = "Side bias: between equally good items, the log odds of choosing the left one are"
         return f"{subject} {estimate:.3g} ({evidence})."
     if not _is_readable(model, set()):
         return f"The coefficient of {name} is {estimate:.3g} ({evidence}). {NO_PLAIN_READING}"
-    subject = {
-        "linear": "mean rating is",
-        "ordinal": f"log odds of a rating of {name.split('|')[0]} or less are",
-        "logistic": "log odds of a yes or a right answer are",
-        "split": "log odds of being chosen are",
-    }[method]
+    response = write(model.response)
+    subject = f"{name_outcome(model).removeprefix('the ')} are"
+    if method == "linear":
+        subject = f"mean {response} is"
+    elif method == "ordinal":
+        subject = f"log odds of a {response} of {name.split('|')[0]} or less are"
     # A factor that only gives each of its levels a slope plays no part where that predictor is 0.
     changing = [n for c in columns for n, p in zip(c.term, c.parts, strict=True) if p.is_change]
     return f"The {subject} {estimate:.3g}{_clause(_zero_points(model, changing))} ({evidence})."
@@ -39,12 +50,19 @@ def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -
 
 def describe_effect(model: Model, column: Column, estimate: float, evidence: str) -> str:
     """The sentence for a predictor's coefficient, with the conditions under which it holds."""
-    outcome = OUTCOMES[model.spec.method]
+    outcome = name_outcome(model)
     changes = [part.meaning for part in column.parts if part.is_change]
     changing = {name for name, p in zip(column.term, column.parts, strict=True) if p.is_change}
+    if not changes and len(column.term) == len(model.predictors) and not model.formula.intercept:
+        where = _clause([part.meaning for part in column.parts])
+        if model.spec.method != "paired" and len(model.formula.terms) == 1:
+            return f"The mean of {outcome} is {estimate:.3g}{where} ({evidence})."
     if not changes or not _is_readable(model, changing):
         subject = f"The coefficient of {column.name} in {outcome}"
         return f"{subject} is {estimate:.3g} ({evidence}). {NO_PLAIN_READING}"
+    if _shares_a_column(model, changing):
+        subject = f"The coefficient of {column.name} in {outcome}"
+        return f"{subject} is {estimate:.3g} ({evidence}). It is one part of a curve."
     *earlier, last = changes
     size = f"{abs(estimate):.3g}"
     if not earlier:
@@ -56,30 +74,36 @@ def describe_effect(model: Model, column: Column, estimate: float, evidence: str
         claim += " higher" if estimate > 0 else " lower"
     own = set(column.term)
     partners = [
-        n for c in model.fixed[0] if changing <= set(c.term) for n in c.term if n not in own
+        n for c in model.fixed.columns if changing <= set(c.term) for n in c.term if n not in own
     ]
     conditions = [part.meaning for part in column.parts if not part.is_change]
     conditions += _zero_points(model, partners)
-    if others := [n for c in model.fixed[0] for n in c.term if n not in {*own, *partners}]:
+    held = [n for c in model.fixed.columns for n in c.term if n not in {*own, *partners}]
+    if others := [model.predictors[variable].name for variable in held]:
         conditions.append(f"at the same {' and '.join(dict.fromkeys(others))}")
     return f"{claim}{_clause(conditions)} ({evidence})."
 
 
-def _is_readable(model: Model, changing: set[str]) -> bool:
+def _is_readable(model: Model, changing: set[Expression]) -> bool:
     """Whether the effect of changing these predictors has a coefficient all to itself."""
-    estimated = {column.name for column in model.fixed[0]}
+    estimated = {column.name for column in model.fixed.columns}
     return all(
         column.name in estimated and any(part.is_change for part in column.parts)
         for column in model.all_columns
-        if changing <= set(column.term) and not model.cancels(column)
+        if column.term and changing <= set(column.term) and not model.cancels(column)
     )
 
 
-def _zero_points(model: Model, names: Iterable[str]) -> list[str]:
-    return [
-        code_predictor(model.predictors[name], model.rows, model.spec).at_zero
-        for name in dict.fromkeys(names)
-    ]
+def _shares_a_column(model: Model, changing: set[Expression]) -> bool:
+    """Whether these variables cannot move alone, as with x beside I(x^2)."""
+    others = list_columns(*(set(model.predictors) - changing))
+    return any(len(model.code(v).parts) > 1 and not model.code(v).legend for v in changing) or any(
+        name in others for name in list_columns(*changing)
+    )
+
+
+def _zero_points(model: Model, variables: Iterable[Expression]) -> list[str]:
+    return [model.code(variable).at_zero for variable in dict.fromkeys(variables)]
 
 
 def _clause(conditions: list[str]) -> str:

@@ -1,10 +1,15 @@
 """What to fit, and what comes back. Both survive a trip through JSON."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from wordlikeness.analysis.regression.expressions import parse_expression
+from wordlikeness.analysis.regression.formula import Formula, parse, parse_model
+
 Method = Literal["linear", "logistic", "ordinal", "paired", "split"]
+Contrasts = Literal["treatment", "sum", "successive"]
 Problem = Literal[
     "no_data", "too_little_data", "constant", "separation", "not_converged", "not_round_robin"
 ]
@@ -22,30 +27,50 @@ class Slope(Record):
 
 
 class Specification(Record):
+    """A whole `formula`, or else the parts from which one is made once the data are known."""
+
     method: Method
-    fixed: str
-    response: str = ""  # a column; by default the task's answer
+    formula: str = ""
+    fixed: str = ""
+    response: str = ""  # a column or a function of one; by default the task's answer
     random: tuple[str, ...] | None = None  # None: the intercepts and slopes that the design needs
     slopes: tuple[Slope, ...] = ()
     safeguards: bool = False  # see `is_safeguarded`
-    factors: dict[str, tuple[str, ...]] = {}  # unordered: any levels given, baseline first
-    levels: dict[str, tuple[str, ...]] = {}  # ordered factors, lowest level first
+    factors: dict[str, tuple[str, ...]] = {}  # each against the first; any levels given, in order
+    sums: dict[str, tuple[str, ...]] = {}  # each against the mean
+    levels: dict[str, tuple[str, ...]] = {}  # each against the one before
     subset: dict[str, tuple[str, ...]] = {}  # the values kept; in pairs both items must match
+    control: str = ""  # a predictor, if the question is whether the others matter beyond it
     title: str = ""
+
+    @property
+    def is_offered(self) -> bool:
+        """Whether the random effects are left to the design."""
+        return self.random is None and not self.formula
 
     @property
     def is_safeguarded(self) -> bool:
         """Whether slopes are centred, a blank is a group, and logits are tested by t."""
-        return self.safeguards or self.random is None
+        return self.safeguards or self.is_offered
+
+    def parse(self) -> Formula:
+        """As much of the formula as is written."""
+        if self.formula:
+            return parse_model(self.formula)
+        response = parse_expression(self.response) if self.response else None
+        return replace(parse(self.fixed), response=response)
 
     def levels_of(self, name: str) -> tuple[str, ...] | None:
         """The levels given for a column. None if it is not declared to be a factor."""
-        return self.levels.get(name, self.factors.get(name))
+        return (self.factors | self.sums | self.levels).get(name)
+
+    def contrasts_of(self, name: str) -> Contrasts:
+        if self.levels.get(name):
+            return "successive"
+        return "sum" if name in self.sums else "treatment"
 
 
-class Coefficient(Record):
-    term: str
-    kind: Literal["intercept", "threshold", "effect"]
+class Estimate(Record):
     estimate: float
     se: float
     statistic: float  # t where there is a df, else z
@@ -53,7 +78,53 @@ class Coefficient(Record):
     df: float | None
     low: float  # the 95% interval
     high: float
+
+
+class Coefficient(Estimate):
+    term: str
+    kind: Literal["intercept", "threshold", "effect"]
     sentence: str
+
+
+class TermTest(Record):
+    term: str
+    statistic: float  # F where there is a `df_error`, else χ²
+    df: int
+    df_error: float | None
+    p: float
+    where: str  # the values of other predictors at which it holds
+    report: str  # the figures as a paper gives them
+
+
+class Mean(Estimate):
+    levels: tuple[str, ...]  # of the table's `columns`, and then of its `by`
+
+
+class Difference(Estimate):
+    """Its p-value is corrected by Tukey's method. Its interval is not."""
+
+    contrast: str
+    by: tuple[str, ...]
+
+
+class Means(Record):
+    name: str  # such as “a | b”
+    columns: tuple[str, ...]
+    by: tuple[str, ...]
+    is_numeric: bool  # it follows a number through its range
+    scale: str
+    where: str
+    means: tuple[Mean, ...]
+    differences: tuple[Difference, ...]
+
+
+class Residuals(Record):
+    """Points to plot. A logit's are means of responses with about the same fitted value."""
+
+    fitted: tuple[float, ...]
+    residuals: tuple[float, ...]
+    limits: tuple[float, ...] = ()  # for a logit: 95% should lie within these
+    quantiles: tuple[tuple[float, float], ...] = ()  # for `linear`: expected, and found
 
 
 class RandomEffect(Record):
@@ -62,6 +133,26 @@ class RandomEffect(Record):
     sd: float
     at_zero: bool
     effects: dict[str, float]  # each level's conditional mode
+    correlations: dict[str, float] = {}  # with the effects before it in its term
+
+
+class Candidate(Record):
+    formula: str
+    parameters: int
+    log_likelihood: float
+    aic: float
+    bic: float
+
+
+class Comparison(Record):
+    """Two fits by maximum likelihood to the same responses, the smaller first."""
+
+    responses: int
+    fits: tuple[Candidate, Candidate]
+    chi_squared: float | None = None  # these three only if one model contains the other
+    df: int | None = None
+    p: float | None = None
+    notes: tuple[str, ...] = ()
 
 
 class Counts(Record):
@@ -85,6 +176,12 @@ class Result(Record):
     random: tuple[RandomEffect, ...] = ()
     residual_sd: float | None = None
     log_likelihood: float | None = None  # restricted, for `linear`
+    dropped: tuple[str, ...] = ()  # the offered random terms that showed no variation
+    tests: tuple[TermTest, ...] = ()
+    verdicts: tuple[str, ...] = ()  # whether each term matters beyond the control
+    means: tuple[Means, ...] = ()
+    residuals: Residuals | None = None
+    comparison: Comparison | None = None
 
 
 class CannotFit(Exception):

@@ -1,5 +1,6 @@
 """Responses joined to what is known of their items and participants."""
 
+import copy
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
@@ -9,8 +10,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import Choices, Codes, Floats, Mask, coded
-from wordlikeness.analysis.regression.formula import quoted
+from wordlikeness.analysis.coding import Choices, Codes, Floats, Mask, Ratings, coded
+from wordlikeness.analysis.regression.expressions import quoted
 from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.models.errors import UserError
 
@@ -36,6 +37,8 @@ class Variable:
     missing: frozenset[str] = frozenset({""})
     order: tuple[str, ...] = ()
     respelled: dict[str, str] = field(default_factory=dict)  # cells that `order` spells otherwise
+    declared: bool = False  # it was said to be a factor
+    powers: Floats | None = None  # the columns of a polynomial
 
     def known(self) -> Mask:
         """The trials that have a value."""
@@ -80,12 +83,15 @@ class Trials:
         self.rated = has_single_items(responses)
         if self.rated:
             answered = responses
-            self.sides = [coded(responses.assign(rating=0.0), items).item]  # type: ignore[union-attr]
+            ratings = coded(responses.assign(rating=0.0), items)
+            assert isinstance(ratings, Ratings)
+            self.sides = [ratings.item]
         else:
             answered = responses[responses["left"] != responses["right"]]
             choices = coded(answered, items)
             assert isinstance(choices, Choices)
             self.left_won, self.sides = choices.left_won, [choices.left, choices.right]
+        self.sampled: tuple[str, ...] = ("participant", "item")
         self.responses, self.size = answered, len(answered)
         self.unanswered = len(responses) - len(answered)
         self.person, names = pd.factorize(answered["participant"], sort=True)
@@ -103,6 +109,17 @@ class Trials:
             self._columns[name] = ("participant", people[name])
         for name in answered.columns.difference([*self._columns, *ANSWER_COLUMNS], sort=False):
             self._columns[name] = self._place(answered[name], len(items))
+
+    def without_sides(self) -> "Trials":
+        """Pairs as single trials, for a response such as the time taken."""
+        single = copy.copy(self)
+        single.rated, single.sides = True, self.sides[:1]
+        single.sampled = ("participant", "left", "right")
+        single._columns = {name: own for name, own in self._columns.items() if own[0] != "item"}
+        return single
+
+    def has_column(self, name: str) -> bool:
+        return name in self._columns or name in self.responses
 
     def _place(self, column: pd.Series, item_count: int) -> tuple[Unit, pd.Series]:
         """A column of the responses describes items or participants if each has one value."""
@@ -141,7 +158,9 @@ class Trials:
         missing = frozenset({"", *(cell for cell in distinct if cell.lower() in marks)})
         respelled = _match_spellings(distinct - missing, order)
         cells = [respelled.get(cell, cell) for cell in cells]
-        return Variable(name, unit, cells, None, sides, missing, order, respelled)
+        return Variable(
+            name, unit, cells, None, sides, missing, order, respelled, levels is not None
+        )
 
     def group(self, name: str, keep_blank: bool) -> Variable:
         """A grouping factor. With `keep_blank`, those who lack a value are one more group."""
@@ -164,12 +183,17 @@ class Trials:
             places, values = pd.factorize(self.responses[name], use_na_sentinel=False)
             return self._tidy(name, "trial", pd.Series(values), [places] * len(self.sides))
         if name not in self._columns:
-            known = ", ".join(quoted(str(column)) for column in self._columns)
-            raise UserError(f"There is no column “{name}”. The columns are: {known}.")
+            names = dict.fromkeys([*self._columns, *self.responses])
+            known = ", ".join(quoted(str(column)) for column in names)
+            why = "" if "item" in self._columns else " A pair has no single item to describe."
+            raise UserError(f"There is no column “{name}”.{why} The columns are: {known}.")
         if name in self._ambiguous:
             raise UserError(f"Both items and participants have a column “{name}”. Rename one.")
         unit, column = self._columns[name]
-        owner = self.person if unit == "participant" else np.arange(len(self.person))
+        owner = self.person
+        if unit == "trial":  # read each value once
+            owner, values = pd.factorize(column, use_na_sentinel=False)
+            column = pd.Series(values)
         sides = self.sides if unit == "item" else [owner] * len(self.sides)
         return self._tidy(name, unit, column, sides)
 
@@ -184,6 +208,21 @@ class Trials:
         used = {cells[row] for side in sides for row in np.flatnonzero(np.bincount(side))}
         given = [cell for cell in used if cell.lower() not in MISSING_NUMBER]
         return unit, cells, sides, bool(given) and all(map(NUMBER.fullmatch, given))
+
+
+def cross_groups(groups: list[Variable]) -> Variable:
+    """A grouping factor with a level for each combination, as `a:b`."""
+    if len(groups) == 1:
+        return groups[0]
+    places = np.column_stack([np.concatenate(group.sides) for group in groups])
+    distinct, codes = np.unique(places, axis=0, return_inverse=True)
+    cells = [
+        ":".join(g.cells[place].replace(":", "\\:") for g, place in zip(groups, row, strict=True))
+        for row in distinct
+    ]
+    unit: Unit = "item" if any(group.unit == "item" for group in groups) else "trial"
+    sides = np.split(codes.ravel(), len(groups[0].sides))
+    return Variable(":".join(group.name for group in groups), unit, cells, None, sides)
 
 
 def has_single_items(responses: pd.DataFrame) -> bool:

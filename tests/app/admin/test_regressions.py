@@ -90,8 +90,8 @@ def test_codes_with_a_saved_order_are_a_factor_even_if_added_before_any_answer(
 
 
 def test_a_refused_form_keeps_what_was_typed(page):
-    form = page().follow("Add a regression").press("Next: random effects", formula="log(code)")
-    assert form.status == 400 and form.page.select_one("[name=formula]")["value"] == "log(code)"
+    form = page().follow("Add a regression").press("Next: random effects", formula="sin(code)")
+    assert form.status == 400 and form.page.select_one("[name=formula]")["value"] == "sin(code)"
     form.press("Next: random effects", formula="code")
     form.press("Fit", title="Mine", slope=[], **{"order-0": "1\n2"})
     assert form.status == 400 and "leaves out the level “3”" in form.text

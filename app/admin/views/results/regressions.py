@@ -7,7 +7,7 @@ from wordlikeness.admin.forms.regression import PredictorsForm, RandomEffectsFor
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import next_url, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT, judgements_for, predictions_for, table_download
-from wordlikeness.analysis.regression.regress import coefficient_table
+from wordlikeness.analysis.regression.tables import coefficient_table
 from wordlikeness.db.tables import Study
 from wordlikeness.results.regressions import (
     Fit,

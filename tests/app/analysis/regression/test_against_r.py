@@ -25,7 +25,7 @@ def assert_matches(result, expected):
         assert ours.df == pytest.approx(theirs.get("df"), abs=0.1)
         assert ours.p == pytest.approx(theirs["p"], rel=0.02, abs=1e-5)
     for effect in result.random:
-        assert effect.sd == pytest.approx(expected["sd"][effect.group], abs=0.01)
+        assert effect.sd == pytest.approx(expected["sd"][effect.group.replace(":", "_")], abs=0.01)
 
 
 @pytest.mark.parametrize("predictor", ["attestedness", "sonority"])

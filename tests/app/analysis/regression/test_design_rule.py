@@ -9,6 +9,7 @@ from tests.app.analysis.regression.reference import DATA, paper_items, read
 from wordlikeness.analysis.regression.defaults import paper_questions
 from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.model import Model
+from wordlikeness.analysis.regression.offer import derive_structure
 from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.analysis.regression.trials import Trials
 
@@ -27,7 +28,7 @@ def study(make, method="linear", **columns):
 
 def derived(make, fixed, method="linear", people=PEOPLE, **columns):
     trials = Trials(*study(make, method, **columns), people)
-    found = Model(trials, Specification(method=method, fixed=fixed)).derived
+    found = derive_structure(Model(trials, Specification(method=method, fixed=fixed)))
     return found.intercepts[2:], {f"{':'.join(term)}|{group}" for group, term in found.slopes}
 
 

@@ -48,8 +48,8 @@ def test_hopeless_data_get_words_and_no_numbers(responses, method, status):
 
 
 def test_failure_to_converge_is_said(monkeypatch):
-    monkeypatch.setattr("wordlikeness.analysis.regression.engine.MAX_ITERATIONS", 1)
-    monkeypatch.setattr("wordlikeness.analysis.regression.engine.START", 30.0)
+    monkeypatch.setattr("wordlikeness.analysis.regression.optimiser.MAX_ITERATIONS", 1)
+    monkeypatch.setattr("wordlikeness.analysis.regression.engine.START_FIRST", 30.0)
     assert fit(RATINGS, "linear").status == "not_converged"
 
 
@@ -157,19 +157,22 @@ def test_columns_of_the_responses_are_predictors():
 def test_block_elimination_equals_dense_algebra(levels):
     rng, n = np.random.default_rng(0), 500
     person, left, right = rng.integers(levels, size=(3, n))
-    names, ones = [str(k) for k in range(levels)], np.ones(n)
+    names, (a, b, c, d) = [str(k) for k in range(levels)], rng.normal(size=(4, n, 2))
     structure = Structure(
         [
-            RandomTerm("item", "1", names, [(left, ones), (right, -ones)]),
-            RandomTerm("participant", "1", names, [(person, ones)]),
-            RandomTerm("participant", "x", names, [(person, rng.normal(size=n))]),
+            RandomTerm("item", ["a", "b"], names, [(left, a), (right, b)]),
+            RandomTerm("participant", ["a", "b"], names, [(person, c)]),
+            RandomTerm("participant", ["c"], names, [(person, d[:, :1])]),
         ]
     )
-    theta, weights = np.array([0.5, -1.2, 0.8]), rng.random(n)
-    factor = Factor(structure, theta, structure.products.T @ weights)
-    z = structure.z.toarray() * theta[structure.term]
+    theta, weights = rng.normal(size=7), rng.random(n)
+    cells = structure.add_up(weights)
+    factor = Factor(structure, theta, cells)
+    z = structure.z @ structure.load(theta, np.eye(structure.size))
     h = z.T * weights @ z + np.eye(structure.size)
     assert factor.log_det == pytest.approx(np.linalg.slogdet(h)[1])
     assert factor.solve(h[0]) == pytest.approx(np.eye(len(h))[0], abs=1e-9)
     leverage = (z @ np.linalg.inv(h) * z).sum(axis=1)
-    assert factor.leverage(factor.inverse_cells()) == pytest.approx(leverage)
+    assert factor.leverage(factor.invert()) == pytest.approx(leverage)
+    rises = [Factor(structure, theta + d, cells).log_det - factor.log_det for d in np.eye(7) / 1e7]
+    assert factor.log_det_gradient(factor.invert()) / 1e7 == pytest.approx(rises, rel=1e-3)

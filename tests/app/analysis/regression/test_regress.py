@@ -2,7 +2,7 @@ import pytest
 
 from tests.app.analysis.regression.reference import simulated
 from wordlikeness.analysis.regression.fitting import fit_regression
-from wordlikeness.analysis.regression.regress import as_keywords, regress
+from wordlikeness.analysis.regression.regress import regress
 from wordlikeness.analysis.regression.specification import Slope, Specification
 
 RATINGS, _, ITEMS, PEOPLE = simulated()
@@ -22,7 +22,9 @@ SPEC = Specification(
 @pytest.mark.parametrize(
     "keywords",
     [
-        as_keywords(SPEC),
+        {"fixed": "code + kind", "method": "ordinal", "random": ["participant"], "safeguards": True}
+        | {"slope": [("participant", "kind")], "factor": {"code": ()}}
+        | {"order": SPEC.levels, "only": SPEC.subset},
         {"fixed": "code + kind", "method": "ordinal", "random": "participant", "safeguards": True}
         | {"slope": {"participant": "kind"}, "factor": "code", "only": {"first language": "yes"}}
         | {"order": {"kind": ["none", "b", "ä"]}},
