@@ -19,14 +19,17 @@ __all__ = [
     "__version__",
     "audit",
     "compare",
+    "conditions",
     "construct",
     "create_app",
     "languages",
     "learn",
+    "plot_conditions",
     "plot_models",
     "plot_scores",
     "predict",
     "regress",
+    "save_table",
     "scores",
     "study",
     "transcribe",
@@ -38,14 +41,17 @@ _MODULES = {
     "Study": "api.studies",
     "audit": "api.stimuli",
     "compare": "api.comparison",
+    "conditions": "api.conditions",
     "construct": "api.stimuli",
     "create_app": "application",
     "languages": "api.languages",
     "learn": "api.learning",
+    "plot_conditions": "api.conditions",
     "plot_models": "api.figures",
     "plot_scores": "api.figures",
     "predict": "api.prediction",
     "regress": "api.regression",
+    "save_table": "api.conditions",
     "scores": "api.responses",
     "study": "api.studies",
     "transcribe": "api.languages",
@@ -53,6 +59,7 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from wordlikeness.api.comparison import compare
+    from wordlikeness.api.conditions import conditions, plot_conditions, save_table
     from wordlikeness.api.figures import Figure, plot_models, plot_scores
     from wordlikeness.api.languages import languages, transcribe
     from wordlikeness.api.learning import learn

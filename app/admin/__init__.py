@@ -33,7 +33,13 @@ from wordlikeness.admin.views.recruit import (
     prolific,
     recruiters,
 )
-from wordlikeness.admin.views.results import figures, regressions, scores, uploaded_people
+from wordlikeness.admin.views.results import (
+    conditions,
+    figures,
+    regressions,
+    scores,
+    uploaded_people,
+)
 from wordlikeness.admin.views.studies import imports, new, overview
 from wordlikeness.admin.views.tools import calculator, lexicons, workshop
 from wordlikeness.db.stored_studies import definition_of, studies_of
@@ -46,7 +52,7 @@ from wordlikeness.web.database import db
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts),
     *(progress, participants, recruiters, pilots, scores, regressions, figures),
-    *(prolific, uploaded_people, private_columns, backups, launch, in_person),
+    *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000

@@ -61,6 +61,7 @@ SECTIONS = {
     ),
     "Results": (
         Page("Scores", "admin.scores.index"),
+        Page("Conditions", "admin.conditions.index", WITH_RESPONSES),
         Page("Regressions", "admin.regressions.index", WITH_RESPONSES),
         Page("Figures", "admin.figures.index"),
         Page("Participants", "admin.uploaded_people.index", ("responses",)),

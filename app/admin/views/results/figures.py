@@ -3,9 +3,15 @@
 from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import download
-from wordlikeness.admin.results import chosen_models, grouping, judgements_for, predictions_for
-from wordlikeness.analysis.plots.charts import MEDIA_TYPES, Figure, Format, render
+from wordlikeness.admin.results import (
+    IMAGE_FORMAT,
+    chosen_models,
+    figure_reply,
+    grouping,
+    judgements_for,
+    predictions_for,
+)
+from wordlikeness.analysis.plots.charts import Figure, Format
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
 from wordlikeness.design.study_file import BUNDLED
@@ -39,14 +45,9 @@ def index(study: Study) -> ResponseReturnValue:
     )
 
 
-@pages.get(f"/<any({NAMES}):name>.<any(svg, pdf, png):image_format>")
+@pages.get(f"/<any({NAMES}):name>.{IMAGE_FORMAT}")
 def image(study: Study, name: str, image_format: Format) -> ResponseReturnValue:
-    figure = _draw_figure(study, name)
-    db().rollback()  # rendering can take seconds, and needs no connection
-    content = render(figure, image_format)
-    if "download" in request.args:
-        return download(f"{name}.{image_format}", content, MEDIA_TYPES[image_format])
-    return content, {"Content-Type": MEDIA_TYPES[image_format]}
+    return figure_reply(name, _draw_figure(study, name), image_format)
 
 
 def _draw_figure(study: Study, name: str) -> Figure:

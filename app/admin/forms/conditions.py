@@ -1,0 +1,28 @@
+"""Choosing the conditions to plot. It is sent in the address, so that a plot has a link."""
+
+from flask import request
+from wtforms import SelectField
+
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.results.conditions import list_condition_columns, outcomes_of
+from wordlikeness.results.judgements import Judgements
+
+
+class ConditionsForm(Form):
+    by = SelectField("Along the axis")
+    colour = SelectField("In colour")
+    panel = SelectField("In panels")
+    outcome = SelectField("Show")
+
+    def __init__(self, judgements: Judgements) -> None:
+        super().__init__(formdata=request.args)
+        columns = [(name, name) for name in list_condition_columns(judgements)]
+        self.by.choices = columns
+        self.colour.choices = self.panel.choices = [("", "nothing"), *columns]
+        self.outcome.choices = [(each.key, each.label) for each in outcomes_of(judgements)]
+        for field in self:
+            field.data = field.data or next((value for value, _ in field.choices), "")
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.by.data, self.colour.data, self.panel.data])))

@@ -1,0 +1,43 @@
+import pytest
+
+import wordlikeness as wl
+from tests.actors import rows_of
+from tests.needs import ROOT, on_sqlite
+
+PAGE = "/admin/studies/trial/conditions"
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/data/studies").glob("*.toml")), ids=lambda p: p.stem
+)
+def test_every_block_has_its_plot_table_and_sentence(path, researcher, command, settings):
+    command("study", "create", "trial", "--from", path)
+    researcher.get(f"{PAGE}?block=")
+    assert researcher.status < 500
+    command("study", "simulate", "trial")
+    study = wl.study("trial", data=settings.data_folder)
+    for block in study.responses()["block"].unique():
+        page = researcher.get(f"{PAGE}?block={block}").press("Show these").page
+        by = page.select_one("#by [selected]")["value"]
+        table = wl.conditions(study, by=by, block=block)
+        assert page.blockquote.text.removeprefix("In simulated data: ") in table.attrs["notes"]
+        rows = rows_of(researcher.follow("CSV").response.text)
+        assert [float(row["mean"]) for row in rows] == table["mean"].tolist()
+        assert "Simulated data" in researcher.get(page.select_one(".plot img")["src"]).response.text
+
+
+@on_sqlite
+def test_groups_and_attributes_cross_as_in_the_responses(researcher, command, settings, tmp_path):
+    command(
+        "study", "create", "trial", "--from", ROOT / "tests/data/studies/artificial-grammar.toml"
+    )
+    command("study", "simulate", "trial")
+    study = wl.study("trial", data=settings.data_folder)
+    answers = study.responses().merge(study.items())
+    shares = (answers["chosen"] == "yes").groupby([answers["voicing"], answers["group"]]).mean()
+    researcher.get(PAGE).press("Show these", by="voicing", colour="group").follow("CSV")
+    assert [float(row["mean"]) for row in rows_of(researcher.response.text)] == shares.tolist()
+    assert researcher.get(f"{PAGE}?by=nothing").status == 400 and "no column" in researcher.text
+    wl.save_table(wl.conditions(study, by="group"), tmp_path / "means.TEX")
+    assert "Simulated data" in (tmp_path / "means.TEX").read_text()
