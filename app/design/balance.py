@@ -35,18 +35,22 @@ def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]
             about = _about_block(definition, block, group, main, holders)
             part = name_part(definition, block, group)
             sentences += [part + " ".join(about)] if part else about
-    longest = max(lists, key=len)
-    seconds = [_estimate_seconds(definition, trial) for trial in longest]
+    seconds = _estimate_seconds(definition, lists)
     sentences.append(
-        f"A list takes about {ceil((SECONDS_TO_BEGIN + sum(seconds)) / 60)} minutes, assuming "
+        f"A list takes about {estimate_minutes(definition, lists)} minutes, assuming "
         f"{_counted(seconds, 'second')} a trial and {SECONDS_TO_BEGIN // 60} minutes to begin."
     )
     return sentences
 
 
-def _estimate_seconds(definition: StudyDefinition, trial: Trial) -> int:
-    recordings = present_trial(definition, trial).recordings
-    return SECONDS_PER_TRIAL + SECONDS_PER_RECORDING * len(recordings)
+def estimate_minutes(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> int:
+    """How long the longest list takes."""
+    return ceil((SECONDS_TO_BEGIN + sum(_estimate_seconds(definition, lists))) / 60)
+
+
+def _estimate_seconds(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> list[int]:
+    shown = (present_trial(definition, trial) for trial in max(lists, key=len))
+    return [SECONDS_PER_TRIAL + SECONDS_PER_RECORDING * len(trial.recordings) for trial in shown]
 
 
 def _about_groups(
