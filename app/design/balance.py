@@ -16,7 +16,10 @@ SECONDS_PER_TRIAL = 4
 SECONDS_PER_RECORDING = 2
 
 
-def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> list[str]:
+def balance_report(
+    definition: StudyDefinition, lists: Sequence[Sequence[Trial]], only_block: Block | None = None
+) -> list[str]:
+    """About the whole study, and then about each block in each group."""
     people = definition.participants or len(lists)
     holders = Counter(slot_lists(definition, len(lists), people))
     lengths = [sum(trial.kind == "main" for trial in trials) for trials in lists]
@@ -25,7 +28,7 @@ def balance_report(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]
         _spread_of_people(people, len(lists)),
         *_about_groups(definition, lists, holders),
     ]
-    for block in definition.blocks:
+    for block in [only_block] if only_block else definition.blocks:
         for group in definition.groups_of(block):
             main = {
                 number: [t.stimuli for t in trials if (t.kind, t.block) == ("main", block.name)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from wordlikeness.design.blocks import Block
 from wordlikeness.design.frames import can_fill, fill, names_in
+from wordlikeness.design.mistakes import Mistake, mistake_in
 from wordlikeness.design.parts import ITEM_COLUMNS, Item, find_repeats, nfc, quote_names
 
 if TYPE_CHECKING:  # the definition checks itself with this module
@@ -14,7 +15,7 @@ if TYPE_CHECKING:  # the definition checks itself with this module
 MOST_PROBLEMS = 5
 
 
-def find_block_problems(definition: "StudyDefinition", block: Block) -> list[str]:
+def find_block_problems(definition: "StudyDefinition", block: Block) -> list[Mistake]:
     problems = list(_unknown_names(definition, block))
     for group in definition.groups_of(block):
         if not problems:
@@ -22,21 +23,37 @@ def find_block_problems(definition: "StudyDefinition", block: Block) -> list[str
     return problems
 
 
-def _unknown_names(definition: "StudyDefinition", block: Block) -> Iterator[str]:
+def _unknown_names(definition: "StudyDefinition", block: Block) -> Iterator[Mistake]:
     if unknown := [group for group in block.groups if group not in definition.groups]:
-        yield f"{quote_names(unknown)} is not among the study's groups"
+        yield mistake_in("groups", f"{quote_names(unknown)} is not among the study's groups")
     columns = [*ITEM_COLUMNS, *definition.attribute_names]
     if unknown := [column for column in block.only if column not in columns]:
-        yield f"“only” names {quote_names(unknown)}, but the items have no such column"
+        text = f"“only” names {quote_names(unknown)}, but the items have no such column"
+        yield mistake_in("only", text)
     known = ["item", *(["group"] if definition.groups else []), *definition.attribute_names]
     filters = [value for values in block.only.values() for value in values]
     for name in names_in([*block.shown_frames, *block.media_frames, block.correct or "", *filters]):
         if name not in known and name not in columns:
             usable = ", ".join(f"{{{each}}}" for each in dict.fromkeys(known))
-            yield f"{{{name}}} is not known (these are: {usable})"
+            text = f"{{{name}}} is not known (these are: {usable})"
+            yield mistake_in(_find_key_with(block, name), text)
 
 
-def _problems_in_group(definition: "StudyDefinition", block: Block, group: str) -> Iterator[str]:
+def _find_key_with(block: Block, name: str) -> str:
+    """The first of the block's keys in which `{name}` stands."""
+    frames = {
+        "prompt": [block.prompt or ""],
+        "task": list(block.task.option_frames.values()),
+        "correct": [block.correct or ""],
+        "recordings": list(block.recordings),
+        "picture": [block.picture or ""],
+    }
+    return next((key for key in frames if name in names_in(frames[key])), "only")
+
+
+def _problems_in_group(
+    definition: "StudyDefinition", block: Block, group: str
+) -> Iterator[Mistake]:
     items = definition.items_in(block, group)
     if len(items) < len(block.task.stimulus_columns):
         wanted = " and ".join(
@@ -44,12 +61,13 @@ def _problems_in_group(definition: "StudyDefinition", block: Block, group: str) 
             for column, values in block.only.items()
         )
         whose = f" for the group “{group}”" if group else ""
-        yield f"“only” leaves {'just one' if items else 'no'} item{whose} ({wanted})"
+        left = "just one" if items else "no"
+        yield mistake_in("only", f"“only” leaves {left} item{whose} ({wanted})")
     elif block.shown_frames or block.media_frames or block.correct:
         for row, kind, stimuli in _rows(definition, block, items):
             values = definition.values_for(stimuli, group)
-            for problem in _problems_in_trial(block, kind, stimuli, values):
-                yield f"{row} ({quote_names(stimuli)}) {problem}"
+            for key, problem in _problems_in_trial(block, kind, stimuli, values):
+                yield mistake_in(key, f"{row} ({quote_names(stimuli)}) {problem}")
 
 
 def _rows(
@@ -72,7 +90,7 @@ def _rows(
 
 def _problems_in_trial(
     block: Block, kind: str, stimuli: Sequence[str], values: dict[str, str]
-) -> Iterator[str]:
+) -> Iterator[tuple[str, str]]:
     task = block.task
     frames = [*task.option_frames.values(), *block.media_frames]
     if block.prompt and kind != "check":
@@ -81,11 +99,12 @@ def _problems_in_trial(
         frames.append(block.correct)
     if empty := [name for name in names_in(frames) if not values.get(name, "").strip()]:
         shared = " that both items share" if stimuli[1:] else ""
-        yield f"has no value for {{{empty[0]}}}{shared}"
+        yield _find_key_with(block, empty[0]), f"has no value for {{{empty[0]}}}{shared}"
         return
     if same := find_repeats(nfc(fill(frame, values)) for frame in task.option_frames.values()):
-        yield f"would have the option {quote_names(same)} twice"
+        yield "task", f"would have the option {quote_names(same)} twice"
     if block.correct and kind in ("main", "practice") and can_fill(block.correct, values):
         key = fill(block.correct, values)
         if task.read_key(key, stimuli) is None:
-            yield f"has the key “{key}”, which is not a possible answer ({task.describe_answers()})"
+            possible = task.describe_answers()
+            yield "correct", f"has the key “{key}”, which is not a possible answer ({possible})"

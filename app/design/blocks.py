@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from wordlikeness.design.frames import fill, names_in
+from wordlikeness.design.mistakes import DefinitionError, Mistake, mistake_in
 from wordlikeness.design.parts import (
     MAX_LIST_TRIALS,
     MAX_PARTICIPANTS,
@@ -203,33 +204,36 @@ class Block(Part):
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
-        if problems := list(self._disagreements()):
-            raise ValueError("; ".join(problems))
+        if mistakes := list(self._disagreements()):
+            raise DefinitionError(mistakes)
         return self
 
-    def _disagreements(self) -> Iterable[str]:
+    def _disagreements(self) -> Iterable[Mistake]:
         task, size = self.task, len(self.task.stimulus_columns)
         if self.design.kind not in task.designs:
-            yield f"the design “{self.design.kind}” is not one for the task “{task.name}”"
+            text = f"the design “{self.design.kind}” is not one for the task “{task.name}”"
+            yield mistake_in("design", text)
         if wrong := [" / ".join(trial) for trial in self.extra_trials if len(trial) != size]:
             needed = "two stimuli" if size == 2 else "one stimulus"
-            yield (
+            yield mistake_in(
+                "task",
                 f"practice trials, fillers and checks need {needed} each, "
-                f"unlike {quote_names(wrong)}"
+                f"unlike {quote_names(wrong)}",
             )
-        for row, check in enumerate(self.checks, 1):
+        for row, check in enumerate(self.checks):
             if wrong := [key for key in check.accept if not task.read_key(key, check.stimuli)]:
-                possible = task.describe_answers()
-                yield f"check {row}: {quote_names(wrong)} is not a possible answer ({possible})"
+                text = f"{quote_names(wrong)} is not a possible answer ({task.describe_answers()})"
+                yield Mistake(("checks", row, "accept"), f"check {row + 1}: {text}")
         if not task.column and (self.correct or self.checks or self.timing.deadline_ms):
-            yield f"the task “{task.name}” takes no answer, so it has no key, checks or deadline"
+            text = f"the task “{task.name}” takes no answer, so it has no key, checks or deadline"
+            yield mistake_in("task", text)
         if self.feedback and not self.correct:
-            yield "feedback needs a right answer (“correct”)"
+            yield mistake_in("feedback", "feedback needs a right answer (“correct”)")
         autoplay = self.audio and self.audio.autoplay
         if self.layout == "page" and (self.feedback or self.timing != Timing() or autoplay):
-            yield "timing, feedback and autoplay need the layout “trial”"
+            yield mistake_in("layout", "timing, feedback and autoplay need the layout “trial”")
         if (self.recordings or task.plays_options) and not self.audio:
-            yield "it plays recordings, so it needs “audio”"
+            yield mistake_in("audio", "it plays recordings, so it needs “audio”")
 
 
 def _comparable(cell: str) -> str:

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from wordlikeness.design.block_checks import find_block_problems
 from wordlikeness.design.blocks import MAIN, Audio, Block, Check, listed
+from wordlikeness.design.mistakes import DefinitionError, Mistake, mistake_in
 from wordlikeness.design.parts import (
     ITEM_COLUMNS,
     MAX_ITEMS,
@@ -194,29 +195,34 @@ class StudyDefinition(Part):
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if problems := [*self._name_clashes(), *self._block_problems(), *self._rule_problems()]:
-            raise ValueError("; ".join(problems))
+            raise DefinitionError(problems)
         return self
 
-    def _name_clashes(self) -> Iterable[str]:
-        for what, names in [
-            ("item", [nfc(item.name) for item in self.items]),
-            ("block", [block.name for block in self.blocks]),
-            ("group", list(self.groups)),
-            ("background question", [question.name for question in self.background]),
-            ("recruiter", [recruiter.name for recruiter in self.recruiters]),
-            ("ID parameter", [recruiter.parameter for recruiter in self.recruiters]),
+    def _name_clashes(self) -> Iterable[Mistake]:
+        for key, what, names in [
+            ("items", "item", [nfc(item.name) for item in self.items]),
+            ("blocks", "block", [block.name for block in self.blocks]),
+            ("groups", "group", list(self.groups)),
+            ("background", "background question", [q.name for q in self.background]),
+            ("recruiters", "recruiter", [recruiter.name for recruiter in self.recruiters]),
+            ("recruiters", "ID parameter", [recruiter.parameter for recruiter in self.recruiters]),
         ]:
             if twice := find_repeats(names):
-                yield f"each {what} needs a name of its own, but {quote_names(twice)} is repeated"
+                text = f"each {what} needs a name of its own, but {quote_names(twice)} is repeated"
+                yield mistake_in(key, text)
         if taken := [name for name in self.attribute_names if name in ITEM_COLUMNS]:
-            yield f"an attribute cannot be called {quote_names(taken)}"
+            yield mistake_in("items", f"an attribute cannot be called {quote_names(taken)}")
 
-    def _block_problems(self) -> Iterable[str]:
-        for block in self.blocks:
+    def _block_problems(self) -> Iterable[Mistake]:
+        for number, block in enumerate(self.blocks):
             where = f"block “{block.name}”: " if self.names_blocks else ""
-            yield from (where + problem for problem in find_block_problems(self, block))
+            for place, text in find_block_problems(self, block):
+                yield Mistake(("blocks", number, *place), where + text)
         if idle := [g for g in self.groups if not any(block.is_for(g) for block in self.blocks)]:
-            yield f"the group {quote_names(idle)} gets no block"
+            yield mistake_in("groups", f"the group {quote_names(idle)} gets no block")
+        yield from (mistake_in("counterbalance", text) for text in self._order_problems())
+
+    def _order_problems(self) -> Iterable[str]:
         names = [block.name for block in self.blocks]
         moved = [name for run in self.counterbalance for name in run]
         if unknown := [name for name in (*moved, *self.rules.accuracy_blocks) if name not in names]:
@@ -228,15 +234,18 @@ class StudyDefinition(Part):
                 if tuple(names[names.index(run[0]) :][: len(run)]) != run:
                     yield f"{quote_names(run)} move together, so they must follow one another"
 
-    def _rule_problems(self) -> Iterable[str]:
+    def _rule_problems(self) -> Iterable[Mistake]:
         rules, tasks = self.rules, [block.task for block in self.analysed_blocks]
         same = rules.same_answer
         if same is not None and not any(task.read_key(same, ()) for task in tasks):
             possible = "; ".join(dict.fromkeys(task.describe_answers() for task in tasks))
-            yield f"“{same}” is not a possible answer ({possible})"
+            text = f"“{same}” is not a possible answer ({possible})"
+            yield Mistake(("rules", "same_answer"), text)
         if rules.accuracy and len(self.accuracy_blocks) < max(len(set(rules.accuracy_blocks)), 1):
-            yield "the rule on accuracy needs blocks that have a right answer (“correct”)"
+            text = "the rule on accuracy needs blocks that have a right answer (“correct”)"
+            yield Mistake(("rules", "accuracy"), text)
         if self.headphone_check and not self.audio:
-            yield "the headphone check needs a block with “audio”"
+            yield mistake_in("headphone_check", "the headphone check needs a block with “audio”")
         if not self.open_link and not self.recruiters:
-            yield "nobody could take part: allow the open link or add a recruiter"
+            text = "nobody could take part: allow the open link or add a recruiter"
+            yield mistake_in("open_link", text)

@@ -11,6 +11,7 @@ from random import Random
 
 from wordlikeness.design.blocks import Block
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.mistakes import DefinitionError, Mistake
 from wordlikeness.design.orders import count_orders, order_blocks
 from wordlikeness.design.plans import Pool, check_size, plan_trials
 from wordlikeness.design.presentation import Trial
@@ -49,15 +50,17 @@ def build_block_lists(definition: StudyDefinition, block: Block, group: str) -> 
     try:
         plan = plan_trials(pool, Random(f"lists {seed}"))
     except UserError as error:
-        raise UserError(f"{name_part(definition, block, group)}{error}") from None
+        place = ("blocks", [each.name for each in definition.blocks].index(block.name), "design")
+        text = f"{name_part(definition, block, group)}{error}"
+        raise DefinitionError([Mistake(place, text)]) from None
     random, names = Random(f"extras {seed}"), [item.name for item in pool.items]
-    place = (block.name, group)
-    practice = [Trial("practice", stimuli, None, *place) for stimuli in block.practice]
-    fillers = [Trial("filler", stimuli, None, *place) for stimuli in block.fillers]
-    checks = [Trial("check", check.stimuli, n, *place) for n, check in enumerate(block.checks)]
+    part = (block.name, group)
+    practice = [Trial("practice", stimuli, None, *part) for stimuli in block.practice]
+    fillers = [Trial("filler", stimuli, None, *part) for stimuli in block.fillers]
+    checks = [Trial("check", check.stimuli, n, *part) for n, check in enumerate(block.checks)]
     lists = []
     for planned in plan:
-        main = [Trial("main", tuple(names[n] for n in trial), None, *place) for trial in planned]
+        main = [Trial("main", tuple(names[n] for n in trial), None, *part) for trial in planned]
         lists.append(practice + _spread(checks, _spread(fillers, main, random), random))
     if block.task.shuffles_options:
         return _with_shuffled_options(lists, list(block.task.option_frames), seed)

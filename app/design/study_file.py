@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 
 from wordlikeness.design.blocks import MAIN, Block
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.mistakes import DefinitionError, Mistake
 from wordlikeness.design.parts import ITEM_COLUMNS
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
@@ -63,10 +64,14 @@ def checked_definition(fields: Mapping[str, Any]) -> StudyDefinition:
         details = error.errors()
     # A list whose entries were refused is also reported as too short, which would mislead.
     parents = {detail["loc"][:end] for detail in details for end in range(len(detail["loc"]))}
-    problems = [_problem(detail, nested) for detail in details if detail["loc"] not in parents]
+    details = [detail for detail in details if detail["loc"] not in parents]
+    problems = [_problem(detail, nested) for detail in details]
     if (more := len(problems) - MAX_PROBLEMS_SHOWN) > 0:
         problems[MAX_PROBLEMS_SHOWN:] = [f"and {more} more"]
-    raise UserError(f"The study cannot be used as it is: {'; '.join(problems)}.")
+    raise DefinitionError(
+        (mistake for detail in details for mistake in _mistakes_in(detail)),
+        f"The study cannot be used as it is: {'; '.join(problems)}.",
+    )
 
 
 def changed_definition(
@@ -134,9 +139,21 @@ def _locate(steps: tuple[int | str, ...], fields: Mapping[str, Any]) -> list[int
 def _problem(detail: ErrorDetails, fields: Mapping[str, Any]) -> str:
     path = _locate(detail["loc"], fields)
     where = " › ".join(str(step) for step in path if step != "[key]")
+    what = _describe(detail)
+    return f"{where}: {what}" if where else what
+
+
+def _mistakes_in(detail: ErrorDetails) -> list[Mistake]:
+    cause = detail.get("ctx", {}).get("error")
+    if isinstance(cause, DefinitionError):
+        return [mistake.within(*detail["loc"]) for mistake in cause.mistakes]
+    return [Mistake(detail["loc"], _describe(detail))]
+
+
+def _describe(detail: ErrorDetails) -> str:
     context = detail.get("ctx", {})
     if detail["type"] == "string_pattern_mismatch":
-        if path[0] == "language":
+        if detail["loc"][0] == "language":
             what = "must be a language code, such as en or pt-BR"
         elif "A-Za-z" in context["pattern"]:
             what = "must be a letter followed by at most 39 letters, digits or underscores"
@@ -146,7 +163,7 @@ def _problem(detail: ErrorDetails, fields: Mapping[str, Any]) -> str:
         what = _PLAIN_WORDS[detail["type"]].format_map(context)
     else:
         what = detail["msg"].replace("Input should", "must")
-    return f"{where}: {what}" if where else what
+    return what
 
 
 def read_study_file(data: bytes, name: str) -> StudyDefinition:

@@ -34,6 +34,8 @@ class Impression:
 class Task(Part):
     """A kind of answer. Its fields are its settings, and its template is `survey/tasks/NAME.html`.
 
+    The builder draws a control for each field, from its type, `title` and `description`.
+
     An answer is *posted* by a page, *stored* as `read_answer` returns it, and *exported* as
     `export_answer` returns that.
     """

@@ -23,9 +23,15 @@ class Choice(Task):
     column = "chosen"
     methods = ("logistic",)
 
-    options: dict[Label, Phrase] = Field(min_length=2, max_length=8)
-    shuffle: bool = False
-    play: bool = False
+    options: dict[Label, Phrase] = Field(
+        min_length=2,
+        max_length=8,
+        title="Options",
+        description="Two to eight, one a line. With stored = shown, as in past = {irregular}, "
+        "your data get what stands before the equals sign.",
+    )
+    shuffle: bool = Field(default=False, title="Vary the order of the options")
+    play: bool = Field(default=False, title="The options name recordings, which are played")
 
     @model_validator(mode="after")
     def _keys_can_be_stored(self) -> Self:

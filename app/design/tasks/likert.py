@@ -20,10 +20,12 @@ class Likert(Task):
     methods = ("linear", "ordinal")
     upload_label = "a rating of one item"
 
-    points: int = Field(default=6, ge=2, le=11)
-    labels: dict[int, Phrase] = Field(default={})
+    points: int = Field(default=6, ge=2, le=11, title="Points")
+    labels: dict[int, Phrase] = Field(
+        default={}, title="Label for", json_schema_extra={"one_for_each": "points"}
+    )
     # Stated apart from the page's direction, so that the side of point 1 is never a surprise.
-    lowest: Literal["left", "right"] = "left"
+    lowest: Literal["left", "right"] = Field(default="left", title="Point 1 stands on the")
 
     @model_validator(mode="after")
     def _labels_are_on_the_scale(self) -> Self:

@@ -24,8 +24,8 @@ class Magnitude(Task):
     column = "rating"
     methods = ("linear",)
 
-    reference: Stimulus
-    value: float = Field(default=100, ge=0.01, le=1_000_000)
+    reference: Stimulus = Field(title="Reference word")
+    value: float = Field(default=100, ge=0.01, le=1_000_000, title="Its number")
 
     @property
     def log_reference(self) -> float:

@@ -21,10 +21,12 @@ class Slider(Task):
     column = "rating"
     methods = ("linear",)
 
-    minimum: int = Field(default=0, ge=-10_000)
-    maximum: int = Field(default=100, le=10_000)
-    labels: dict[int, Phrase] = Field(default={}, max_length=11)
-    lowest: Literal["left", "right"] = "left"
+    minimum: int = Field(default=0, ge=-10_000, title="Lowest value")
+    maximum: int = Field(default=100, le=10_000, title="Highest value")
+    labels: dict[int, Phrase] = Field(
+        default={}, max_length=11, title="Labels", description="One a line, as in 0 = very bad."
+    )
+    lowest: Literal["left", "right"] = Field(default="left", title="The lowest value stands on the")
 
     @model_validator(mode="after")
     def _labels_are_in_the_range(self) -> Self:

@@ -23,8 +23,13 @@ class Typed(Task):
     measure = "text"
     column = "typed"
 
-    letters: tuple[Label, ...] = Field(default=(), max_length=60)  # to tap
-    max_length: int = Field(default=100, ge=1, le=1000)
+    letters: tuple[Label, ...] = Field(
+        default=(),
+        max_length=60,
+        title="Letters to tap",
+        description="Those that a keyboard may lack, with spaces between, as in ʃ ŋ ə.",
+    )
+    max_length: int = Field(default=100, ge=1, le=1000, title="Most characters")
 
     def read_answer(self, posted: str) -> str | None:
         text = nfc(" ".join(posted.split()))
