@@ -84,7 +84,7 @@ def main() -> None:
 
         row("`predict` with all models, the first time", first)
         row("the same on other items", cpu_seconds("predict", others))
-        row("`hw400:syl` alone", cpu_seconds("predict", others, "--model", "hw400:syl"))
+        row("`hw400:syl` alone, afterwards", cpu_seconds("predict", others, "--model", "hw400:syl"))
         for title, seconds in time_dashboard():
             row(title, seconds)
 

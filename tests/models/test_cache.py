@@ -46,6 +46,7 @@ def trainings(monkeypatch):
 @pytest.mark.slow
 def test_pretrained_models_give_a_fresh_trainings_numbers_whichever_are_asked_for(cache, trainings):
     requests = [["featural-trigram"], ["hw100:syl"], ["hw100:unsyl", "hw150:unsyl"]]
+    requests += [["hw.tiers:syl"], ["featural-trigram:syl"], ["featural-trigram.distant:unsyl"]]
     fresh = [predict(None, names, {}, every=2000) for names in requests]
     pretrain(language(2000), cache)
     trainings.clear()
