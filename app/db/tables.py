@@ -448,6 +448,21 @@ class Regression(Base):
     specification: Mapped[dict[str, Any]]
 
 
+class Plan(Base):
+    """What a researcher undertook to do, as registered. A later plan is a further row."""
+
+    __tablename__ = "plan"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = _part_of("study", index=True)
+    made_at: Mapped[datetime]
+    document: Mapped[str] = mapped_column(deferred=True)  # the download, which never changes
+    study_file: Mapped[str] = mapped_column(deferred=True)
+    participants: Mapped[int]
+    regressions: Mapped[list[dict[str, Any]]] = mapped_column(JSON)  # their specifications
+    begun: Mapped[int]  # how many had begun the task by then
+    begun_were_pilot: Mapped[bool] = mapped_column(default=False)  # and were later set aside
+
+
 class Job(Base):
     """Background work and its result. It runs only while a `JobRequest` wants it."""
 

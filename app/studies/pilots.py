@@ -15,6 +15,7 @@ from wordlikeness.db.tables import (
     Participant,
     PastVersion,
     Pilot,
+    Plan,
     Recording,
     ReplacedRecording,
     Response,
@@ -42,6 +43,7 @@ def set_pilot_aside(session: Session, study: Study) -> Study:
         pilot = _twin_of(session, study)
         _move_participants(session, study, pilot)
         _move_replaced_recordings(session, study, pilot)
+        session.execute(update(Plan).filter_by(study_id=study.id).values(begun_were_pilot=True))
         study.state, study.version, study.declined = "draft", 1, 0
         resize_slots(session, study, definition_of(study), list_count(session, study))
         forget_results(session, study.id)

@@ -35,6 +35,7 @@ def upgrade() -> None:
     _record_blocks()
     _record_prolific()
     _record_sona_credits()
+    _keep_plans()
 
 
 def _request_jobs() -> None:
@@ -369,6 +370,19 @@ def _record_sona_credits() -> None:
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("due_at", sa.DateTime()),
         sa.Column("problem", sa.Text(), nullable=False),
+    )
+
+
+def _keep_plans() -> None:
+    op.create_table(
+        "plan",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        _reference("study_id", "study", index=True),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        *_required(sa.Text(), "document", "study_file"),
+        *_required(sa.Integer(), "participants", "begun"),
+        sa.Column("regressions", sa.JSON(), nullable=False),
+        sa.Column("begun_were_pilot", sa.Boolean(), nullable=False),
     )
 
 
