@@ -5,14 +5,18 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
-from wordlikeness.analysis.regression.expressions import write
+from wordlikeness.analysis.regression.expressions import quoted, write
 from wordlikeness.analysis.regression.fitting import fit_regression
-from wordlikeness.analysis.regression.specification import Method, Result, Specification
+from wordlikeness.analysis.regression.likelihood_ratio import compare_fits
+from wordlikeness.analysis.regression.r_syntax import r_number
+from wordlikeness.analysis.regression.specification import Comparison, Method, Result, Specification
+from wordlikeness.analysis.regression.trials import Trials
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, Regression, Study
 from wordlikeness.jobs.queue import Progress, request_job
@@ -46,13 +50,39 @@ def list_regressions(
         return []
     method = default_method(judgements.responses)
     own = select(Regression).where(Regression.study_id == study.id).order_by(Regression.id)
-    return [
+    entries = [
         *((None, question) for question in paper_questions(judgements.items, method)),
         *(
             (row.id, Specification.model_validate(row.specification))
             for row in session.scalars(own)
         ),
     ]
+    first = judgements.definition.analysed_blocks[0].name
+    return [
+        (regression_id, suit_to_block(specification, judgements))
+        for regression_id, specification in entries
+        if regression_id is None or (specification.block or first) == judgements.block.name
+    ]
+
+
+def suit_to_block(specification: Specification, judgements: Judgements) -> Specification:
+    """With the block's name if there are several, and the response that its task calls for."""
+    changes = {}
+    if len(judgements.definition.analysed_blocks) > 1:
+        changes["block"] = judgements.block.name
+    reference = judgements.block.task.log_reference
+    if reference and not (specification.formula or specification.response):
+        changes["response"] = f"log(rating/{r_number(reference)})"
+    return specification.model_copy(update=changes)
+
+
+def read_responses_as_given(judgements: Judgements) -> pd.DataFrame:
+    """In a formula `rating` is what people typed, as in the export, and not its log."""
+    responses, reference = judgements.responses, judgements.block.task.log_reference
+    assert responses is not None
+    if not reference:
+        return responses
+    return responses.assign(rating=(np.exp(responses["rating"]) * reference).round(10))
 
 
 def list_published_to_add(
@@ -64,7 +94,8 @@ def list_published_to_add(
     present = [specification for _, specification in list_regressions(session, study, judgements)]
     method = PAPER_METHODS.get(default_method(judgements.responses))
     published = as_published(judgements.items, method) if method else []
-    return [specification for specification in published if specification not in present]
+    suited = [suit_to_block(specification, judgements) for specification in published]
+    return [specification for specification in suited if specification not in present]
 
 
 def request_onset_fit(session: Session, study: Study, judgements: Judgements) -> Fit | None:
@@ -74,7 +105,7 @@ def request_onset_fit(session: Session, study: Study, judgements: Judgements) ->
     published = as_published(judgements.items, default_method(judgements.responses))
     if len(published) < 2:  # the figure takes both attestedness and sonority
         return None
-    return request_fit(session, study, (None, published[0]))
+    return request_fit(session, study, (None, suit_to_block(published[0], judgements)))
 
 
 def add_regression(session: Session, study: Study, specification: Specification) -> None:
@@ -87,6 +118,17 @@ def add_regression(session: Session, study: Study, specification: Specification)
         session.add(
             Regression(study_id=study.id, specification=specification.model_dump(mode="json"))
         )
+
+
+def control_for(specification: Specification, model: str) -> Specification:
+    """The same regression with a model's predictions as one more predictor."""
+    part = "formula" if specification.formula else "fixed"
+    changes = {
+        part: f"{getattr(specification, part)} + {quoted(model)}",
+        "control": model,
+        "title": f"{specification.title}, with {model} controlled for",
+    }
+    return specification.model_copy(update=changes)
 
 
 def remove_regression(session: Session, study: Study, regression_id: int) -> None:
@@ -113,17 +155,12 @@ def request_fit(
     refit: bool = False,
 ) -> Fit:
     """The stored fit, started if there is none. An outdated one stays, unless `refit`."""
-    judgements, (regression_id, specification) = judgements_of(session, study), entry
+    regression_id, specification = entry
+    judgements = judgements_of(session, study, specification.block or None)
     models = find_models(specification, judgements)
     if models and (predictions is None or not set(models) <= set(predictions)):
         return Fit(regression_id, specification, None)
-    arguments = {
-        "study": study.id,
-        "specification": specification.model_dump(mode="json"),
-        "predictions": {
-            name: [str(x) for x in predictions[name]] for name in models if predictions is not None
-        },
-    }
+    arguments = _write_arguments(study, specification, models, predictions)
     purpose = hashlib.sha256(specification.model_dump_json().encode()).hexdigest()
     job = request_job(session, study, purpose, fit_job, arguments, uses_answers=True)
     if job.result is None:
@@ -137,17 +174,53 @@ def request_fit(
     return Fit(regression_id, specification, job, result, outdated)
 
 
+def request_comparison(
+    session: Session, study: Study, fits: tuple[Fit, Fit], predictions: pd.DataFrame | None
+) -> tuple[JobRequest, Comparison | None]:
+    """The comparison of two fits, started if there is none of these answers."""
+    first, second = (fit.specification for fit in fits)
+    judgements = judgements_of(session, study, first.block or None)
+    models = [*find_models(first, judgements), *find_models(second, judgements)]
+    arguments = _write_arguments(study, first, models, predictions)
+    arguments |= {"against": second.model_dump(mode="json"), "judgements": judgements.fingerprint}
+    purpose = hashlib.sha256(f"compare {first.model_dump_json()}".encode()).hexdigest()
+    job = request_job(session, study, purpose, compare_job, arguments, uses_answers=True)
+    return job, None if job.result is None else Comparison.model_validate(job.result)
+
+
 def fit_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    judgements = judgements_of(session, session.get_one(Study, arguments["study"]))
+    specification, judgements, items = _read_arguments(session, arguments)
+    responses, people = read_responses_as_given(judgements), judgements.participants
+    result = fit_regression(responses, items, specification, people, means=None, progress=progress)
+    return {"result": result.model_dump(mode="json"), "judgements": judgements.fingerprint}
+
+
+def compare_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    specification, judgements, items = _read_arguments(session, arguments)
+    trials = Trials(read_responses_as_given(judgements), items, judgements.participants)
+    against = Specification.model_validate(arguments["against"])
+    return compare_fits(trials, specification, against, progress).model_dump(mode="json")
+
+
+def _write_arguments(
+    study: Study, specification: Specification, models: list[str], predictions: pd.DataFrame | None
+) -> dict[str, Any]:
+    return {
+        "study": study.id,
+        "specification": specification.model_dump(mode="json"),
+        "predictions": {
+            name: [str(x) for x in predictions[name]] for name in models if predictions is not None
+        },
+    }
+
+
+def _read_arguments(
+    session: Session, arguments: dict[str, Any]
+) -> tuple[Specification, Judgements, pd.DataFrame]:
+    """The last is the items with their predictions."""
+    specification = Specification.model_validate(arguments["specification"])
+    study = session.get_one(Study, arguments["study"])
+    judgements = judgements_of(session, study, specification.block or None)
     session.rollback()
     predictions = pd.DataFrame(arguments["predictions"], dtype=str).astype(float)
-    assert judgements.responses is not None
-    result = fit_regression(
-        judgements.responses,
-        add_predictions(judgements.items, predictions),
-        Specification.model_validate(arguments["specification"]),
-        judgements.participants,
-        means=None,
-        progress=progress,
-    )
-    return {"result": result.model_dump(mode="json"), "judgements": judgements.fingerprint}
+    return specification, judgements, add_predictions(judgements.items, predictions)

@@ -1,5 +1,7 @@
 """The two steps of adding a regression: its predictors, and then its random effects."""
 
+from contextlib import suppress
+
 import pandas as pd
 from wtforms import (
     BooleanField,
@@ -16,25 +18,30 @@ from wtforms.widgets import CheckboxInput
 
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.analysis.regression.defaults import default_method
-from wordlikeness.analysis.regression.expressions import quoted
-from wordlikeness.analysis.regression.formula import parse, written
-from wordlikeness.analysis.regression.offer import suggest_structure
-from wordlikeness.analysis.regression.specification import Slope, Specification
+from wordlikeness.analysis.regression.expressions import Call, parse_expression, quoted, write
+from wordlikeness.analysis.regression.fitter import Fitter
+from wordlikeness.analysis.regression.formula import parse, parse_model, written
+from wordlikeness.analysis.regression.model import Model
+from wordlikeness.analysis.regression.offer import RandomStructure, suggest_structure
+from wordlikeness.analysis.regression.specification import CannotFit, Slope, Specification
 from wordlikeness.analysis.regression.trials import Trials, sort_levels
 from wordlikeness.models.errors import UserError
 from wordlikeness.results.judgements import Judgements
-from wordlikeness.results.regressions import add_predictions
+from wordlikeness.results.regressions import add_predictions, read_responses_as_given, suit_to_block
 
-METHODS = {  # each default, with the methods that suit the same responses
-    "linear": [
-        ("linear", "Linear: ratings as numbers"),
-        ("ordinal", "Ordinal: ratings as ordered categories"),
-    ],
-    "paired": [
-        ("paired", "Paired: the choice, from the difference between the two items"),
-        ("split", "Split: each trial as two rows, as in the paper (complete round robins only)"),
-    ],
+METHODS = {
+    "linear": "Linear: ratings, times or other numbers",
+    "ordinal": "Ordinal: ratings as ordered categories",
+    "logistic": "Logistic: two answers, such as yes and no or right and wrong",
+    "paired": "Paired: the choice, from the difference between the two items",
+    "split": "Split: each trial as two rows, as in the paper (complete round robins only)",
 }
+CODINGS = [
+    ("", "With the one before if there is an order, else with the first"),
+    ("treatment", "Each with the first level (treatment coding)"),
+    ("sum", "Each with the mean of all levels (sum coding)"),
+    ("successive", "Each with the one before (successive differences)"),
+]
 MOST_LEVELS_OFFERED = 30
 MAX_TITLE = 200
 
@@ -45,7 +52,8 @@ class PredictorsForm(Form):
     formula = StringField(
         "Or write a formula",
         filters=[tidy_text],
-        description="Names joined by + * and : as in R, such as sonority * proficiency. "
+        description="Names joined by + * and : as in R, such as sonority * proficiency. Or a whole "
+        "model for lme4: log(rating) ~ sonority + (1 + sonority | participant) + (1 | item). "
         "Put a model's name in backticks: `bigram:syl`.",
     )
     method = RadioField("Method")
@@ -58,7 +66,7 @@ class PredictorsForm(Form):
         super().__init__(method=method)
         items = add_predictions(judgements.items, predictions)
         self.judgements = judgements
-        self.trials = Trials(judgements.responses, items, judgements.participants)
+        self.trials = Trials(read_responses_as_given(judgements), items, judgements.participants)
         self.background = [n for n in self.trials.names("participant") if n != "participant"]
         own = [*judgements.definition.attribute_names, *self.background]
         self.sections = {
@@ -73,7 +81,8 @@ class PredictorsForm(Form):
             for value in self.list_levels(name)
         }
         self.predictor.choices = [name for names in self.sections.values() for name in names]
-        self.method.choices = METHODS[method]
+        others = ("linear", "ordinal", "logistic") if self.trials.rated else ("split", "linear")
+        self.method.choices = [(name, METHODS[name]) for name in dict.fromkeys([method, *others])]
         self.subset.choices = [("", "All"), *((label, label) for label in self.subsets)]
         if not self.trials.rated:
             self.subset.description = "In a pair, both items must match."
@@ -90,17 +99,26 @@ class PredictorsForm(Form):
         if not (field.data or self.predictor.data):
             raise ValidationError("Tick at least one predictor, or write a formula.")
 
-    def specification(self) -> Specification:
-        """With the random effects that the design calls for, and no order of levels yet."""
+    @property
+    def text(self) -> str:
         sign = " * " if self.interactions.data else " + "
-        fixed = self.formula.data or sign.join(map(quoted, self.predictor.data))
-        ordered = self.judgements.definition.levels
-        return Specification(
-            method=self.method.data,
-            fixed=fixed,
-            factors={name: () for name in parse(fixed).columns if name in ordered},
-            subset=self.subsets.get(self.subset.data, {}),
+        return str(self.formula.data or sign.join(map(quoted, self.predictor.data)))
+
+    def specification(self) -> Specification:
+        """With no order of levels yet. Without random terms, it gets those of the design."""
+        start = Specification(
+            method=self.method.data, subset=self.subsets.get(self.subset.data, {})
         )
+        match parse_expression(self.text):
+            case Call("~") if parse_model(self.text).bars:
+                changes: dict[str, object] = {"formula": self.text}
+            case Call("~", (response, fixed)):
+                changes = {"response": write(response), "fixed": write(fixed)}
+            case _:
+                ordered = self.judgements.definition.levels
+                names = [name for name in parse(self.text).columns if name in ordered]
+                changes = {"fixed": self.text, "factors": dict.fromkeys(names, ())}
+        return suit_to_block(start.model_copy(update=changes), self.judgements)
 
 
 class RandomEffectsForm(Form):
@@ -114,13 +132,19 @@ class RandomEffectsForm(Form):
         description="Otherwise they are fitted as a line.",
     )
     order = FieldList(TextAreaField(filters=[tidy_text]))
+    coding = FieldList(SelectField(choices=CODINGS, default=""))
     title = StringField("Title (optional)", filters=[tidy_text])
 
     def __init__(self, first: PredictorsForm) -> None:
         self.start, self.trials = first.specification(), first.trials
-        formula, saved_orders = parse(self.start.fixed), first.judgements.definition.levels
-        self.suggested = suggest_structure(self.trials, self.start)
-        usual = [(group, term) for group in ("participant", "item") for term in formula.terms]
+        formula, saved_orders = self.start.parse(), first.judgements.definition.levels
+        self.text, is_written = first.text, bool(self.start.formula)
+        _check_model(self.trials, self.start)
+        if is_written:
+            self.suggested, saved_orders, usual = RandomStructure([], []), {}, []
+        else:
+            self.suggested = suggest_structure(self.trials, self.start)
+            usual = [(group, term) for group in ("participant", "item") for term in formula.terms]
         self.slopes = {
             f"{written(term)} by {group}": Slope(group=group, term=written(term))
             for group, term in [*self.suggested.slopes, *usual]
@@ -137,7 +161,9 @@ class RandomEffectsForm(Form):
         else:
             super().__init__(formdata=None, data=self.defaults)
         groups = [*self.suggested.intercepts, *first.judgements.groupings, *first.background]
-        self.random.choices = list(dict.fromkeys(["participant", "item", *groups]))
+        self.random.choices = (
+            [] if is_written else list(dict.fromkeys(["participant", "item", *groups]))
+        )
         self.slope.choices = list(self.slopes)
         self.factor.choices = [
             name
@@ -145,16 +171,20 @@ class RandomEffectsForm(Form):
             if name in (*self.orderable, *self.start.factors)
             and self.trials.predictor(name).numbers is not None
         ]
-        for name, field in zip(self.orderable, self.order, strict=False):
+        while len(self.coding) < len(self.order):
+            self.coding.append_entry()
+        for name, field, coding in zip(self.orderable, self.order, self.coding, strict=False):
             field.label.text = f"Order of {name}"
             field.description = (
-                "A level a line, lowest first, to compare each level with the one before. Left "
-                "empty, a factor's levels are each compared with the first. The values: "
+                "Optional: a level a line, the lowest or the baseline first. The values: "
                 f"{', '.join(first.list_levels(name))}."
             )
+            coding.label.text = f"Compare the levels of {name}"
+            if name in self.factor.choices:
+                coding.description = "Only if it is a factor. Choosing a coding makes it one."
 
     def validate_random(self, field: SelectMultipleField) -> None:
-        if not field.data:
+        if field.choices and not field.data:
             raise ValidationError("Tick at least one grouping factor, such as participant.")
 
     def validate_order(self, fields: FieldList) -> None:
@@ -165,18 +195,46 @@ class RandomEffectsForm(Form):
             fields.errors.extend(field.errors)
 
     def specification(self) -> Specification:
-        orders = zip(self.orderable, map(_lines_of, self.order), strict=False)
+        coded: dict[str, dict[str, tuple[str, ...]]] = {"successive": {}, "sum": {}}
+        coded["treatment"] = dict.fromkeys(self.factor.data or (), ())
+        for name, field, coding in zip(self.orderable, self.order, self.coding, strict=False):
+            order = _lines_of(field)
+            if coding.data == "successive" and not order:
+                column = self.trials.predictor(name, ())
+                order = tuple(column.factor(column.known())[0])
+            if coding.data or order:
+                coded[coding.data or "successive"][name] = order
         changes: dict[str, object] = {
-            "levels": {name: order for name, order in orders if order},
-            "factors": dict.fromkeys(self.factor.data, ()),
-            "title": " ".join(self.title.data.split())[:MAX_TITLE] or self.start.fixed,
+            "levels": coded["successive"],
+            "factors": coded["treatment"],
+            "sums": coded["sum"],
+            "title": " ".join((self.title.data or self.text).split())[:MAX_TITLE],
         }
         # Ticks left as they came stay with the design, and follow it as more answers come in.
-        if any(set(self[name].data) != set(self.defaults[name]) for name in ("random", "slope")):
+        if any(
+            set(self[name].data or ()) != set(self.defaults[name]) for name in ("random", "slope")
+        ):
             changes["random"] = tuple(self.random.data)
             changes["slopes"] = tuple(self.slopes[label] for label in self.slope.data)
             changes["safeguards"] = True
         return self.start.model_copy(update=changes)
+
+
+class ControlForm(Form):
+    model = SelectField()
+
+    def __init__(self, models: list[str]) -> None:
+        super().__init__()
+        self.model.choices = models
+
+
+def _check_model(trials: Trials, specification: Specification) -> None:
+    """A mistake is said now. Too few answers are not one, since more may come."""
+    with suppress(CannotFit):
+        model = Model(trials, specification)
+        _ = model.outcome
+        if specification.formula:
+            Fitter(model)
 
 
 def _lines_of(field: TextAreaField) -> tuple[str, ...]:

@@ -41,6 +41,7 @@ class Specification(Record):
     levels: dict[str, tuple[str, ...]] = {}  # each against the one before
     subset: dict[str, tuple[str, ...]] = {}  # the values kept; in pairs both items must match
     control: str = ""  # a predictor, if the question is whether the others matter beyond it
+    block: str = ""  # of a study with several
     title: str = ""
 
     @property

@@ -1,11 +1,16 @@
 """The regressions' pages, on uploaded ratings of the paper's items."""
 
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
 import pytest
 from sqlalchemy import select
 
 from tests.actors import Person, open_study, run_jobs, upload
 from tests.app.analysis.regression.reference import DATA, fit_by_r, paper_items
 from tests.needs import on_sqlite
+from wordlikeness.admin.views.results import regressions
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Regression, Study
 from wordlikeness.design.definition import Item
@@ -111,3 +116,71 @@ def test_a_regression_saved_by_the_first_release_keeps_its_model(page, session):
     assert formula(page(), "Old") == (
         "rating ~ sonority + (1 | participant) + (1 | item) + (0 + sonority | participant)"
     )
+
+
+def add(page, formula, title, **typed):
+    form = page().follow("Add a regression").press("Next: random effects", formula=formula)
+    form.press("Fit", title=title, **typed)
+
+
+def details(page, title):
+    link = page.page.find("h2", string=title).find_next("a", string="Tests, means and plots")
+    return page.get(link["href"])
+
+
+def test_a_whole_formula_is_fitted_as_written_with_the_coding_chosen(page):
+    written = "rating ~ attestedness + (1 | onset) + (1 | tail) + (1 | participant)"
+    add(page, written, "Steps", **{"order-0": "Unattested\nMarginal\nAttested"})
+    add(page, written, "Sums", **{"coding-0": "sum"})
+    add(
+        page,
+        written,
+        "Baseline",
+        **{"coding-0": "treatment", "order-0": "Marginal\nAttested\nUnattested"},
+    )
+    assert formula(page(), "Steps") == written
+    assert list(estimates(page(), "Steps").values()) == pytest.approx(by_r(), abs=1e-3)
+    sums = estimates(page(), "Sums")
+    assert list(sums)[1:] == ["attestedness1", "attestedness2"]
+    assert sums["(Intercept)"] == pytest.approx(by_r()[0], abs=1e-3)
+    assert estimates(page(), "Baseline")["attestednessAttested"] == pytest.approx(
+        by_r()[2], abs=1e-3
+    )
+
+
+def test_a_response_with_no_random_terms_is_offered_those_of_the_design(page):
+    add(page, "log(rating) ~ factor(code)", "Log")
+    assert formula(page(), "Log").startswith("log(rating) ~ factor(code) + (1 | participant)")
+
+
+def test_tests_means_plots_and_a_comparison(app, page):
+    crossed = "(1 | participant) + (1 | item)"
+    add(page, f"rating ~ attestedness + {crossed}", "Small")
+    add(page, f"rating ~ attestedness * tail + {crossed}", "Large")
+    shown = details(page(), "Large")
+    assert "Estimated means of attestedness by tail" in shown.text
+    links = [a["href"] for a in shown.page.find_all("a", string="CSV")]
+    images = [image["src"] for image in shown.page.select(".plot img")]
+    shown.press("Compare", against=shown.page.find("option", string="Small")["value"])
+    run_jobs(app)
+    assert "Likelihood-ratio test: χ²(15)" in shown.get(shown.url).text
+    assert [row["df"] for row in shown.csv(links[0])] == ["2", "5", "10"]
+    assert all(shown.csv(link) for link in links)
+    for image in (images[2], images[-1]):
+        assert shown.get(image).status == 200
+
+
+def test_whether_a_factor_matters_beyond_a_model(page, monkeypatch):
+    """One model that knows the classes, and one that is noise."""
+    items = paper_items()
+    noise = np.random.default_rng(0).normal(size=len(items))
+    knowing = items["attestedness"].map(CODES).astype(float) + noise / 100
+    frame = pd.DataFrame({"item": items["item"], "a:noise": noise, "a:knowing": knowing})
+    predictions = SimpleNamespace(frame=frame, models=list(frame)[1:])
+    monkeypatch.setattr(regressions, "predictions_for", lambda study: predictions)
+    add(page, "code", "Classes")
+    for model in predictions.models:
+        details(page(), "Classes").press("Control for this model", model=model)
+    text = page().text
+    assert "Yes: code still matters with a:noise controlled for" in text
+    assert "with a:knowing controlled for, code has no reliable effect" in text

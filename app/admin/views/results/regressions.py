@@ -1,26 +1,43 @@
 """Mixed-effects regressions: the paper's, and a form for one's own."""
 
-from flask import Blueprint, abort, redirect, render_template, url_for
+from typing import Any
+
+import pandas as pd
+from flask import Blueprint, abort, has_request_context, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.regression import PredictorsForm, RandomEffectsForm
+from wordlikeness.admin.forms.regression import ControlForm, PredictorsForm, RandomEffectsForm
 from wordlikeness.admin.once import once
-from wordlikeness.admin.replies import next_url, redirect_with_message
+from wordlikeness.admin.replies import download, next_url, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT, judgements_for, predictions_for, table_download
-from wordlikeness.analysis.regression.tables import coefficient_table
-from wordlikeness.db.tables import Study
+from wordlikeness.analysis.plots.charts import MEDIA_TYPES, Format, render
+from wordlikeness.analysis.plots.fits import draw_means, draw_residuals
+from wordlikeness.analysis.regression.specification import Comparison, Result, Specification
+from wordlikeness.analysis.regression.tables import TABLES
+from wordlikeness.db.tables import JobRequest, Study
 from wordlikeness.results.regressions import (
     Fit,
     add_regression,
+    control_for,
     find_models,
     list_published_to_add,
     list_regressions,
     remove_regression,
+    request_comparison,
     request_fit,
 )
 from wordlikeness.web.database import db
 
 pages = Blueprint("regressions", __name__, url_prefix="/studies/<slug>/regressions")
+
+KEY = "<string(length=64):key>"
+
+
+@pages.url_defaults
+def stay_in_block(endpoint: str, values: dict[str, Any]) -> None:
+    """A regression belongs to one block, so these pages keep to the one that is shown."""
+    if has_request_context() and "block" in request.args:
+        values.setdefault("block", request.args["block"])
 
 
 @pages.get("")
@@ -72,15 +89,100 @@ def remove(study: Study, regression_id: int) -> ResponseReturnValue:
     return redirect_with_message("The regression is removed.", url_for(".index"))
 
 
-@pages.get(f"/<string(length=64):key>.{TABLE_FORMAT}")
+@pages.get(f"/{KEY}")
+def show(study: Study, key: str) -> ResponseReturnValue:
+    """What a reviewer asks next."""
+    fit, _ = _find_current(study, key)
+    rivals = {
+        other.job.key: other.specification.title
+        for other in _request_fits(study)
+        if other.job and other.job.key != key and other.result and other.result.coefficients
+        if other.specification.method == fit.specification.method and not other.outdated
+    }
+    comparing, comparison = _request_comparison(study, fit)
+    return render_template(
+        "admin/results/regression.html",
+        judgements=judgements_for(study),
+        fit=fit,
+        models=_list_controls(study, fit),
+        rivals=rivals,
+        comparing=comparing,
+        comparison=comparison,
+    )
+
+
+@pages.post(f"/{KEY}/control")
+@once
+def control(study: Study, key: str) -> ResponseReturnValue:
+    fit, _ = _find_current(study, key)
+    form = ControlForm(_list_controls(study, fit))
+    if not form.validate():
+        abort(400, "That model has no predictions for these items.")
+    add_regression(db(), study, control_for(fit.specification, form.model.data))
+    return redirect_with_message("The regression is added below.", url_for(".index"))
+
+
+@pages.get(f"/{KEY}.{TABLE_FORMAT}")
 def table(study: Study, key: str, table_format: str) -> ResponseReturnValue:
+    (fit, result), name = _find_current(study, key), request.args.get("table", "coefficients")
+    result = result.model_copy(update={"comparison": _request_comparison(study, fit)[1]})
+    rows = (TABLES.get(name) or abort(404))(result).dropna(axis="columns", how="all")
+    caption = f"{fit.specification.title} ({fit.specification.method})"
+    caption += ", a singular fit" if result.status == "singular" else ""
+    sentences = {
+        "coefficients": [row.sentence for row in result.coefficients if row.kind == "effect"],
+        "terms": [f"{test.term}: {test.report}." for test in result.tests],
+        "pairs": ["The p-values are corrected by Tukey's method."],
+        "comparison": list(result.comparison.notes) if result.comparison else [],
+    }
+    file_name = "regression" if name == "coefficients" else f"regression-{name}"
+    note = " ".join(sentences.get(name, []))
+    return table_download(judgements_for(study), file_name, rows, table_format, caption, note)
+
+
+@pages.get(f"/{KEY}/<int:name>.<any(svg, pdf, png):image_format>")
+def image(study: Study, key: str, name: int, image_format: Format) -> ResponseReturnValue:
+    """Plot 0 is of the residuals, and the others are of each table of means."""
+    result, simulated = _find_current(study, key)[1], judgements_for(study).simulated
+    if name > len(result.means) or result.residuals is None:
+        abort(404)
+    db().rollback()  # rendering can take seconds, and needs no connection
+    if name:
+        content = render(draw_means(result.means[name - 1], simulated), image_format)
+    else:
+        content = render(draw_residuals(result.residuals, simulated), image_format)
+    if "download" in request.args:
+        file_name = f"{'means' if name else 'residuals'}.{image_format}"
+        return download(file_name, content, MEDIA_TYPES[image_format])
+    return content, {"Content-Type": MEDIA_TYPES[image_format]}
+
+
+def _find_current(study: Study, key: str) -> tuple[Fit, Result]:
     fit = next((fit for fit in _request_fits(study) if fit.job and fit.job.key == key), None)
     if fit is None or fit.result is None or not fit.result.coefficients or fit.outdated:
         abort(404, "That regression has no current result. Fit it again first.")
-    caption = f"{fit.specification.title} ({fit.specification.method})"
-    caption += ", a singular fit" if fit.result.status == "singular" else ""
-    rows = coefficient_table(fit.result).dropna(axis="columns", how="all")
-    return table_download(judgements_for(study), "regression", rows, table_format, caption)
+    return fit, fit.result
+
+
+def _list_controls(study: Study, fit: Fit) -> list[str]:
+    used = fit.specification.parse().columns
+    return [model for model in predictions_for(study).models if model not in used]
+
+
+def _request_comparison(study: Study, fit: Fit) -> tuple[JobRequest | None, Comparison | None]:
+    """With the regression that `?against=` names, if it names one."""
+    if not (key := request.args.get("against")):
+        return None, None
+    fits = (fit, _find_current(study, key)[0])
+    predictions = _find_predictions(study, [own.specification for own in fits])
+    return request_comparison(db(), study, fits, predictions)
+
+
+def _find_predictions(study: Study, specifications: list[Specification]) -> pd.DataFrame | None:
+    """Asking for them starts the models' training, so only if a formula has a model."""
+    judgements = judgements_for(study)
+    needs_models = any(find_models(specification, judgements) for specification in specifications)
+    return predictions_for(study).frame if needs_models else None
 
 
 def _request_fits(study: Study, refit: bool = False) -> list[Fit]:
@@ -88,6 +190,5 @@ def _request_fits(study: Study, refit: bool = False) -> list[Fit]:
     if judgements.is_empty:
         return []
     entries = list_regressions(db(), study, judgements)
-    needs_models = any(find_models(specification, judgements) for _, specification in entries)
-    predictions = predictions_for(study).frame if needs_models else None
+    predictions = _find_predictions(study, [specification for _, specification in entries])
     return [request_fit(db(), study, entry, predictions, refit) for entry in entries]
