@@ -8,7 +8,9 @@ from dataclasses import fields
 
 import click
 import pytest
+from jinja2 import ChoiceLoader, DictLoader
 
+from tests.actors import Person, open_study, rows_of
 from tests.models.languages import language
 from tests.needs import ROOT, on_sqlite
 from tests.server import WORDLIKENESS, environment_for
@@ -21,8 +23,8 @@ from wordlikeness.readers.items import items_table, read_items
 PAGES = {path.name: path.read_text() for path in sorted((ROOT / "docs").glob("*.md"))}
 
 
-def block(page, kind):
-    return textwrap.dedent(re.search(rf"(?s)```{kind}\n(.*?) *```", PAGES[page])[1])
+def block(page, kind, number=0):
+    return textwrap.dedent(re.findall(rf"(?s)```{kind}\n(.*?) *```", PAGES[page])[number])
 
 
 def commands(group=main, name="wordlikeness"):
@@ -79,6 +81,21 @@ def test_the_example_model_and_the_tutorials_items_work():
     model = example["Shortness"]().fit(language("pa", "pata"))
     assert model.predict([("a",)])["shortness"].tolist() == [2]
     assert len(read_items(items_table(block("tutorial.md", "csv").encode(), ""))) == 4
+
+
+@on_sqlite
+def test_the_example_task_is_taken_and_scored(app, session, command, monkeypatch):
+    example = {}
+    exec(block("architecture.md", "python", 1), example)
+    monkeypatch.setitem(TASKS, "stars", example["Stars"])
+    template = DictLoader({"survey/tasks/stars.html": block("architecture.md", "jinja")})
+    app.jinja_env.loader = ChoiceLoader([template, app.jinja_env.loader])
+    open_study(session, task="stars")
+    for stars in ("2", "3"):
+        person = Person(app).start()
+        assert "3 ★" in person.text
+        person.finish(lambda number, answers, stars=stars: stars)
+    assert {row["score"] for row in rows_of(command("study", "scores", "words").stdout)} == {"2.5"}
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():

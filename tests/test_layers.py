@@ -1,9 +1,8 @@
-"""What may import what."""
+"""What is imported, and when. `make lint` holds the order of the packages."""
 
+import ast
 import subprocess
 import sys
-
-import pytest
 
 from tests.needs import ROOT
 
@@ -17,24 +16,20 @@ def loaded_after(code):
     return set(result.stdout.split())
 
 
-@pytest.mark.parametrize(
-    ("folders", "forbidden"),
-    [
-        (["models"], {"app", "flask", "sqlalchemy", "pandas"}),
-        (["app/design", "app/analysis", "app/readers"], {"flask", "wordlikeness.db", "sqlalchemy"}),
-    ],
-)
-def test_the_pure_packages_stay_pure(folders, forbidden):
-    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
-    modules = [
-        ".".join(("wordlikeness", *file.relative_to(ROOT).with_suffix("").parts))
-        .replace(".app.", ".")
-        .removesuffix(".__init__")
-        for file in files
-        if file.parent != ROOT / "models" / "data"  # scripts with dependencies of their own
-    ]
-    assert len(modules) > 10
-    assert not loaded_after(f"import {', '.join(modules)}") & forbidden
+def test_an_import_inside_a_function_states_its_reason():
+    """In a comment on it, above its run of imports, or in the docstring of its module."""
+    unexplained = []
+    for file in (*(ROOT / "app").rglob("*.py"), *(ROOT / "models").rglob("*.py")):
+        text = file.read_text()
+        tree, lines = ast.parse(text), text.splitlines()
+        if "import" in (ast.get_docstring(tree) or ""):
+            continue
+        for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+            inner = [n for n in ast.walk(function) if isinstance(n, ast.Import | ast.ImportFrom)]
+            first = min((node.lineno for node in inner), default=0)
+            if first and "#" not in "".join(lines[first - 3 : first]):
+                unexplained.append(f"{file.relative_to(ROOT)}:{first}")
+    assert not unexplained
 
 
 def test_serving_a_participant_loads_no_analysis_library(tmp_path):
