@@ -51,7 +51,7 @@ def find_tiers(encoding: Encoding) -> list[str]:
         within = [tier for tier in level if set(tier.members) <= set(level[0].members)]
         best = min(within, key=lambda tier: len(tier.members))
         trial = _try_tier(best, words, counts, chances)
-        cells = np.ix_(trial.tokens, best.members)
+        cells = np.ix_(trial.tokens, np.array(best.members))
         chances[cells] = trial.chances * chances[cells].sum(axis=1, keepdims=True)
         found.append(best.notation)
         if _has_exception(best):  # the others are mostly near copies of it
@@ -107,7 +107,7 @@ def _try_tier(tier: Tier, words: EncodedWords, counts: Floats, chances: Floats) 
     weights = counts[owners]
     observed = np.bincount(previous * size + member, weights, (size + 1) * size).reshape(-1, size)
     expected = csr_array((weights, (previous, each)), (size + 1, len(tokens))) @ before
-    after = (observed + PRIOR_COUNT)[previous]
+    after: Floats = (observed.astype(np.float64) + PRIOR_COUNT)[previous]
     after[each, member] -= 1
     after *= before / ((expected + PRIOR_COUNT)[previous] - before)
     after /= after.sum(axis=1, keepdims=True)
