@@ -71,7 +71,9 @@ class Elimination:
         blocks = np.zeros((p.blocks, p.width, p.width))
         blocks.ravel()[p.at_block] = cells[p.in_block]
         blocks += np.eye(p.width)
-        self.block_inverse = 1 / blocks if p.width == 1 else np.linalg.inv(blocks)
+        self.block_inverse: Floats = np.asarray(
+            1 / blocks if p.width == 1 else np.linalg.inv(blocks)
+        )
         schur = self._eliminate_patches(cells) if p.patches else self._eliminate_whole(cells)
         schur[p.at_rest] += cells[p.in_rest]
         schur.ravel()[:: p.rest + 1] += 1

@@ -117,7 +117,7 @@ def fit_cumulative(x: Floats, category: Codes, structure: Structure, progress: P
             "every participant or item always has the same outcome. The estimates have no bound.",
         )
     modes, left, information = laplace.weigh(theta, laplace.weights)
-    unscaled, terms = np.linalg.inv(information), s.theta_count
+    unscaled, terms = np.asarray(np.linalg.inv(information), float), s.theta_count
 
     def find_df(contrasts: Floats) -> Floats:
         slopes = _log_variance_slopes(s, modes, left, unscaled, contrasts[:, :p] @ back)

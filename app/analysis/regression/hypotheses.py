@@ -40,7 +40,7 @@ def to_contrasts(fitted: Fitted, rows: Floats) -> tuple[Floats, Mask]:
         lacking = [c for c in model.all_columns if c not in fixed.columns]
         values = np.column_stack([combine_sides(c, model.spec.method) for c in lacking])
         aliases = np.linalg.solve(fixed.basis @ fixed.x, fixed.basis @ values)
-        estimable = np.isclose(kept @ aliases, rows[:, ~has_estimate], atol=1e-7).all(axis=1)
+        estimable &= np.isclose(kept @ aliases, rows[:, ~has_estimate], atol=1e-7).all(axis=1)
     thresholds = np.zeros((len(rows), len(fitted.fit.estimates) - len(fixed.columns)))
     return np.hstack([kept, thresholds]), estimable
 

@@ -107,7 +107,8 @@ class Structure:
         if self.size - blocks * first.width > MAX_DENSE:
             raise _too_many(self.size)
         entries = [(g.place(codes), values) for g in self.groups for codes, values in g.entries]
-        self.z = _by_row(*(np.hstack(part) for part in zip(*entries, strict=True)), self.size)
+        places, values = (np.hstack(part) for part in zip(*entries, strict=True))
+        self.z = _by_row(places, values, self.size)
         self.zt = self.z.T
         self.crossings = [Crossing(*pair) for pair in combinations_with_replacement(self.groups, 2)]
         row = np.concatenate([crossing.row for crossing in self.crossings])

@@ -19,7 +19,9 @@ def find_residuals(fitted: Fitted) -> Residuals:
         shown = np.sort(np.random.default_rng(0).permutation(len(x))[:MOST_POINTS])
         # Evenly spaced on the normal scale, so that the tails are seen to their ends.
         expected = special.ndtri((np.arange(len(x)) + 0.5) / len(x))
-        ranks = np.unique(np.searchsorted(expected, np.linspace(*expected[[0, -1]], QUANTILES)))
+        ranks = np.unique(
+            np.searchsorted(expected, np.linspace(expected[0], expected[-1], QUANTILES))
+        )
         found = np.sort(residuals)[ranks] / residuals.std()
         return Residuals(
             fitted=predicted[shown].tolist(),

@@ -108,11 +108,11 @@ class Transforms:
                 values = self._compute(given["x"], at)
                 values = values - _read_amount(given.get("center"), self._in_base(values).mean())
                 known = self._in_base(values)
-                spread = np.sqrt(known @ known / (len(known) - 1))
-                return values / _read_amount(given.get("scale"), spread, off=1)
+                spread = float(np.sqrt(known @ known / (len(known) - 1)))
+                return np.asarray(values / _read_amount(given.get("scale"), spread, off=1))
             case Call("log", (_, _)):
                 given = _read_arguments(expression)
-                return np.log(self._compute(given["x"], at)) / np.log(_number(given["base"]))
+                return np.log(self._compute(given["x"], at)) / float(np.log(_number(given["base"])))
             case Call(name) if name in OF_ONE:
                 return OF_ONE[name](self._compute(_read_arguments(expression)["x"], at))
         raise UserError(
