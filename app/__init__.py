@@ -29,6 +29,7 @@ __all__ = [
     "plot_scores",
     "predict",
     "regress",
+    "rehearse",
     "save_table",
     "scores",
     "study",
@@ -51,6 +52,7 @@ _MODULES = {
     "plot_scores": "api.figures",
     "predict": "api.prediction",
     "regress": "api.regression",
+    "rehearse": "api.rehearsal",
     "save_table": "api.conditions",
     "scores": "api.responses",
     "study": "api.studies",
@@ -65,6 +67,7 @@ if TYPE_CHECKING:
     from wordlikeness.api.learning import learn
     from wordlikeness.api.prediction import predict
     from wordlikeness.api.regression import regress
+    from wordlikeness.api.rehearsal import rehearse
     from wordlikeness.api.responses import scores
     from wordlikeness.api.stimuli import audit, construct
     from wordlikeness.api.studies import Study, study

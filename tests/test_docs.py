@@ -41,6 +41,7 @@ def commands(group=main, name="wordlikeness"):
 )
 def test_every_command_and_option_is_documented(name, command):
     own_page = {"wordlikeness regress": "regressions.md", "wordlikeness learn": "learner.md"}
+    own_page["wordlikeness study rehearse"] = "rehearsal.md"
     text = PAGES["commands.md"] + PAGES.get(own_page.get(name), "")
     options = [option for part in command.params for option in part.opts if option.startswith("--")]
     assert f"`{name}" in text

@@ -20,7 +20,7 @@ from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.replies import study_link
 from wordlikeness.admin.views import jobs, models
 from wordlikeness.admin.views.account import account, backups, sign_in
-from wordlikeness.admin.views.design import background, extras, lists, texts
+from wordlikeness.admin.views.design import background, extras, lists, plan, rehearsal, texts
 from wordlikeness.admin.views.export import downloads, private_columns, sharing
 from wordlikeness.admin.views.items import items, recordings
 from wordlikeness.admin.views.models import comparison, joint
@@ -50,7 +50,7 @@ from wordlikeness.studies.manage import SLUG
 from wordlikeness.web.database import db
 
 VIEWS = (
-    *(overview, new, imports, items, recordings, lists, extras, background, texts),
+    *(overview, new, imports, items, recordings, lists, extras, background, texts, rehearsal, plan),
     *(progress, participants, recruiters, pilots, scores, regressions, figures),
     *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),

@@ -49,6 +49,8 @@ SECTIONS = {
         Page("Practice and checks", "admin.extras.index", COLLECTED),
         Page("Background and rules", "admin.background.index", COLLECTED),
         Page("Texts", "admin.texts.index", COLLECTED),
+        Page("Rehearsal", "admin.rehearsal.index", COLLECTED),
+        Page("Plan", "admin.plan.index", COLLECTED),
     ),
     "Recruit": (
         Page("Progress", "admin.progress.index", COLLECTED),
@@ -97,6 +99,10 @@ def applies() -> bool:
     """Whether the current page is one for the current study."""
     pages = (page for section in SECTIONS.values() for page in section)
     return all(g.study.source in page.sources for page in pages if is_current(page))
+
+
+def shows_results() -> bool:
+    return any(map(is_current, SECTIONS["Results"]))
 
 
 def current_tool() -> Page:

@@ -10,6 +10,7 @@ from wordlikeness.api.studies import say_if_simulated, score_rows
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import print_csv, say
 from wordlikeness.cli.study_import import import_study
+from wordlikeness.cli.study_rehearse import rehearse
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import study_named
 from wordlikeness.db.tables import Study
@@ -26,6 +27,7 @@ def study() -> None:
 
 
 study.add_command(import_study)
+study.add_command(rehearse)
 
 
 @study.command()
@@ -90,6 +92,7 @@ def scores(slug: str, by: str | None, block: str | None) -> None:
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 def export(slug: str, out: Path) -> None:
     """Write the data set for publication to OUT: a .zip, or an .xlsx workbook."""
+    # Imported here, so that the other subcommands load no pandas or scipy.
     from wordlikeness.export.archive import build_archive
     from wordlikeness.export.workbook import build_workbook
     from wordlikeness.modelling.predictions import predictions_of

@@ -13,6 +13,7 @@ from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import write_study_file
 from wordlikeness.export.codebook import TABLES, build_codebook
+from wordlikeness.export.departures import compare_with_plan
 from wordlikeness.export.methods import draft_methods
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import collect_public_tables
@@ -23,6 +24,7 @@ from wordlikeness.results.regressions import list_regressions
 FILES = {
     "codebook.csv": "What each column holds.",
     "methods.md": "A draft of the methods paragraph.",
+    "plan.md": "The plan that the results are compared with, as it was made.",
     "study.toml": "The study file, without its recruiters, recordings, links and closing texts.",
     "models.json": "The lexicon, chart, settings and version behind the predictions.",
     "analysis.R": "Reruns the regressions: `Rscript analysis.R` in this folder.",
@@ -45,6 +47,8 @@ def build_archive(session: Session, study: Study, predictions: Predictions) -> b
     files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
     if study.imported is None:
         files["study.toml"] = write_study_file(definition)
+    if standing := compare_with_plan(session, study):
+        files["plan.md"] = standing.plan.document
     if predictions.provenance:
         files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
     if regressions := [found for _, found in list_regressions(session, study, judgements)]:

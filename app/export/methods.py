@@ -17,7 +17,9 @@ from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.blocks import MAIN
 from wordlikeness.design.definition import UNHEARD, Block, StudyDefinition
 from wordlikeness.design.wording import Part
+from wordlikeness.export.departures import compare_with_plan
 from wordlikeness.export.redaction import redact_definition
+from wordlikeness.export.rules import list_background_rules, list_task_rules
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.transcriptions import describe_sources
@@ -77,6 +79,8 @@ def draft_methods(
         sentences += _describe_participants(
             list_participants(session, study), count_left_out(session, study)
         )
+    if standing := compare_with_plan(session, study):
+        sentences += standing.sentences
     sentences += _describe_evidence(judgements)
     if provenance:
         lexicon = provenance["lexicon"]["name"]
@@ -150,10 +154,8 @@ def _describe_background_rules(session: Session, study: Study) -> list[str]:
     definitions = definitions or {study.version: definition_of(study)}
     versions: dict[str, list[str]] = defaultdict(list)
     for number, definition in definitions.items():
-        for question in definition.background:
-            if question.accept:
-                rule = f"their {question.name} was not {' or '.join(question.accept)}"
-                versions[rule].append(str(number))
+        for rule in list_background_rules(definition):
+            versions[rule].append(str(number))
     return [
         rule if len(numbers) == len(definitions) else f"{rule} (version {', '.join(numbers)})"
         for rule, numbers in versions.items()
@@ -161,21 +163,9 @@ def _describe_background_rules(session: Session, study: Study) -> list[str]:
 
 
 def _describe_rules(definition: StudyDefinition, on_background: list[str]) -> list[str]:
-    rules, reasons = definition.rules, list(on_background)
-    if rules.same_answer_share:
-        answer = f"the answer {rules.same_answer}" if rules.same_answer else "the same answer"
-        reasons.append(
-            f"they gave {answer} on more than {100 * rules.same_answer_share:g}% of trials"
-        )
-    if limit := definition.failed_checks_limit:
-        reasons.append(f"they failed at least {counted(limit, 'attention check')}")
-    if rules.accuracy:
-        reasons.append(f"under {100 * rules.accuracy:g}% of their answers were right")
-    if rules.seconds_per_trial:
-        reasons.append(f"they took under {rules.seconds_per_trial:g} seconds a trial on average")
-    if not reasons:
-        return []
-    return [f"The study's rules were to leave people out if {', or if '.join(reasons)}."]
+    if reasons := [*on_background, *list_task_rules(definition)]:
+        return [f"The study's rules were to leave people out if {', or if '.join(reasons)}."]
+    return []
 
 
 def _describe_participants(people: list[Participant], left_out: Counter[str]) -> list[str]:
