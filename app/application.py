@@ -9,13 +9,14 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask
 from flask_compress import Compress
 from sqlalchemy import Engine
+from sqlalchemy.orm import Session
 
 from wordlikeness import survey
 from wordlikeness.db.migrate import open_database
 from wordlikeness.settings import Settings, shipped_folder
+from wordlikeness.studies.editing import pin_default_texts
 from wordlikeness.web import database, pages, security
 
-DASHBOARD_PATHS = ("admin", "sign-in", "join")
 # Windows takes these from its registry, which often calls a script text/plain.
 STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -26,7 +27,10 @@ def create_app(settings: Settings | None = None) -> Flask:
     settings.require_lasting_disk()
     for ending, media_type in STATIC_TYPES.items():
         mimetypes.add_type(media_type, ending)
-    app = _survey_app(open_database(settings), settings)
+    engine = open_database(settings)
+    with Session(engine) as session:
+        pin_default_texts(session)
+    app = _survey_app(engine, settings)
     serve_survey, loading = app.wsgi_app, threading.Lock()
 
     @cache
@@ -34,7 +38,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         return create_dashboard(app)
 
     def dispatch(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ.get("PATH_INFO", "").strip("/").partition("/")[0] not in DASHBOARD_PATHS:
+        if not pages.is_dashboard(environ.get("PATH_INFO", "")):
             return serve_survey(environ, start_response)
         with loading:
             serve_dashboard = dashboard()

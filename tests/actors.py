@@ -12,8 +12,10 @@ from sqlalchemy.orm import Session
 from tests.samples import CHART, LEXICON
 from wordlikeness import accounts
 from wordlikeness.db.engine import writing
+from wordlikeness.db.stored_studies import definition_of, study_named
 from wordlikeness.db.tables import Job, Participant
 from wordlikeness.design.study_file import checked_definition
+from wordlikeness.design.texts import ENGLISH_TEXTS
 from wordlikeness.jobs.queue import WANTED
 from wordlikeness.jobs.run import Run
 from wordlikeness.studies.manage import create_study, set_state
@@ -148,11 +150,26 @@ class Researcher(Browser):
 
 
 class Person(Browser):
-    """A participant, with no cookies unless asked."""
+    """A participant, with no cookies unless asked. Knows buttons by their English defaults too."""
 
     def __init__(self, app, slug="words", query="", cookies=False):
         super().__init__(app, cookies)
+        self.slug = slug
         self.get(f"/s/{slug}{query}")
+
+    def follow(self, label):
+        return super().follow(self._as_shown(label))
+
+    def _button(self, label):
+        return super()._button(self._as_shown(label))
+
+    def _as_shown(self, label):
+        shown = {control.text.strip() for control in self.page.select("a, button")}
+        names = [name for name, english in ENGLISH_TEXTS.items() if english == label]
+        if label in shown or not names:
+            return label
+        with Session(self.app.extensions["engine"]) as session:
+            return getattr(definition_of(study_named(session, self.slug)).texts, names[0])
 
     def consent(self):
         self.press("I agree to take part")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
@@ -25,7 +25,8 @@ from wordlikeness.design.parts import (
     quote_names,
 )
 from wordlikeness.design.questions import Question, When
-from wordlikeness.design.texts import Texts
+from wordlikeness.design.texts import Texts, list_default_texts
+from wordlikeness.design.translations import ENGLISH, find_direction
 from wordlikeness.models.errors import UserError
 
 __all__ = [
@@ -191,6 +192,18 @@ class StudyDefinition(Part):
     def shown(self, stimulus: str) -> str:
         item = self.items_by_name.get(stimulus)
         return item.text if item and item.text else stimulus
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_the_language(cls, fields: Any) -> Any:
+        """What is given stands. A stored study gives everything, so its wording never shifts."""
+        language = fields.get("language", ENGLISH) if isinstance(fields, dict) else ENGLISH
+        if language == ENGLISH or not isinstance(language, str):
+            return fields
+        texts = fields.get("texts", {})
+        if isinstance(texts, dict):
+            texts = list_default_texts(language) | texts
+        return {"direction": find_direction(language)} | fields | {"texts": texts}
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

@@ -6,8 +6,10 @@ from typing import Any
 
 from wordlikeness.design.attributes import attestedness_levels, find_attribute
 from wordlikeness.design.definition import Item, StudyDefinition
+from wordlikeness.design.language_change import translate_block
 from wordlikeness.design.study_file import checked_definition
 from wordlikeness.design.tasks import TASKS, Task
+from wordlikeness.design.translations import ENGLISH, find_direction, translate
 from wordlikeness.models.errors import UserError
 
 COMFORTABLE_TRIALS, MOST_TRIALS = 100, 200
@@ -27,13 +29,16 @@ def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) 
     }
     kind = TASKS[task]
     fields |= _design(len(items), kind)
-    backwards = _is_right_to_left(items)
+    language = more.get("language", ENGLISH)
+    backwards = find_direction(language) == "rtl" or _is_right_to_left(items)
     fields["direction"] = "rtl" if backwards else "ltr"
     if kind.settings_key:
         fields[kind.settings_key] = kind.draft_settings(backwards)
     if kind.question:
-        fields["texts"] = {"question": kind.question}
-    return checked_definition(fields | more)
+        fields["texts"] = {"question": translate(kind.question, language)}
+    draft = checked_definition(fields | more)
+    blocks = tuple(translate_block(block, ENGLISH, language) for block in draft.blocks)
+    return draft.model_copy(update={"blocks": blocks})
 
 
 def usual_levels(items: Sequence[Item]) -> dict[str, tuple[str, ...]]:

@@ -1,8 +1,13 @@
-"""Every word that a participant sees. The defaults are English, and each can be replaced."""
+"""Every word that a participant sees. Each has a default, and can be replaced.
+
+The defaults here are English. A new one needs an entry in each catalogue of `locales/`.
+"""
 
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from wordlikeness.design.translations import list_translations, translate
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 Markdown = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=30_000)]
@@ -123,6 +128,10 @@ class Texts(BaseModel):
     exit_code: Phrase = _text(
         "Your code for the recruiting site is", "Before the code of any other ending"
     )
+    credit: Phrase = _text(
+        "Your credit is on its way. You need do nothing more to receive it.",
+        "On the last page, when this server asks SONA for the credit",
+    )
     leave: Phrase = _text("Return to the recruiting site", "Link to the recruiter")
     declined: Phrase = _text(
         "You chose not to take part. Nothing about you has been kept.", "After declining"
@@ -151,7 +160,30 @@ class Texts(BaseModel):
         "If you withdraw, none of your answers will be used. This cannot be undone.",
         "Before withdrawing",
     )
+    link_needed: Phrase = _text(
+        "Withdrawing needs the personal link that you were first given.",
+        "When someone tries to withdraw through another link",
+    )
     stay: Phrase = _text("Stay in the study", "Link back from the withdrawal page")
     withdrawn: Phrase = _text(
         "You have withdrawn. None of your answers will be used.", "After withdrawing"
     )
+
+
+ENGLISH_TEXTS: dict[str, str] = Texts().model_dump()
+
+# These are no study's texts, since they show where there may be no study.
+NO_STUDY = "There is no study at this address. Please check the link."
+UNKNOWN_LINK = "This personal link is not known here. Please check that it is complete."
+ERROR_HEADING = "This page cannot be shown"
+ERROR_ADVICE = "Please check the link, or go back and try again."
+PAGE_ERRORS = (NO_STUDY, UNKNOWN_LINK, ERROR_HEADING, ERROR_ADVICE)
+
+
+def list_default_texts(language: str) -> dict[str, str]:
+    return {name: translate(english, language) for name, english in ENGLISH_TEXTS.items()}
+
+
+def is_default(name: str, text: str) -> bool:
+    """Whether a text is the default of any language, however it is spaced."""
+    return any(text.split() == each.split() for each in list_translations(ENGLISH_TEXTS[name]))

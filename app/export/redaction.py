@@ -10,12 +10,12 @@ from collections.abc import Callable
 from urllib.parse import parse_qsl
 
 from wordlikeness.design.definition import Block, StudyDefinition
-from wordlikeness.design.texts import Texts
+from wordlikeness.design.texts import is_default
 
 REMOVED = "[removed]"
 WITHHELD = "[not published, as it may hold a completion code]"
 CLOSING_TEXTS = {"debriefing", "done_heading", "code", "exit_code", "leave", "withdrawn"}
-CLOSING_TEXTS |= {"declined", "screened_out", "sound_failed", "full"}
+CLOSING_TEXTS |= {"declined", "screened_out", "sound_failed", "full", "credit"}
 
 LINK = re.compile(r"(?:https?://|www\.)[^\s<>)]+|[^\s(<]*[?&]\w+=[^\s<>)]+", re.IGNORECASE)
 WORD = re.compile(r"[A-Za-z0-9]{5,}")
@@ -27,8 +27,9 @@ CODE_SHAPES = re.compile(
     re.VERBOSE,
 )
 CODE_WORDS = re.compile(
-    r"\b(?:\w*codes?|c[oó]di(?:go|ce)s?|ko+d\w{0,3}|код\w{0,2}|\w?קוד|token|password"
-    r"|prolific|sona|mturk|cloudresearch)\b",
+    r"\b(?:\w*codes?|c[oó]di(?:go|ce)s?|ko+d\w{0,4}|код\w{0,2}|\w?קוד|token|password"
+    r"|prolific|sona|mturk|cloudresearch)\b"
+    r"|رمز|كود|कोड|[代密成证證][码碼]|コード|코드",  # these join the words around them
     re.IGNORECASE,
 )
 # A sentence runs on past a colon, and past a line that it leaves open, to take in what follows.
@@ -53,7 +54,7 @@ def redact_definition(definition: StudyDefinition) -> StudyDefinition:
     texts = {
         name: WITHHELD if name in CLOSING_TEXTS else clean(text)
         for name, text in definition.texts
-        if text != Texts.model_fields[name].default
+        if not is_default(name, text)
     }
     questions = [
         question.model_copy(

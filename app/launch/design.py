@@ -3,7 +3,7 @@
 import re
 
 from wordlikeness.design.definition import Ending, StudyDefinition
-from wordlikeness.design.texts import Texts
+from wordlikeness.design.texts import is_default
 from wordlikeness.launch.findings import Finding
 from wordlikeness.participants.exits import endings_that_share_completion
 
@@ -24,7 +24,7 @@ _ENDINGS: dict[Ending, str] = {
 
 def check_consent(definition: StudyDefinition) -> Finding:
     consent = definition.texts.consent
-    if consent.split() == Texts().consent.split():
+    if is_default("consent", consent):
         return Finding(
             "Consent",
             "failed",

@@ -18,6 +18,7 @@ class Exit:
     url: str = ""
     code: str = ""
     completed: bool = False
+    credit_follows: bool = False  # this server asks SONA for it
 
 
 def find_exit(
@@ -28,6 +29,7 @@ def find_exit(
     target = ""
     if recruiter and ending not in endings_that_share_completion(recruiter):
         target = recruiter.exits.get(ending, "")
+    credit_follows = completed and is_server_side(target)
     if is_server_side(target):
         # Its token would let anyone grant credit. They get the way back to SONA, and no more.
         site = re.match(r"https?://[\w.:-]+/", target, re.IGNORECASE)
@@ -38,11 +40,11 @@ def find_exit(
         target = PROLIFIC_EXIT + own_code if owed else PROLIFIC_HOME
     fallback = own_code if completed else ""
     if not _is_url(target):
-        return Exit("", target or fallback, completed)
+        return Exit("", target or fallback, completed, credit_follows)
     safe_id = quote(recruiter_id, safe="")
     # SONA's URL is pasted with a stand-in for the survey code; other services' use {id}.
     url = re.sub(r"(?<=[?&]survey_code=)[^&#]*", safe_id, target.replace("{id}", safe_id))
-    return Exit(url, code_in(url) or fallback, completed)
+    return Exit(url, code_in(url) or fallback, completed, credit_follows)
 
 
 def find_own_exit(participant: Participant, definition: StudyDefinition, recruiter_id: str) -> Exit:

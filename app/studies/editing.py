@@ -1,16 +1,20 @@
 """Changing a stored study's definition."""
 
 import hashlib
+from contextlib import suppress
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count
 from wordlikeness.db.tables import PastVersion, Study
 from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.design.language_change import follow_language
 from wordlikeness.design.lists import build_block_lists, build_lists
 from wordlikeness.design.study_file import changed_definition, write_study_file
+from wordlikeness.design.texts import Texts
 from wordlikeness.design.wording import reworded_parts
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import refuse_shared_exits
@@ -39,7 +43,8 @@ def revise_study(
 ) -> None:
     """Store a new definition. Lists are rebuilt only while nobody has taken part.
 
-    After that, a change to anything that participants read begins a new version.
+    Until then, too, the default texts follow a change of language. After that, a change to
+    anything that participants read begins a new version.
     `based_on` is the definition that it was made from, if that was read in an earlier transaction.
     """
     before, frozen = study.fingerprint, is_frozen(session, study)
@@ -47,6 +52,8 @@ def revise_study(
     if based_on is not None and based_on != old:
         raise StudyChanged
     refuse_shared_exits(definition, old)
+    if not frozen:
+        definition = follow_language(old, definition)
     lists = None
     if frozen:
         _refuse_frozen_changes(old, definition)
@@ -72,6 +79,22 @@ def revise_study(
             resize_slots(session, study, definition, list_count(session, study))
             if _rule_sources(old) != _rule_sources(definition):
                 apply_rules_to_all(session, study, definition)
+
+
+def pin_default_texts(session: Session) -> None:
+    """Write into each study that has been opened the texts that an upgrade has added.
+
+    Otherwise a later release's catalogue would reword them while it runs.
+    """
+    opened = select(Study).where(Study.source == "survey", Study.state != "draft")
+    for study in session.scalars(opened).all():
+        if all(f"\n{name} = " in study.study_file for name in Texts.model_fields):
+            continue
+        # One study that cannot be read must not keep the others from being served.
+        with suppress(UserError), writing(session):
+            lock(session, study)
+            for name, value in definition_columns(definition_of(study)).items():
+                setattr(study, name, value)
 
 
 def definition_columns(definition: StudyDefinition) -> dict[str, str]:

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.texts import NO_STUDY
 from wordlikeness.participants import entry, recruits
 from wordlikeness.participants.allocation import find_refusal
 from wordlikeness.participants.exits import find_own_exit
@@ -127,7 +128,7 @@ def _last_in_this_browser(study: Study) -> Participant | None:
 def _load_study(slug: str) -> tuple[Study, StudyDefinition]:
     study = entry.find_survey(db(), slug) if SLUG.fullmatch(slug) else None
     if study is None:
-        abort(404, "There is no study at this address. Please check the link.")
+        abort(404, NO_STUDY)
     g.definition = definition_of(study)
     return study, g.definition
 

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.db.versions import version_shown
 from wordlikeness.design.definition import UNHEARD
+from wordlikeness.design.texts import UNKNOWN_LINK
 from wordlikeness.participants import answers, background, entry, lifecycle, recruits, sound_check
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.exits import find_own_exit
@@ -119,7 +120,7 @@ def answer(token: str) -> ResponseReturnValue:
 def withdraw(token: str) -> ResponseReturnValue:
     visit = current_visit(token)
     if visit.name:
-        abort(403, "Withdrawing needs the personal link that you were first given.")
+        abort(403, visit.definition.texts.link_needed)
     if request.method == "POST" and not visit.participant.withdrawal:
         lifecycle.withdraw(db(), visit.participant, "withdrew")
     if visit.participant.withdrawal:
@@ -143,7 +144,7 @@ def current_visit(token: str) -> Visit:
     """Whoever is behind this link, made known to the templates too."""
     visit = find_visit(db(), token)
     if visit is None:
-        abort(404, "This personal link is not known here. Please check that it is complete.")
+        abort(404, UNKNOWN_LINK)
     g.visit, g.definition, g.token = visit, visit.definition, token
     return visit
 

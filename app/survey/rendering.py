@@ -15,12 +15,13 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.texts import Texts
+from wordlikeness.design.texts import list_default_texts
+from wordlikeness.design.translations import find_direction
 from wordlikeness.participants.allocation import Refusal
 from wordlikeness.participants.exits import Exit, find_exit
 from wordlikeness.participants.recruits import Recruit
 from wordlikeness.survey.typography import directed_texts
-from wordlikeness.web.pages import DATABASE_UNAVAILABLE
+from wordlikeness.web.pages import DATABASE_UNAVAILABLE, choose_language
 
 COOKIE = "personal-link"
 COOKIE_SECONDS = 7 * 24 * 3600
@@ -76,11 +77,13 @@ def keep_forms_when_unavailable(pages: Blueprint) -> None:
 
     def unavailable(error: Exception) -> ResponseReturnValue:
         current_app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
-        definition = g.get("definition")
+        definition, language = g.get("definition"), choose_language()
         page = render_template(
             "survey/unavailable.html",
             definition=definition,
-            texts=directed_texts(definition) if definition else Texts(),
+            texts=directed_texts(definition) if definition else list_default_texts(language),
+            language=language,
+            direction=find_direction(language),
             fields=list(request.form.items(multi=True)),
         )
         return page, 503, {"Retry-After": "5"}

@@ -15,6 +15,7 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.frames import BLANK
 from wordlikeness.design.tasks.likert import Likert
 from wordlikeness.design.texts import Texts
+from wordlikeness.design.translations import format_number
 
 # This preset escapes HTML. An image would be fetched from another host.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
@@ -36,6 +37,7 @@ def init_app(app: Flask) -> None:
         "direction": lambda text: direction_of(text, _page_direction()),
         "directed": lambda text: isolate(text, _page_direction()),
         "markdown": lambda text: render_markdown(text, _page_direction()),
+        "local_number": lambda number: format_number(number, g.definition.language),
         "label_room": label_room,
     }
 

@@ -2,17 +2,20 @@
 
 import re
 
-from flask import Flask, redirect, render_template, request
+from flask import Flask, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
 from werkzeug.urls import iri_to_uri
 
+from wordlikeness.design.texts import ERROR_ADVICE, ERROR_HEADING
+from wordlikeness.design.translations import ENGLISH, find_catalogue, find_direction, translate
 from wordlikeness.launch.greeting import DATABASE_HEADER, ROOT_HEADER, identify_database
 from wordlikeness.web.database import db
 
 # The database is locked, full, restarting or overloaded: trying again later may work.
 DATABASE_UNAVAILABLE = (OperationalError, TimeoutError)
+DASHBOARD_PATHS = ("admin", "sign-in", "join")
 
 _IPA = re.compile("[\u0250-\u036f\u1d00-\u1dbf\u01c0-\u01c3]")
 
@@ -20,6 +23,30 @@ _IPA = re.compile("[\u0250-\u036f\u1d00-\u1dbf\u01c0-\u01c3]")
 def is_ipa(text: object) -> bool:
     """Whether showing this needs the IPA font."""
     return bool(_IPA.search(str(text)))
+
+
+def is_dashboard(path: str) -> bool:
+    return path.strip("/").partition("/")[0] in DASHBOARD_PATHS
+
+
+def choose_language() -> str:
+    """For an error page: the study's language or, where no study is known, the browser's."""
+    wanted = [g.definition.language] if g.get("definition") else request.accept_languages.values()
+    return next(filter(None, map(find_catalogue, wanted)), ENGLISH)
+
+
+def _render_error(error: HTTPException) -> str:
+    if is_dashboard(request.path):
+        return render_template("error.html", heading=error.name, message=error.description)
+    language = choose_language()
+    is_ours = error.description != type(error).description
+    return render_template(
+        "error.html",
+        heading=translate(ERROR_HEADING, language),
+        message=translate(str(error.description) if is_ours else ERROR_ADVICE, language),
+        language=language,
+        direction=find_direction(language),
+    )
 
 
 def init_app(app: Flask) -> None:
@@ -40,8 +67,7 @@ def init_app(app: Flask) -> None:
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:
-        page = render_template("error.html", heading=error.name, message=error.description)
-        return page, error.code or 500, error.get_headers()
+        return _render_error(error), error.code or 500, error.get_headers()
 
     def unavailable(error: Exception) -> ResponseReturnValue:
         app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))

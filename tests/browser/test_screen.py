@@ -111,7 +111,7 @@ def test_no_word_breaks_on_a_phone(server, session, new_page, layout):
 
 def test_english_reads_rightly_in_a_right_to_left_study(server, session, new_page):
     open_study(
-        session, direction="rtl", language="he", texts={"question": "Prolific שואל: זו מילה?"}
+        session, direction="rtl", language="yi", texts={"question": "Prolific שואל: זו מילה?"}
     )
     page = new_page()
     start(page, server)

@@ -132,7 +132,7 @@ def test_a_right_to_left_likert_study_from_prolific(desk, new_page):
         expect(button).to_be_enabled()
         given[phone.locator(".stimulus").inner_text()] = point
         button.click()
-    exit_link = phone.get_by_role("button", name="Return to the recruiting site")
+    exit_link = phone.get_by_role("button", name="חזרה לאתר גיוס המשתתפים")
     expect(exit_link).to_have_attribute(
         "href", "https://app.prolific.com/submissions/complete?cc=C0DE"
     )
