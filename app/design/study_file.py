@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 
 from wordlikeness.design.blocks import MAIN, Block
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.language_change import follow_language
 from wordlikeness.design.mistakes import DefinitionError, Mistake
 from wordlikeness.design.parts import ITEM_COLUMNS
 from wordlikeness.design.tasks import TASKS
@@ -173,7 +174,13 @@ def read_study_file(data: bytes, name: str) -> StudyDefinition:
         _check_format(fields.pop("format", None))
         if isinstance(fields.get("items"), list):
             fields["items"] = [_nested(item) for item in fields["items"]]
-        return checked_definition(fields)
+        written_in = fields.pop("texts_language", None)
+        definition = checked_definition(fields)
+        if written_in is None:
+            return definition
+        # The file lists every text, which must not defeat someone who edits its `language`.
+        as_written = definition.model_copy(update={"language": str(written_in)})
+        return follow_language(as_written, definition)
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
 
@@ -224,7 +231,7 @@ def write_study_file(definition: StudyDefinition) -> str:
     settings = {name: value for name, value in fields.items() if name not in tables}
     pairs = design.pop("pairs", [])
     sections = [
-        tomli_w.dumps({"format": FORMAT} | settings),
+        tomli_w.dumps({"format": FORMAT} | settings | {"texts_language": definition.language}),
         *(_one_a_line(name, entries) for name, entries in rows.items()),
         tomli_w.dumps({name: table for name, table in tables.items() if table}),
         tomli_w.dumps({"design": design}) + _one_a_line("pairs", pairs) if design else "",

@@ -6,10 +6,12 @@ from tests.actors import small_definition
 from wordlikeness.design.definition import Item
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.design.language_change import QUESTIONS, SCALE_ENDS
+from wordlikeness.design.study_file import read_study_file, write_study_file
 from wordlikeness.design.texts import ENGLISH_TEXTS, PAGE_ERRORS, Texts
 from wordlikeness.design.translations import CATALOGUES, LANGUAGES, format_number, read_catalogue
 from wordlikeness.export.redaction import REMOVED, WITHHELD, redact, redact_definition
 from wordlikeness.launch.design import check_consent
+from wordlikeness.models.errors import UserError
 
 SOURCES = {*ENGLISH_TEXTS.values(), *QUESTIONS, *SCALE_ENDS, *PAGE_ERRORS}
 
@@ -59,6 +61,20 @@ def test_what_the_study_says_stands():
     definition = small_definition(language="ar", direction="ltr", texts={"next": "Continue"})
     assert (definition.direction, definition.texts.next) == ("ltr", "Continue")
     assert definition.texts.start == "بدء"
+
+
+def test_a_saved_file_follows_an_edited_language():
+    saved = write_study_file(small_definition(texts={"start": "Go"}))
+    edited = read_study_file(saved.replace('\nlanguage = "en"', '\nlanguage = "he"').encode(), "f")
+    assert (edited.texts.next, edited.texts.start, edited.direction) == ("המשך", "Go", "rtl")
+    mixed = small_definition(language="he", direction="ltr", texts={"next": "Continue"})
+    assert read_study_file(write_study_file(mixed).encode(), "f") == mixed
+
+
+@pytest.mark.parametrize("language", ["", "-", "German", "de_DE.utf8@x", "../de", "a\0", 7, ["de"]])
+def test_what_is_no_language_code_is_refused(language):
+    with pytest.raises(UserError, match="language"):
+        small_definition(language=language)
 
 
 def test_a_draft_has_its_question_and_scale_in_its_language():
