@@ -10,7 +10,7 @@ from wordlikeness.analysis.plots import charts
 from wordlikeness.analysis.plots.charts import COLOURS, Figure, axis, inline, padded, printable
 from wordlikeness.analysis.regression.specification import Means, Residuals
 
-SIZE = (300, 220)
+SIZE = (260, 210)
 DODGE = 0.3  # of the distance between two levels, shared among the lines
 GUIDE = {"type": "line", "color": "#888", "strokeWidth": 1, "clip": True, "aria": False}
 
@@ -38,6 +38,8 @@ def draw_means(means: Means, simulated: bool) -> Figure:
         x["axis"] |= {"labelAngle": -40 if len(names) > 55 else 0, "labelOverlap": False}
     y = axis("estimate", means.scale, padded(rows[["low", "high"]].to_numpy()), SIZE[1])
     marks = charts.group_encoding(groups, ", ".join(means.by))
+    if "field" in marks["color"]:  # or the legend would be as pale as the bands
+        marks = {name: own | {"legend": {"symbolOpacity": 1}} for name, own in marks.items()}
     colour = {"color": marks["color"], "detail": {"field": "group"}}
     interval = {"type": "area", "opacity": 0.15} if means.is_numeric else {"type": "rule"}
     ends = {"y": y | {"field": "low"}, "y2": {"field": "high"}}

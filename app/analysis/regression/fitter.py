@@ -94,6 +94,8 @@ class Fitted:
 
     def test(self, contrasts: Floats) -> list[Estimate]:
         """Each row's weighted sum of the estimates, tested against 0."""
+        if not len(contrasts):
+            return []
         estimates = contrasts @ self.fit.estimates
         errors = np.sqrt(((contrasts @ self.fit.covariance) * contrasts).sum(axis=1))
         dfs = self.fit.find_df(contrasts) if self.is_by_t else np.full(len(errors), np.inf)

@@ -1,11 +1,15 @@
 """Formulas in lme4's language, against the stored output of `factorial.R`."""
 
+import contextlib
+
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tests.app.analysis.regression.reference import DATA, fit_by_r, read, simulated
 from tests.app.analysis.regression.test_against_r import assert_same_table, run_r
-from tests.needs import needs_r
+from tests.needs import SHARED_DATA, needs_r, needs_shared
 from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.r_script import write_r_script
@@ -62,6 +66,33 @@ def test_a_written_formula_gives_rs_numbers(case):
     for ours, theirs in zip(means.differences, case["pairs"].values(), strict=True):
         assert_close(ours, *theirs)
     assert Result.model_validate_json(result.model_dump_json()) == result
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("response", "by_r"),
+    [
+        (
+            "rating",
+            {
+                "(Intercept)": [41.97648, 1.51242, 207.4667, 27.75451, 8.938704e-72],
+                "harmonic": [4.004008, 1.397291, 581.9749, 2.86555, 0.004313261],
+            },
+        ),
+        (
+            "I(rating > 50)",
+            {
+                "(Intercept)": [-0.5762248, 0.1308773, -4.402786, 1.068698e-05],
+                "harmonic": [0.3846067, 0.1270417, 3.027405, 0.002466636],
+            },
+        ),
+    ],
+)
+def test_correlated_slopes_on_turkish_ratings(response, by_r):
+    """The figures are lmerTest's and glmer's, with their default settings."""
+    tables = (read(SHARED_DATA / "turkish" / f"{name}.csv") for name in ("ratings", "items"))
+    formula = f"{response} ~ harmonic + (1 + harmonic | participant) + (1 | item)"
+    assert_coefficients(regress(*tables, formula=formula), by_r)
 
 
 def test_a_factor_is_tested_over_all_the_levels_nested_in_it():
@@ -134,6 +165,32 @@ def test_only_an_offered_model_is_simplified_and_its_formula_gives_its_numbers()
 def test_a_formula_that_cannot_be_fitted_gets_the_cause(formula, message):
     with pytest.raises(UserError, match=message):
         fit(formula)
+
+
+PIECES = [
+    *["kind", "sonority", "age", "voice", "item", "rating", "1", "0", "2", '"a"', "TRUE", "1e999"],
+    *["c(1, 2)", "center = F", "degree = 2", "levels = kind"],
+]
+FUNCTIONS = ["", "log", "scale", "poly", "factor", "I", "relevel", "as.numeric", "exp", "ordered"]
+SIGNS = ["+", "-", "*", ":", "/", "^", "|", "||", "==", ">", "%in%", ",", "&"]
+EXPRESSIONS = st.recursive(
+    st.sampled_from(PIECES),
+    lambda inner: (
+        st.builds("{}({})".format, st.sampled_from(FUNCTIONS), inner)
+        | st.builds("{} {} {}".format, inner, st.sampled_from(SIGNS), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@example("rating", "kind + item")
+@given(st.just("rating") | EXPRESSIONS, st.just("kind") | EXPRESSIONS)
+def test_any_formula_is_fitted_or_explained(response, terms):
+    with contextlib.suppress(UserError):
+        result = fit(f"{response} ~ {terms} + (1 | participant)", RESPONSES[:150], means=None)
+        assert result.notes or result.coefficients
+        assert all(np.isfinite([row.estimate, row.p]).all() for row in result.coefficients)
 
 
 def test_too_many_effects_for_the_responses():
