@@ -23,6 +23,7 @@ from wordlikeness.analysis.regression.hypotheses import to_contrasts, weigh_colu
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.sentences import name_outcome
 from wordlikeness.analysis.regression.specification import Difference, Mean, Means
+from wordlikeness.analysis.regression.transforms import is_test
 from wordlikeness.models.errors import UserError
 
 MAX_MEANS, MAX_DIFFERENCES = 200, 500
@@ -70,8 +71,8 @@ def estimate_means(fitted: Fitted, request: str, most: int = MAX_DIFFERENCES) ->
         raise UserError(f"The means of “{request}” cannot be estimated from these responses.")
     return Means(
         name=request,
-        columns=names,
-        by=by,
+        columns=tuple(_label_column(model, name) for name in names),
+        by=tuple(_label_column(model, name) for name in by),
         is_numeric=is_numeric,
         scale=_name_scale(model),
         where=_describe_others(model, [*names, *by]),
@@ -114,6 +115,12 @@ def _read_request(request: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def _find_factor(model: Model, name: str) -> Expression | None:
     factors = (v for v, predictor in model.predictors.items() if predictor.numbers is None)
     return next((variable for variable in factors if list_columns(variable) == [name]), None)
+
+
+def _label_column(model: Model, name: str) -> str:
+    """TRUE and FALSE are levels of a comparison, and not of its column."""
+    factor = _find_factor(model, name)
+    return write(factor) if factor is not None and is_test(factor) else name
 
 
 def _follows_columns(model: Model, variable: Expression) -> bool:

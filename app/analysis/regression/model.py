@@ -9,7 +9,7 @@ from wordlikeness.analysis.coding import Mask, is_constant
 from wordlikeness.analysis.regression import checks, matrices
 from wordlikeness.analysis.regression.contrasts import Coding, code_predictor
 from wordlikeness.analysis.regression.expressions import Call, Expression, list_columns, write
-from wordlikeness.analysis.regression.formula import Bar, Formula
+from wordlikeness.analysis.regression.formula import Bar, Formula, write_bar
 from wordlikeness.analysis.regression.matrices import Column, FixedEffects
 from wordlikeness.analysis.regression.outcome import Outcome, read_outcome
 from wordlikeness.analysis.regression.random_effects import RandomTerm
@@ -189,6 +189,11 @@ class Model:
         group = cross_groups([self.group(name) for name in bar.group])
         columns = self.make_columns(bar.effects)
         term = matrices.make_random_term(group, columns, self.rows, self.spec.method)
+        if self.spec.formula and not any(values.any() for _, values in term.entries):
+            raise UserError(
+                f"{write_bar(bar)} is 0 in every response, or the same for both items of every "
+                "pair, so it cannot be estimated. Take it out."
+            )
         return replace(term, names=[bar.label]) if bar.label and len(columns) == 1 else term
 
 

@@ -22,6 +22,8 @@ class Outcome:
 
 
 def read_outcome(variable: Variable, rows: Mask, method: Method, notes: list[str]) -> Outcome:
+    if variable.powers is not None:
+        raise UserError("poly() is for predictors. The response is a single column.")
     if variable.numbers is None:
         if len({cell.lower() for cell in variable.cells_in(rows)}) < 2:
             raise _constant(variable.name, variable.cells_in(rows)[0])

@@ -22,6 +22,7 @@ from wordlikeness.analysis.regression.trials import Unit, Variable, sort_levels,
 from wordlikeness.models.errors import UserError
 
 MAX_DEGREE = 10
+LARGEST = 1e40
 OF_ONE: dict[str, Callable[[Floats], Floats]] = {
     **{"log": np.log, "log2": np.log2, "log10": np.log10, "log1p": np.log1p, "exp": np.exp},
     **{"sqrt": np.sqrt, "abs": np.abs, "-": np.negative},
@@ -193,6 +194,11 @@ def check_finite(variable: Variable, rows: Mask) -> None:
         if "log" in variable.name:
             hint = "A log needs numbers above 0: try log(x + 1), or leave those responses out."
         raise UserError(f"“{variable.name}” has no value in {lacking:,} of the responses. {hint}")
+    numbers = variable.numbers
+    if numbers is not None and any(
+        (np.abs(numbers[s[rows]]) > LARGEST).any() for s in variable.sides
+    ):
+        raise UserError(f"“{variable.name}” has numbers too large to fit. Rescale it.")
 
 
 def is_test(expression: Expression) -> bool:
