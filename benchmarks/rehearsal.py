@@ -50,9 +50,16 @@ for (run in grep("^run", names(rows))) { rows$rating <- rows[[run]]
 
 
 def make_stage(
-    task: str, question: Question, groups: Any = (), size: int = 48, **block: Any
+    task: str,
+    question: Question,
+    groups: Any = (),
+    size: int = 48,
+    onsets: bool = False,
+    **block: Any,
 ) -> Stage:
     def describe(n: int) -> dict[str, str]:
+        if onsets:
+            return {"kind": "abc"[3 * n // size], "onset": f"o{n // 2}", "tail": f"t{n % 6}"}
         sets = {"set": f"s{n // 2}"} if block.get("design") == SQUARE else {}
         return {"kind": "ab"[n % 2], "place": "ptk"[n % 3], "size": str(n * n / 100), **sets}
 
@@ -123,12 +130,14 @@ def show_lmer() -> None:
 
 
 def show_speed() -> None:
-    print("| Task | Sizes | Runs | CPU seconds |\n|---|---|--:|--:|")
-    for task, effect in [("likert", 0.4), ("yes_no", 0.75), ("pairs", 0.7)]:
-        start = time.process_time()
-        sizes = rehearse(make_stage(task, ask(effect)), ask(effect)).sizes
-        tried = ", ".join(str(size.participants) for size in sizes)
-        print(f"| {task} | {tried} | {sizes[0].runs} | {time.process_time() - start:.0f} |")
+    print("| Task | Onsets and tails | Sizes | Runs | CPU seconds |\n|---|---|---|--:|--:|")
+    for onsets in (False, True):
+        for task, effect in [("likert", 0.4), ("yes_no", 0.75), ("pairs", 0.7)]:
+            question, start = ask(effect * (1.8 if onsets else 1)), time.process_time()
+            sizes = rehearse(make_stage(task, question, onsets=onsets), question).sizes
+            tried = ", ".join(str(size.participants) for size in sizes)
+            seconds = time.process_time() - start
+            print(f"| {task} | {onsets} | {tried} | {sizes[0].runs} | {seconds:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

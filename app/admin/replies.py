@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 
+import pandas as pd
 from flask import flash, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.analysis.table_files import MEDIA_TYPES, write_table
 from wordlikeness.csv_text import csv_text
 from wordlikeness.db.tables import Study
 from wordlikeness.web.database import current_settings
@@ -49,3 +51,16 @@ def csv_download(
     name: str, columns: Iterable[str], rows: Iterable[Sequence[object]]
 ) -> ResponseReturnValue:
     return download(f"{name}.csv", csv_text(columns, rows), "text/csv")
+
+
+def frame_download(
+    name: str,
+    table: pd.DataFrame,
+    table_format: str,
+    caption: str,
+    note: str = "",
+    simulated: bool = False,
+) -> ResponseReturnValue:
+    """As CSV, LaTeX or Word. In the last two, `note` follows the table."""
+    content = write_table(table, table_format, caption, simulated=simulated, note=note)
+    return download(f"{name}.{table_format}", content, MEDIA_TYPES[table_format])

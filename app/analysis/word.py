@@ -66,7 +66,7 @@ def _fill(table: Table, frame: pd.DataFrame, simulated: bool) -> None:
         table._tbl.append(row._tr)
     table._tbl.remove(pattern._tr)
     if simulated:  # inside the table, so that it outlives a rewritten caption
-        cells = table.add_row().cells
+        cells = table.add_row().cells  # type: ignore[no-untyped-call]
         cells[0].merge(cells[-1]).paragraphs[0].add_run("Simulated data").bold = True
     _rule(head, "top", "bottom")
     if len(table.rows) > 1:

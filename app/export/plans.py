@@ -73,7 +73,7 @@ def make_plan(
     }
     with writing(session):
         lock(session, study)
-        if len(list_plans(session, study)) >= MAX_PLANS:
+        if len(earlier := list_plans(session, study)) >= MAX_PLANS:
             raise UserError(f"A study keeps at most {MAX_PLANS} plans.")
         made_at, begun = now(), _count_begun(session, study)
         parts = _write_head(study, public.title, made_at, begun)
@@ -88,6 +88,10 @@ def make_plan(
             regressions=[stage.specification.model_dump(mode="json") for stage in stages],
             begun=begun,
         )
+        if earlier and not begun:  # it takes the place of the last, and so do its regressions
+            for saved in session.scalars(select(Regression).filter_by(study_id=study.id)).all():
+                if saved.specification in earlier[-1].regressions:
+                    session.delete(saved)
         session.add(plan)
         for stage in stages:
             if stage.specification not in list_saved_regressions(session, study):
@@ -140,6 +144,8 @@ def _describe_analysis(stage: Stage, people: int) -> str:
     where += f", where {subset}" if subset else ""
     parts = [f"A mixed-effects regression{where}, by the {spec.method} method:"]
     parts += [_fence(describe_model(fitter)), " ".join(write_legend(fitter.model))]
+    if stage.block.task.is_free_text and not stage.block.correct:
+        parts.append("A typed form is `correct` if it is coded into the category that is counted.")
     return "\n\n".join(filter(None, parts))
 
 

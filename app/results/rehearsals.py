@@ -1,5 +1,6 @@
 """Rehearsing a stored study, at once or as a job. It changes nothing in the study."""
 
+import hashlib
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
@@ -34,7 +35,7 @@ class LastRehearsal:
     question: Question
     pilot_id: int | None
     result: Rehearsal | None
-    outdated: bool  # the study has been edited since
+    outdated: bool  # the study's design has been edited since
 
 
 def stage_of(session: Session, study: Study, analysis: Analysis) -> Stage:
@@ -63,6 +64,7 @@ def request_rehearsal(
     arguments = {
         "study": study.id,
         "definition": study.fingerprint,
+        "design": _fingerprint_design(study),
         "question": question.model_dump(mode="json"),
         "pilot": pilot and pilot.id,
         "answers": pilot and _find_answers(session, pilot, stage).fingerprint,
@@ -89,8 +91,14 @@ def find_last_rehearsal(session: Session, study: Study) -> LastRehearsal | None:
         Question.model_validate(arguments["question"]),
         arguments["pilot"],
         None if request.result is None else Rehearsal.model_validate(request.result),
-        outdated=arguments["definition"] != study.fingerprint,
+        outdated=arguments["design"] != _fingerprint_design(study),
     )
+
+
+def _fingerprint_design(study: Study) -> str:
+    """Without the number of participants, which is what one changes after a rehearsal."""
+    parts = {"items", "blocks", "groups", "counterbalance", "levels"}
+    return hashlib.sha256(definition_of(study).model_dump_json(include=parts).encode()).hexdigest()
 
 
 def _find_answers(session: Session, pilot: Study, stage: Stage) -> Judgements:

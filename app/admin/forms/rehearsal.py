@@ -9,7 +9,12 @@ from wtforms.validators import InputRequired, NumberRange, Optional
 
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.analysis.regression.expressions import quoted
-from wordlikeness.analysis.rehearsal.assumptions import Analysis, Question, read_question
+from wordlikeness.analysis.rehearsal.assumptions import (
+    Analysis,
+    Question,
+    find_usual_variation,
+    read_question,
+)
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.results.rehearsals import LastRehearsal
@@ -108,6 +113,9 @@ class RehearsalForm(Form, AnalysisFields):
             data |= {"pilot": last.pilot_id or 0}
         super().__init__(data=data)
         self.offer(definition)
+        if len(definition.analysed_blocks) == 1:
+            for name, usual in find_usual_variation(definition.analysed_blocks[0]):
+                self[name].render_kw = {"placeholder": "" if usual is None else f"{usual:.3g}"}
         self.pilots = {pilot.id: pilot for pilot in pilots}
         self.pilot.choices = [(0, "The usual values"), *((p.id, p.slug) for p in pilots)]
 

@@ -48,7 +48,7 @@ def plot_conditions(conditions: Conditions, simulated: bool = False) -> Figure:
     width = int(np.clip(len(levels[0]) * (24 + 40 * len(colours)), 240, 900))
     labels = [printable(level, charts.LONGEST_LABEL) for level in levels[0]]
     is_crowded = max(map(len, labels)) * 6.5 > width / len(labels)
-    encoding = {
+    encoding: dict[str, Any] = {
         "x": {
             "field": "x",
             "type": "quantitative",
@@ -64,6 +64,7 @@ def plot_conditions(conditions: Conditions, simulated: bool = False) -> Figure:
         },
         "y": charts.axis("y", conditions.outcome.label, ends, HEIGHT),
     }
+    encoding["y"]["axis"]["tickCount"] = 6
     marks = charts.group_encoding(colours, names[1] if has_colours else "")
     if "field" in marks["color"]:
         marks["color"]["legend"] = {"symbolOpacity": 1}

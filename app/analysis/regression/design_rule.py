@@ -38,7 +38,8 @@ def derive_groups(
         if name in used or name in groups:
             continue
         group = trials.group(name, keep_blank=True)
-        if not _is_cluster(group, rows):
+        # People are dealt their lists at random, so those who share one have nothing in common.
+        if not _is_cluster(group, rows) or (group.unit, name) == ("participant", "list"):
             continue
         codes = _codes(group, rows)
         # People share a great deal by chance. It matters where a predictor goes with the cluster.

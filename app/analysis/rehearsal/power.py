@@ -28,7 +28,9 @@ from wordlikeness.analysis.scores.choices import wilson_interval
 from wordlikeness.design.balance import estimate_minutes
 from wordlikeness.models.errors import UserError
 
-LINEAR_RUNS, LOGIT_RUNS = 400, 150  # a logit takes several times as long to fit
+MOST_RUNS, FEWEST_RUNS = 400, 50
+# Fits times variances that take about a quarter of a minute, for 48 items.
+LINEAR_BUDGET, LOGIT_BUDGET = 7200, 2400
 RELIABILITY_RUNS, SCALE_RUNS = 4, 20
 USUAL_SIZES = (10, 20, 40, 80)
 FURTHER_SIZES = 2
@@ -108,17 +110,18 @@ def rehearse(
         estimate_minutes(stage.definition, stage.lists),
     )
     minutes = question.minutes or (pilot and pilot.minutes) or usual_minutes
-    runs = question.runs or (LINEAR_RUNS if stage.specification.method == "linear" else LOGIT_RUNS)
     sizes: list[Size] = []
     expected = len(set(question.participants)) or len(USUAL_SIZES) + FURTHER_SIZES
     for people in _choose_sizes(stage, question, sizes):
         fitter = stage.prepare(people)
         simulator = Simulator(fitter.model, term, stage.block.task, variation)
+        runs = sizes[0].runs if sizes else question.runs or _choose_runs(fitter, expected)
         ps = np.empty(runs)
         for run in range(runs):
             progress((len(sizes) + run / runs) / expected, f"Simulating {people:,} participants")
             ps[run] = find_p(fitter, term, simulator.draw(question.effect, question.seed, run))
-        power, low, high = wilson_interval(np.mean(ps < 1 - CONFIDENCE), np.array(float(runs)))
+        share = np.mean(ps < 1 - CONFIDENCE)
+        power, low, high = wilson_interval(np.array(share), np.array(float(runs)))
         hours = people * minutes / 60
         sizes.append(
             Size(
@@ -133,9 +136,10 @@ def rehearse(
                 failed=int(np.isnan(ps).sum()),
             )
         )
+    source = (pilot.name, pilot.people) if pilot else None
     notes = [
         describe_effect(fitter.model, term, question.effect, _scale_effect(simulator, question)),
-        describe_variation(simulator, question.variation, pilot and (pilot.name, pilot.people)),
+        describe_variation(simulator, question.variation, source),
         f"A participant takes {minutes:.3g} minutes, at {question.hourly_pay:g} an hour and a fee "
         f"of {question.fee:g}%. Anyone who is excluded and replaced costs extra.",
     ]
@@ -180,6 +184,13 @@ def find_p(fitter: Fitter, term: Term, answers: Floats) -> float:
             f"never occur, or always go together. {' '.join(dict.fromkeys(fitter.model.notes))}"
         )
     return np.nan
+
+
+def _choose_runs(fitter: Fitter, sizes: int) -> int:
+    """Fewer for a long curve of a large model. Not by the clock, so that it can be repeated."""
+    budget = LINEAR_BUDGET if fitter.model.spec.method == "linear" else LOGIT_BUDGET
+    affordable = round(budget // (sizes * fitter.structure.theta_count), -1)
+    return min(max(affordable, FEWEST_RUNS), MOST_RUNS)
 
 
 def _choose_sizes(stage: Stage, question: Question, done: list[Size]) -> Iterator[int]:

@@ -1,6 +1,5 @@
 """Making a study's draft at Prolific, or linking one that is there already."""
 
-import math
 import re
 import secrets
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, main_study_of, trials_of
 from wordlikeness.db.tables import ProlificStudy, Researcher, Study, now
+from wordlikeness.design.balance import estimate_minutes
 from wordlikeness.design.definition import Ending, Recruiter
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import PROLIFIC_EXIT, code_in
@@ -82,8 +82,9 @@ def list_projects(session: Session, researcher: Researcher) -> list[Project]:
 
 
 def guess_minutes(session: Session, study: Study) -> int:
-    """A starting point: two minutes to begin, and four seconds a trial."""
-    return 2 + math.ceil(len(trials_of(session, study, 1)) * 4 / 60)
+    """A starting point, from the first list."""
+    trials = [trial.planned for trial in trials_of(session, study, 1)]
+    return estimate_minutes(definition_of(study), [trials])
 
 
 def is_reachable_from_prolific(address: str) -> bool:

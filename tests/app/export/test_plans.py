@@ -38,12 +38,13 @@ def standing_of(session, study):
 def test_a_plan_has_what_a_registry_asks_and_a_study_can_follow_it(app, session, researcher, study):
     researcher.get(f"{STUDY}/rehearsal").press("Rehearse", fixed="kind", effect=1, sizes=3, runs=10)
     run_jobs(app)
+    change_study(session, study, participants=4)  # the rehearsal still holds
     plan = make_plan(researcher, hypotheses="b is better.").follow("Download plan 1").response.text
     for text in [
         f"Made on {now():%Y-%m-%d}",
         "before the first answer",
         "b is better.",
-        "3 counted participants",
+        "4 counted participants",
         "from simulated studies, is 3: ",
         "the same answer on more than 90% of trials",
         "rating ~ kind + (1 | participant) + (1 | item) + (0 + I((kind ==",
@@ -52,7 +53,7 @@ def test_a_plan_has_what_a_registry_asks_and_a_study_can_follow_it(app, session,
     assert len(read_study_file(re.search(r"(?s)```toml\n(.*)```", plan)[1].encode(), "").items) == 8
     assert "otter" not in plan
 
-    for _ in range(3):
+    for _ in range(4):
         Person(app).start().finish()
     for page in ("scores", "conditions", "regressions"):
         notice = researcher.get(f"{STUDY}/{page}").page.select_one("#plan").text
@@ -107,7 +108,8 @@ def test_a_plan_after_answers_says_so_until_they_are_set_aside(app, session, res
 
 @on_sqlite
 def test_surplus_participants_are_a_departure(app, session, researcher, study):
-    make_plan(researcher)
+    make_plan(researcher, **{"analyses-0-fixed": "position"})
+    make_plan(researcher)  # in time, so it replaces the first
     people = [Person(app).start().idle(session, 60) for _ in range(4)]
     for person in people:
         person.finish()

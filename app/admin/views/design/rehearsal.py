@@ -4,12 +4,11 @@ from flask import Blueprint, abort, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.rehearsal import RehearsalForm
-from wordlikeness.admin.replies import download
+from wordlikeness.admin.replies import frame_download
 from wordlikeness.admin.results import IMAGE_FORMAT, TABLE_FORMAT, figure_reply
 from wordlikeness.analysis.plots.charts import Format
 from wordlikeness.analysis.plots.rehearsal import plot_rehearsal
 from wordlikeness.analysis.rehearsal.power import Rehearsal
-from wordlikeness.analysis.table_files import MEDIA_TYPES, write_table
 from wordlikeness.db.stored_studies import studies_of
 from wordlikeness.db.tables import Study
 from wordlikeness.results.rehearsals import find_last_rehearsal, request_rehearsal
@@ -35,8 +34,7 @@ def index(study: Study) -> ResponseReturnValue:
 def table(study: Study, table_format: str) -> ResponseReturnValue:
     found = _find_result(study)
     caption, note = "Power by number of participants", " ".join([found.verdict, *found.notes])
-    content = write_table(found.table, table_format, caption, simulated=True, note=note)
-    return download(f"rehearsal.{table_format}", content, MEDIA_TYPES[table_format])
+    return frame_download("rehearsal", found.table, table_format, caption, note, simulated=True)
 
 
 @pages.get(f"/rehearsal.{IMAGE_FORMAT}")

@@ -1,12 +1,14 @@
 """The audit of some items, and making a study of the calculator's."""
 
+import pandas as pd
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.stimuli import SCALE_LABELS, DropItemsForm
 from wordlikeness.admin.forms.studies import READY_TASKS
 from wordlikeness.admin.once import once
-from wordlikeness.admin.replies import csv_download, redirect_with_message
+from wordlikeness.admin.replies import frame_download, redirect_with_message
+from wordlikeness.admin.results import TABLE_FORMAT
 from wordlikeness.admin.views.models.subject import modelling
 from wordlikeness.modelling.calculations import create_study_from
 from wordlikeness.modelling.constructions import drop_items
@@ -24,7 +26,7 @@ from wordlikeness.web.database import db
 
 def add_pages(pages: Blueprint) -> None:
     pages.get("/audit")(audit)
-    pages.get("/audit.csv")(audit_table)
+    pages.get(f"/audit.{TABLE_FORMAT}")(audit_table)
     if pages.name == "calculation":
         pages.post(f"/study/<any({', '.join(READY_TASKS)}):task>")(make_study)
         pages.post("/drop")(drop)
@@ -49,10 +51,11 @@ def audit() -> ResponseReturnValue:
     )
 
 
-def audit_table() -> ResponseReturnValue:
+def audit_table(table_format: str) -> ResponseReturnValue:
     found = modelling()
     findings = audit_items(found.items, found.words, found.language, _scale())
-    return csv_download("audit", COLUMNS, (finding.row for finding in findings))
+    frame = pd.DataFrame([finding.row for finding in findings], columns=COLUMNS, dtype=object)
+    return frame_download("audit", frame, table_format, "Audit of the items")
 
 
 def drop() -> ResponseReturnValue:

@@ -1,9 +1,11 @@
 """The learner's grammar, and the table of violations."""
 
+import pandas as pd
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import csv_download
+from wordlikeness.admin.replies import frame_download
+from wordlikeness.admin.results import TABLE_FORMAT
 from wordlikeness.admin.views.models.subject import modelling
 from wordlikeness.modelling.training import request_stored_fit
 from wordlikeness.models.families.learner.model import WITH_TIERS, PhonotacticLearner
@@ -12,10 +14,10 @@ from wordlikeness.models.registry import family_of
 
 def add_pages(pages: Blueprint) -> None:
     pages.get("/grammar")(grammar)
-    pages.get("/<any(grammar, violations):name>.csv")(grammar)
+    pages.get(f"/<any(grammar, violations):name>.{TABLE_FORMAT}")(grammar)
 
 
-def grammar(name: str | None = None) -> ResponseReturnValue:
+def grammar(name: str | None = None, table_format: str = "") -> ResponseReturnValue:
     current, family = modelling(), family_of("hw")
     forms = ("syl", "unsyl") if current.language.has_vowels else ("unsyl",)
     sizes = PhonotacticLearner(**current.options.settings.get(family.name, {})).sizes
@@ -44,4 +46,5 @@ def grammar(name: str | None = None) -> ResponseReturnValue:
     else:
         items = [item.name for item in current.items]
         table = learned.violation_table(items, current.words, size)
-    return csv_download(f"{name}-{variant}-{form}", table.columns, table.rows)
+    frame = pd.DataFrame(table.rows, columns=table.columns, dtype=object)
+    return frame_download(f"{name}-{variant}-{form}", frame, table_format, f"The {name} of {model}")

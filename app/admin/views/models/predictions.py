@@ -3,11 +3,13 @@
 from flask import Blueprint, abort, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.admin.formats import significant
 from wordlikeness.admin.forms.outside_predictions import (
     OutsidePredictionsForm,
     RemovePredictionsForm,
 )
-from wordlikeness.admin.replies import csv_download, redirect_with_message
+from wordlikeness.admin.replies import frame_download, redirect_with_message
+from wordlikeness.admin.results import TABLE_FORMAT
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.admin.views.models.subject import modelling
 from wordlikeness.modelling.explaining import explain
@@ -24,7 +26,7 @@ from wordlikeness.web.database import db
 
 def add_pages(pages: Blueprint) -> None:
     pages.get("/predictions")(predictions)
-    pages.get("/<any(predictions, disagreement):name>.csv")(table)
+    pages.get(f"/<any(predictions, disagreement):name>.{TABLE_FORMAT}")(table)
     pages.get("/word")(word)
     if pages.name == "study":
         pages.post("/predictions")(predictions)
@@ -49,10 +51,12 @@ def predictions() -> ResponseReturnValue:
     )
 
 
-def table(name: str) -> ResponseReturnValue:
+def table(name: str, table_format: str) -> ResponseReturnValue:
     found = predictions_of(db(), g.subject)
     frame = found.frame if name == "predictions" else found.disagreement
-    return csv_download(name, frame.columns, frame.itertuples(index=False, name=None))
+    if table_format != "csv":  # predictions come in every size, so two decimals will not do
+        frame = frame.map(lambda cell: significant(cell) if isinstance(cell, float) else cell)
+    return frame_download(name, frame, table_format, name.capitalize())
 
 
 def word() -> ResponseReturnValue:

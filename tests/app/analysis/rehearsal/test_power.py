@@ -54,6 +54,11 @@ def test_an_interaction_is_a_difference_of_differences():
     assert cells.tolist() == pytest.approx([0.1, -0.1, -0.1, 0.1])
 
 
+def test_lists_are_no_cluster_of_people_in_a_test_of_groups():
+    fitter = Scene(fixed="group", groups=["x", "y"]).fitter
+    assert {term.group for term in fitter.terms} == {"participant", "item"}
+
+
 def test_for_choices_the_effect_is_in_logits():
     rows = Scene("yes_no", 1000, stated=STILL | {"baseline": 0.7}).draw(1.0)
     shares = rows.groupby("kind")["rating"].mean()
