@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordlikeness.design.tasks import task_of
+from wordlikeness.design.tasks import measure_of
 from wordlikeness.models.errors import UserError
 
 Floats = NDArray[np.float64]
@@ -44,18 +44,9 @@ def coded(responses: pd.DataFrame, items: pd.DataFrame) -> Ratings | Choices:
 
     Participants are numbered in sorted order, so that no result depends on the order of the rows.
     """
-    names = pd.Index(items["item"])
-    if not names.is_unique:
-        raise UserError(f"The item “{names[names.duplicated()][0]}” is listed twice.")
-    participant = pd.factorize(responses["participant"], sort=True)[0]
-    measure = task_of(responses).measure
-    if measure not in ("rating", "pair"):
-        raise UserError("Answers of this kind cannot be scored yet.")
-    if measure == "rating":
-        rating = responses["rating"].to_numpy(dtype=float)
-        kept = np.isfinite(rating)
-        item = _rows(responses["item"], names)
-        return Ratings(*_renumbered(participant[kept]), item[kept], rating[kept])
+    if not has_pairs(responses):
+        return code_ratings(responses, items)
+    names, participant = _list_names(items), pd.factorize(responses["participant"], sort=True)[0]
     left, right, chosen = (_rows(responses[side], names) for side in ("left", "right", "chosen"))
     if (stray := np.flatnonzero((chosen != left) & (chosen != right))).size:
         first = stray[0]
@@ -66,6 +57,26 @@ def coded(responses: pd.DataFrame, items: pd.DataFrame) -> Ratings | Choices:
     kept = left != right
     left_won = (chosen == left)[kept].astype(float)
     return Choices(*_renumbered(participant[kept]), left[kept], right[kept], left_won)
+
+
+def code_ratings(responses: pd.DataFrame, items: pd.DataFrame) -> Ratings:
+    participant = pd.factorize(responses["participant"], sort=True)[0]
+    rating = responses["rating"].to_numpy(dtype=float)
+    kept = np.isfinite(rating)
+    item = _rows(responses["item"], _list_names(items))
+    return Ratings(*_renumbered(participant[kept]), item[kept], rating[kept])
+
+
+def has_pairs(responses: pd.DataFrame) -> bool:
+    """Whether each trial is a choice between two items."""
+    return measure_of(responses) == "pair"
+
+
+def _list_names(items: pd.DataFrame) -> pd.Index:
+    names = pd.Index(items["item"])
+    if not names.is_unique:
+        raise UserError(f"The item “{names[names.duplicated()][0]}” is listed twice.")
+    return names
 
 
 def _rows(column: pd.Series, names: pd.Index) -> Codes:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from wordlikeness.analysis.coding import (
     CONFIDENCE,
-    UPPER_QUANTILE,
     Codes,
     Levels,
     attribute_codes,
@@ -18,6 +16,7 @@ from wordlikeness.analysis.coding import (
 from wordlikeness.analysis.outcomes import WON, Outcome, read_outcome
 from wordlikeness.analysis.scores import compute_scores
 from wordlikeness.analysis.scores.choices import wilson_interval
+from wordlikeness.analysis.scores.shares import count_tosses
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import folded
 
@@ -198,17 +197,11 @@ def _find_intervals(
 
 
 def _suit_shares(figures: pd.DataFrame) -> pd.DataFrame:
-    """Wilson's interval, on the number of coin tosses that would be as informative.
-
-    A symmetric one is too short near 0 and 1. Answers that all agree count as one toss for each
-    participant or item, whichever are fewer.
-    """
-    share = figures["mean"]
-    error = (figures["high"] - share) / ndtri(UPPER_QUANTILE)
-    tosses = (share * (1 - share) / error**2).clip(upper=figures["responses"])
-    tosses = tosses.fillna(figures[["participants", "items"]].min(axis=1))
-    tosses = tosses.where(figures["participants"] > 1)
-    _, low, high = wilson_interval(share.to_numpy(), tosses.to_numpy(dtype=float))
+    """Wilson's interval, as a level's score has it."""
+    share, high, answers = (figures[name].to_numpy(float) for name in ("mean", "high", "responses"))
+    units = figures[["participants", "items"]].min(axis=1).to_numpy(float)
+    tosses = np.where(figures["participants"] > 1, count_tosses(share, high, answers, units), np.nan)
+    _, low, high = wilson_interval(share, tosses)
     return figures.assign(low=low, high=high)
 
 

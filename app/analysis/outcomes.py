@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from wordlikeness.design.tasks import measure_of
 from wordlikeness.models.errors import UserError
 
 WON = "won"
@@ -28,15 +29,15 @@ def list_outcomes(
     is_log: bool = False,
 ) -> list[Outcome]:
     """Those that the responses have, the task's own first. `answers` are a task's options."""
-    found = []
-    if "rating" in responses:
+    found, measure = [], measure_of(responses)
+    if measure == "rating":
         label = "Mean of ln(rating / reference)" if is_log else "Mean rating"
         found.append(Outcome("rating", label, bounds=bounds))
-    elif "left" in responses:
+    elif measure == "pair":
         found.append(Outcome(WON, "Proportion won", is_share=True))
     if "correct" in responses and _read_numbers(responses["correct"]).notna().any():
         found.append(Outcome("correct", "Proportion correct", is_share=True))
-    worded = () if "left" in responses else ("chosen", "category", "typed")
+    worded = () if measure == "pair" else ("chosen", "category", "typed")
     for column in (name for name in worded if name in responses):
         given = _read_answers(responses[column]).value_counts().index[:MOST_ANSWERS]
         own = answers if column == "chosen" else ()
@@ -62,10 +63,11 @@ def choose_outcome(outcomes: Sequence[Outcome], key: str | None) -> Outcome:
 def read_outcome(responses: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:
     """`trial,participant,item,value`: a row for each item of each trial that has a value."""
     column, is_answer, answer = outcome.key.partition("=")
-    if "left" in responses:
+    paired = measure_of(responses) == "pair"
+    if paired:
         responses = responses[responses["left"] != responses["right"]]
     sides = []
-    for side in ("left", "right") if "left" in responses else ("item",):
+    for side in ("left", "right") if paired else ("item",):
         if outcome.key == WON:
             values = responses["chosen"] == responses[side]
         elif is_answer:

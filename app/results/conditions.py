@@ -15,7 +15,7 @@ def list_condition_columns(judgements: Judgements) -> list[str]:
     tables = [items[attributes]]
     if responses is not None:
         own = responses.columns.difference(["participant", "item", "left", "right"], sort=False)
-        answers = [judgements.block.task.column, "correct", "milliseconds", "options"]
+        answers = [judgements.block.task.column, "category", "correct", "milliseconds", "options"]
         tables.append(responses[own.drop(answers, errors="ignore")])
     if people is not None and responses is not None:
         counted = people[people["participant"].isin(responses["participant"])]
@@ -31,9 +31,12 @@ def outcomes_of(judgements: Judgements) -> list[Outcome]:
     if judgements.responses is None:
         raise UserError("Conditions need trial-by-trial responses, and this study has only scores.")
     task = judgements.block.task
-    return list_outcomes(
+    outcomes = list_outcomes(
         judgements.responses, task.answers, judgements.scale, bool(task.log_reference)
     )
+    if (tally := judgements.tally) and tally.counted is not None:  # the score comes first
+        outcomes.sort(key=lambda outcome: outcome.key != f"{tally.column}={tally.counted}")
+    return outcomes
 
 
 def conditions_of(

@@ -10,10 +10,14 @@ from wordlikeness.results.judgements import Judgements
 
 
 def draw_scores(judgements: Judgements, by: str | None) -> Figure:
+    if judgements.needs_coding and (forms := judgements.forms) is not None:
+        labels = forms["item"] + ": " + forms[judgements.block.task.column]
+        table = forms.assign(item=labels, score=forms["share"])
+        return figures.plot_scores(table, judgements.score_label, style=_style(judgements))
     return figures.plot_scores(
         judgements.score_table(by),
         judgements.score_label,
-        items=judgements.items,
+        items=judgements.items if (by or "item") in judgements.items else None,
         column=by or "item",
         style=_style(judgements, judgements.main_grouping),
     )

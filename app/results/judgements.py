@@ -3,11 +3,10 @@
 import hashlib
 import io
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 from sqlalchemy import select
@@ -16,20 +15,23 @@ from sqlalchemy.orm import Session
 from wordlikeness.analysis.comparison import Comparison, compare_models
 from wordlikeness.analysis.reliability import estimate_reliability
 from wordlikeness.analysis.response_habits import SideBias, measure_side_bias, warn_of_pile_ups
-from wordlikeness.analysis.scores import MEASURE_LABELS, Scores, compute_pair_shares, compute_scores
-from wordlikeness.csv_text import Rows
+from wordlikeness.analysis.scores import Scores, compute_pair_shares, compute_scores, score_groups
+from wordlikeness.analysis.scores.shares import Tally, count_forms
+from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.attributes import find_attribute
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import items_frame
+from wordlikeness.results.answer_columns import STANDING_COLUMNS
+from wordlikeness.results.block_answers import choose_tally, describe_gaps, prepare_responses
 from wordlikeness.results.rows import (
-    STANDING_COLUMNS,
     analysed,
     participant_rows,
     response_rows,
 )
+from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
 
@@ -46,6 +48,7 @@ class Judgements:
     responses: pd.DataFrame | None = None
     given_scores: pd.DataFrame | None = None
     participants: pd.DataFrame | None = None  # background answers
+    gaps: list[str] = field(default_factory=list)  # on missed trials and unusable times
     _results: dict[tuple[str, str | None], Any] = field(default_factory=dict)
 
     @cached_property
@@ -61,6 +64,51 @@ class Judgements:
     @property
     def design(self) -> str:
         return self.block.design.kind if self.collected_here else "unknown"
+
+    @property
+    def _design_for_scores(self) -> str:
+        """`every_item` stands for any design whose score is the plain mean."""
+        is_plain = self.tally or (self.collected_here and self.block.task.scored_by_plain_mean)
+        return "every_item" if is_plain else self.design
+
+    @cached_property
+    def tally(self) -> Tally | None:
+        return None if self.responses is None else choose_tally(self.block, self.responses)
+
+    @property
+    def needs_coding(self) -> bool:
+        """Whether the answers are typed forms that give no score yet."""
+        return self.block.task.is_free_text and self.tally is None
+
+    @property
+    def why_no_models(self) -> str:
+        """Why the scores are not compared with models; empty if they are."""
+        return self.block.task.explain_no_models(has_key=bool(self.block.correct))
+
+    @property
+    def groups(self) -> list[str]:
+        """The groups of participants that got this block, if there are several."""
+        names = self.definition.groups_of(self.block) if self.collected_here else []
+        return names if len(names) > 1 else []
+
+    def within(self, group: str | None) -> "Judgements":
+        """Those of one group of participants; with None, everyone's."""
+        if not group:
+            return self
+        if self.responses is None or group not in self.groups:
+            known = ", ".join(self.groups) or "none"
+            raise UserError(f"There is no group “{group}” here. The groups are: {known}.")
+        own = self.responses[self.responses["group"] == group].reset_index(drop=True)
+        part = replace(self, responses=own, _results={})
+        part.tally = self.tally  # so that every group's score counts the same category
+        return part
+
+    @property
+    def scored_by(self) -> list[str]:
+        """What can be scored besides items. An attribute called `group` hides the groups."""
+        has_own = "group" in self.definition.attribute_names
+        by_group = self.groups and not has_own and self.block.task.measure != "pair"
+        return [*self.groupings, *(["group"] if by_group else [])]
 
     @property
     def scale(self) -> tuple[float, float] | None:
@@ -92,14 +140,34 @@ class Judgements:
         return [name for name in names if name][:2]
 
     def scores(self, by: str | None = None) -> Scores:
-        assert self.responses is not None
         if ("scores", by) not in self._results:
-            levels = self.definition.levels
-            self._results["scores", by] = compute_scores(
-                self.responses, self.items, self.design, by=by, levels=levels, scale=self.scale
-            )
+            self._results["scores", by] = self._compute_scores(by)
         scores: Scores = self._results["scores", by]
         return scores
+
+    def _compute_scores(self, by: str | None) -> Scores:
+        assert self.responses is not None
+        if self.needs_coding:
+            raise UserError("Typed forms have no scores until they are coded into categories.")
+        data, levels = (self.responses, self.items), self.definition.levels
+        if by == "group" and by in self.scored_by and by not in self.items:
+            return score_groups(*data, self.groups, scale=self.scale, tally=self.tally)
+        return compute_scores(
+            *data, self._design_for_scores, by=by, levels=levels, scale=self.scale, tally=self.tally
+        )
+
+    @cached_property
+    def forms(self) -> pd.DataFrame | None:
+        """The forms that were typed for each item."""
+        if self.responses is None or not self.block.task.is_free_text:
+            return None
+        return count_forms(self.responses, self.items, self.block.task.column)
+
+    def tabulate_forms(self) -> pd.DataFrame:
+        """`forms`, for a file that a spreadsheet may open."""
+        assert self.forms is not None
+        column = self.block.task.column
+        return self.forms.assign(**{column: self.forms[column].map(spreadsheet_safe)})
 
     def score_table(self, by: str | None = None) -> pd.DataFrame:
         """`item,n,score` and more; for an attribute, the first column is `level`."""
@@ -117,19 +185,23 @@ class Judgements:
     def score_label(self) -> str:
         if self.responses is None:
             return "Score"
-        label = MEASURE_LABELS[self.scores().measure]
+        if self.needs_coding:
+            return "Share of the item's answers"
+        label = self.scores().label
         return f"{label}, as ln(rating / reference)" if self.block.task.log_reference else label
 
     @cached_property
     def shares(self) -> pd.DataFrame | None:
         """Each pair's share of choices, if that has to stand in for the items' scores."""
-        if self.responses is None or self.scores().connected:
+        if self.responses is None or self.block.task.measure != "pair" or self.scores().connected:
             return None
         return compute_pair_shares(self.responses, self.items)
 
     def compare(
         self, predictions: pd.DataFrame, by: str | None = None, without: str | None = None
     ) -> Comparison:
+        if self.why_no_models:
+            raise UserError(self.why_no_models)
         return compare_models(
             self.score_table() if self.shares is None else self.shares,
             predictions,
@@ -141,9 +213,12 @@ class Judgements:
         )
 
     def reliability(self, by: str | None) -> pd.DataFrame | None:
-        if self.responses is not None and ("reliability", by) not in self._results:
+        if self.responses is None or self.needs_coding:
+            return None
+        if ("reliability", by) not in self._results:
+            answers = self.tally.mark(self.responses) if self.tally else self.responses
             self._results["reliability", by] = estimate_reliability(
-                self.responses, self.items, self.design, by=by, levels=self.definition.levels
+                answers, self.items, self._design_for_scores, by=by, levels=self.definition.levels
             )
         return self._results.get(("reliability", by))
 
@@ -181,12 +256,16 @@ def judgements_of(session: Session, study: Study, block: str | None = None) -> J
     behind = (study.id, study.created_at, study.source, session.scalars(people).all())
     heard = sorted(versions_left_out(session, study)), len(replaced_recordings(session, study))
     described = (behind, heard, definition.items, chosen.name, study.import_details)
-    fingerprint = hashlib.sha256(repr(described).encode()).hexdigest()
+    # Questions after the task are answered once a participant has finished, and may be coded later.
+    later = select(Participant.background).where(analysed(study)).order_by(Participant.number)
+    answers = session.scalars(later).all() if definition.questions("after") else []
+    changing = (answers, Coding.of(study).categories)
+    fingerprint = hashlib.sha256(repr((described, changing)).encode()).hexdigest()
     return _load(session, study, chosen, fingerprint)
 
 
 @cached(
-    LRUCache(4),
+    LRUCache(8),
     key=lambda session, study, block, fingerprint: (fingerprint, study.fingerprint),
     condition=threading.Condition(),
 )
@@ -195,12 +274,8 @@ def _load(session: Session, study: Study, block: Block, fingerprint: str) -> Jud
         return _load_uploaded(UploadedData(study), fingerprint)
     definition = definition_of(study)
     found = Judgements(definition, block, fingerprint, study.source == "demonstration", True)
-    responses = frame_of(response_rows(session, study, block=block.name, verbatim=True))
-    responses = responses.dropna(subset=block.task.column, ignore_index=True)  # the missed
-    unused = ["block", "missed", "time_problem", *([] if definition.groups else ["group"])]
-    found.responses = responses.drop(columns=unused, errors="ignore")
-    if reference := block.task.log_reference:
-        found.responses["rating"] = np.log(responses["rating"].astype(float) / reference)
+    rows = frame_of(response_rows(session, study, block=block.name, verbatim=True))
+    found.responses, found.gaps = prepare_responses(rows, definition, block), describe_gaps(rows)
     found.participants = frame_of(participant_rows(session, study)).drop(columns=STANDING_COLUMNS)
     return found
 

@@ -21,11 +21,12 @@ from wordlikeness.participants.standing import (
     seconds_taken,
     status_of,
 )
+from wordlikeness.results.answer_columns import STANDING_COLUMNS, list_answer_columns
 from wordlikeness.results.trial_cells import TRIAL_KEY, TrialCells
+from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
 
-STANDING_COLUMNS = ["status", "reason", "list", "answered", "seconds", "failed_checks"]
 
 
 def took_part(study: Study) -> ColumnElement[bool]:
@@ -81,7 +82,7 @@ def response_rows(
     if study.imported is not None:
         return UploadedData(study).response_rows(everyone)
     blocks = [each for each in blocks if each.task.column]
-    cells = TrialCells(definition, blocks, with_answers=True, verbatim=verbatim)
+    cells = TrialCells(definition, blocks, True, verbatim, Coding.of(study))
     measures = _measure_columns(session, study, blocks, every_trial)
     who = took_part(study) if everyone else analysed(study)
     place = (Participant.id, StoredTrial.list_number, StoredTrial.position)
@@ -145,8 +146,11 @@ def participant_rows(session: Session, study: Study) -> Rows:
     reworded = _was_answered_before_an_edit(session, study, Participant.background_version)
     if reworded:
         fixed.append("background_version")
-    failed_checks = count_failed_checks(session, study)
-    questions = [q.name for q in definition_of(study).background if q.kind != "text"]
+    definition, failed_checks = definition_of(study), count_failed_checks(session, study)
+    groups = _find_groups(session, study) if definition.groups else {}
+    if definition.groups:
+        fixed.append("group")
+    answers = list_answer_columns(definition, Coding.of(study))
     rows = [
         [
             label_of(person),
@@ -157,13 +161,18 @@ def participant_rows(session: Session, study: Study) -> Rows:
             seconds_taken(person),
             failed_checks.get(person.id),
             *([person.background_version if person.background else None] if reworded else []),
-            *((person.background or {}).get(name, "") for name in questions),
+            *([groups.get(person.list_number)] if definition.groups else []),
+            *(column.read(person.background or {}) for column in answers),
         ]
         for person in _people(session, study)
     ]
-    return Rows(
-        [*fixed, *(f"{name}_answer" if name in fixed else name for name in questions)], rows
-    )
+    return Rows([*fixed, *(column.name for column in answers)], rows)
+
+
+def _find_groups(session: Session, study: Study) -> dict[int | None, str]:
+    """Each list's group."""
+    lists = select(StoredTrial.list_number, StoredTrial.group).filter_by(study_id=study.id)
+    return {number: group for number, group in session.execute(lists.distinct())}
 
 
 def free_text_rows(session: Session, study: Study) -> Rows:

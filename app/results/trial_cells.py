@@ -9,6 +9,7 @@ from wordlikeness.db.tables import StoredTrial
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.parts import MISSED
 from wordlikeness.design.presentation import Trial, find_right_answer
+from wordlikeness.studies.coding import Coding, TypedForm, name_block
 
 # The first arguments of `TrialCells.of`.
 TRIAL_KEY = (
@@ -26,13 +27,15 @@ class TrialCells:
         blocks: Sequence[Block],
         with_answers: bool,
         verbatim: bool = False,
+        coding: Coding | None = None,
     ) -> None:
-        self.definition, self.verbatim = definition, verbatim
+        self.definition, self.verbatim, self.coding = definition, verbatim, coding or Coding()
         tasks = [block.task for block in blocks]
         names = [name for task in tasks for name in task.stimulus_columns]
         wanted = {"options": any(task.shuffles_options for task in tasks)}
         if with_answers:
             names += [task.column for task in tasks]
+            wanted["category"] = any(self.coding.is_coded(name_block(b.name)) for b in blocks)
             wanted["correct"] = any(block.correct for block in blocks)
             wanted["missed"] = any(block.timing.deadline_ms for block in blocks)
             wanted["time_problem"] = any(block.timing.is_timed for block in blocks)
@@ -58,8 +61,10 @@ class TrialCells:
         cells |= {"missed": int(answer == MISSED), "time_problem": time_problem}
         if answer is not None and answer != MISSED:
             cells[task.column] = task.export_answer(answer, stimuli)
-            if task.is_free_text and not self.verbatim:
-                cells[task.column] = spreadsheet_safe(cells[task.column])
+            if task.is_free_text:
+                form = TypedForm(name_block(block), first, cells[task.column])
+                cells["category"] = self.coding.category_of(form)
+                cells[task.column] = form.text if self.verbatim else spreadsheet_safe(form.text)
             if right := find_right_answer(
                 self.definition, Trial(kind, stimuli, None, block, group)
             ):

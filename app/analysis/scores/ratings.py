@@ -35,13 +35,13 @@ def score_ratings(
     fair, leniency_variance = remove_leniency(ratings) if adjust else (ratings, 0.0)
     # What the raters' leniency has in common cannot be taken out.
     common = leniency_variance / max(ratings.people, 1)
-    mean, low, high = _estimate_mean(fair, groups, common_variance=common)
+    mean, low, high = estimate_mean(fair, groups, common_variance=common)
     if scale:
         mean, low, high = mean.clip(*scale), low.clip(*scale), high.clip(*scale)
     z = _z_score(ratings)
     varied = np.isfinite(z)
     z_scores = Ratings(ratings.people, who[varied], ratings.item[varied], z[varied])
-    mean_z = _estimate_mean(z_scores, groups, pull=pull_on_z_score)
+    mean_z = estimate_mean(z_scores, groups, pull=pull_on_z_score)
     table = groups.tabulate(n, (mean, low, high), "z", mean_z)
     notes = describe_unanswered(table)
     unsure = (table["score"].notna() & table["low"].isna()) | (
@@ -75,7 +75,7 @@ def _z_score(ratings: Ratings) -> Floats:
     return ratio(deviation, np.where(sd > ROUNDING * np.abs(mean), sd, 0)[who])
 
 
-def _estimate_mean(
+def estimate_mean(
     ratings: Ratings,
     groups: Groups,
     *,

@@ -1,6 +1,6 @@
 """The table of scores, and what ratings and choices share in filling it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -20,7 +20,7 @@ from wordlikeness.analysis.scores.item_sampling import (
     ItemSample,
 )
 
-Measure = Literal["mean", "adjusted_mean", "z", "proportion_won", "strength"]
+Measure = Literal["mean", "adjusted_mean", "z", "proportion_won", "strength", "share"]
 Estimate = tuple[Floats, Floats, Floats]  # the value, and its interval's two ends
 
 MEASURE_LABELS: dict[Measure, str] = {
@@ -29,6 +29,7 @@ MEASURE_LABELS: dict[Measure, str] = {
     "z": "Mean z-scored rating",
     "proportion_won": "Proportion won",
     "strength": "Bradley-Terry strength",
+    "share": "Share",
 }
 
 
@@ -36,16 +37,22 @@ MEASURE_LABELS: dict[Measure, str] = {
 class Scores:
     """`table` is `item,n,score,low,high`, then `C,C_low,C_high`, where C is `companion`.
 
-    An adjusted mean has the plain `mean` last. For an attribute the first column is `level`.
-    `notes` explain every missing number.
+    Shares have no companion. An adjusted mean has the plain `mean` last. For an attribute the
+    first column is `level`. `notes` explain every missing number.
     """
 
     table: pd.DataFrame
     measure: Measure  # what `score` is
-    companion: Measure
+    companion: Measure | None
     participants: int
     notes: list[str]
     connected: bool = True  # if not, nothing has a score: use `compute_pair_shares`
+    title: str = ""  # of the score, where its measure does not say enough
+    beside: dict[str, str] = field(default_factory=dict)  # the label of each further share
+
+    @property
+    def label(self) -> str:
+        return self.title or MEASURE_LABELS[self.measure]
 
 
 @dataclass(frozen=True)
@@ -76,12 +83,12 @@ class Groups:
         return totals(self.of_item, self.count, values)
 
     def tabulate(
-        self, n: Floats, score: Estimate, companion: Measure, beside: Estimate
+        self, n: Floats, score: Estimate, companion: Measure | None = None, beside: Estimate | None = None
     ) -> pd.DataFrame:
         names = ("score", "low", "high", companion, f"{companion}_low", f"{companion}_high")
         columns = {
             name: np.where(n > 0, values, np.nan)[:-1]
-            for name, values in zip(names, (*score, *beside), strict=True)
+            for name, values in zip(names, (*score, *(beside or ())), strict=False)
         }
         return self.labels.assign(n=n[:-1].astype(int), **columns)
 
