@@ -134,6 +134,8 @@ class Study(Base):
     lexicon_id: Mapped[int | None] = mapped_column(ForeignKey("lexicon.id"))  # None: English
     model_options: Mapped[dict[str, Any]] = mapped_column(default=dict)
     outside_predictions: Mapped[str | None] = mapped_column(deferred=True)  # as CSV
+    # The categories of typed answers, and which are released: see `studies.coding.Coding`.
+    coding: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
 
     owner: Mapped[Researcher] = relationship()
     lexicon: Mapped[StoredLexicon | None] = relationship()
@@ -446,6 +448,7 @@ class Regression(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = _part_of("study", index=True)
     specification: Mapped[dict[str, Any]]
+    block: Mapped[str] = mapped_column(default="main")
 
 
 class Plan(Base):

@@ -35,6 +35,7 @@ def upgrade() -> None:
     _record_blocks()
     _record_prolific()
     _record_sona_credits()
+    _analyse_by_block()
     _keep_plans()
 
 
@@ -384,6 +385,12 @@ def _keep_plans() -> None:
         sa.Column("regressions", sa.JSON(), nullable=False),
         sa.Column("begun_were_pilot", sa.Boolean(), nullable=False),
     )
+
+
+def _analyse_by_block() -> None:
+    block = sa.Column("block", sa.Text(), nullable=False, server_default="main")
+    op.add_column("regression", block)
+    op.add_column("study", sa.Column("coding", sa.JSON()))
 
 
 def _required(kind: sa.types.TypeEngine[Any], *names: str) -> list[sa.Column[Any]]:
