@@ -1,7 +1,9 @@
 """What the pages of results share."""
 
+from typing import Any
+
 import pandas as pd
-from flask import request
+from flask import g, request, session
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.replies import download
@@ -14,11 +16,34 @@ from wordlikeness.results.judgements import Judgements, judgements_of
 from wordlikeness.web.database import db
 
 TABLE_FORMAT = "<any(csv, tex, docx):table_format>"
+BY_BLOCK = ("scores", "conditions", "regressions", "figures", "comparison", "joint")
 IMAGE_FORMAT = "<any(svg, pdf, png):image_format>"
 
 
 def judgements_for(study: Study) -> Judgements:
-    return judgements_of(db(), study, request.args.get("block"))
+    """Those of the block that `?block=` names, or else of the one last chosen, or the first."""
+    names = [block.name for block in g.definition.analysed_blocks]
+    slug, last = session.get("block", ("", ""))
+    usual = last if slug == study.slug and last in names else next(iter(names), None)
+    judgements = judgements_of(db(), study, request.args.get("block") or usual)
+    if len(names) > 1 or request.args.get("block"):
+        g.block = judgements.block.name
+        if g.block != usual:
+            session["block"] = (study.slug, g.block)
+    return judgements
+
+
+def keep_block(endpoint: str, values: dict[str, Any]) -> None:
+    """Links among the pages of results name the block, so that two tabs can show two."""
+    if "block" in g and endpoint.split(".")[1] in BY_BLOCK:
+        values.setdefault("block", g.block)
+
+
+def choose_scores(study: Study) -> tuple[Judgements, str | None]:
+    """The judgements of the `?group=` of participants, and what `?by=` scores in place of items."""
+    by, group = request.args.get("by"), request.args.get("group")
+    judgements = judgements_for(study).within(group)
+    return judgements, by if by in judgements.scored_by else None
 
 
 def predictions_for(subject: Study | Calculation) -> Predictions:
@@ -33,6 +58,8 @@ def grouping(judgements: Judgements, default: str | None = None) -> str | None:
 
 def chosen_models(judgements: Judgements, predictions: Predictions) -> list[str]:
     """Those that `?model=` names, or else the best of each family."""
+    if judgements.why_no_models:
+        return []
     named = [name for name in predictions.models if name in request.args.getlist("model")]
     if named or not predictions.models:
         return named
@@ -48,6 +75,8 @@ def table_download(
     note: str = "",
 ) -> ResponseReturnValue:
     """For a route that ends in `TABLE_FORMAT`. In LaTeX and Word, `note` follows the table."""
+    if "block" in g:
+        name, caption = f"{name}-{g.block}", f"{caption} (block “{g.block}”)"
     content = write_table(table, table_format, caption, simulated=judgements.simulated, note=note)
     return download(f"{name}.{table_format}", content, MEDIA_TYPES[table_format])
 

@@ -17,6 +17,7 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.db import tables
 from wordlikeness.db.migrate import open_database
 from wordlikeness.db.stored_studies import study_named
+from wordlikeness.design.tasks import measure_of
 from wordlikeness.models.errors import UserError
 from wordlikeness.results import rows
 from wordlikeness.settings import Settings
@@ -67,19 +68,20 @@ class Study:
         with self._opened() as (session, stored):
             say_if_simulated(stored)
             frame = frame_of(rows.response_rows(session, stored, all, block=block, verbatim=True))
-        if "rating" in frame and stored.imported is not None:  # an upload is stored as text
+        if stored.imported is not None and measure_of(frame) == "rating":  # it is stored as text
             frame["rating"] = frame["rating"].astype(float)
         return frame
 
     @with_notes
-    def scores(self, by: str | None = None, *, block: str | None = None) -> pd.DataFrame:
+    def scores(self, by: str | None = None, *, block: str | None = None, group: str | None = None) -> pd.DataFrame:
         """Each item's score with its interval, or each level's of the attribute `by`.
 
-        A study with several analysed blocks needs the name of one as `block`.
+        A study with several analysed blocks needs the name of one as `block`. `by="group"` scores
+        the groups of participants, and `group` keeps to one. Typed answers give their forms.
         """
         with self._opened() as (session, stored):
             say_if_simulated(stored)
-            return frame_of(score_rows(session, stored, by, block))
+            return frame_of(score_rows(session, stored, by, block, group, verbatim=True))
 
     @with_notes
     def participants(self) -> pd.DataFrame:
@@ -112,9 +114,13 @@ class Study:
             engine.dispose()
 
 
-def score_rows(session: Session, stored: tables.Study, by: str | None, block: str | None) -> Rows:
-    judgements = _judgements_of(session, stored, block)
-    if by and by not in judgements.definition.attribute_names:
+def score_rows(session: Session, stored: tables.Study, by: str | None, block: str | None, group: str | None = None, verbatim: bool = False) -> Rows:
+    """Unless `verbatim`, typed text is made safe for a spreadsheet."""
+    judgements = _judgements_of(session, stored, block).within(group)
+    say(*judgements.gaps)
+    if judgements.forms is not None and not by:
+        return judgements.as_rows(judgements.forms if verbatim else judgements.tabulate_forms())
+    if by and by not in (*judgements.definition.attribute_names, *judgements.scored_by):
         hint = "" if judgements.collected_here else " Is it among the study's private columns?"
         raise UserError(f"The items have no attribute “{by}”.{hint}")
     if judgements.responses is not None:

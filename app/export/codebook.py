@@ -9,7 +9,7 @@ from wordlikeness.modelling import transcriptions
 from wordlikeness.models.registry import family_of, is_installed
 from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
 from wordlikeness.results.judgements import Judgements
-from wordlikeness.results.rows import STANDING_COLUMNS
+from wordlikeness.results.answer_columns import STANDING_COLUMNS
 from wordlikeness.results.wordings import QUESTION
 
 TABLES = {

@@ -99,7 +99,8 @@ class Judgements:
             known = ", ".join(self.groups) or "none"
             raise UserError(f"There is no group “{group}” here. The groups are: {known}.")
         own = self.responses[self.responses["group"] == group].reset_index(drop=True)
-        part = replace(self, responses=own, _results={})
+        gaps = [f"In all groups together: {gap[0].lower()}{gap[1:]}" for gap in self.gaps]
+        part = replace(self, responses=own, gaps=gaps, _results={})
         part.tally = self.tally  # so that every group's score counts the same category
         return part
 
@@ -108,6 +109,8 @@ class Judgements:
         """What can be scored besides items. An attribute called `group` hides the groups."""
         has_own = "group" in self.definition.attribute_names
         by_group = self.groups and not has_own and self.block.task.measure != "pair"
+        if self.needs_coding:
+            return []
         return [*self.groupings, *(["group"] if by_group else [])]
 
     @property

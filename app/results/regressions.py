@@ -1,4 +1,4 @@
-"""A study's regressions: the paper's questions, which need no asking, and the researcher's own."""
+"""A study's regressions: the paper's or the design's, which need no asking, and the researcher's own."""
 
 import hashlib
 import re
@@ -14,13 +14,15 @@ from wordlikeness.analysis.regression.defaults import as_published, default_meth
 from wordlikeness.analysis.regression.expressions import quoted, write
 from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.likelihood_ratio import compare_fits
-from wordlikeness.analysis.regression.r_syntax import r_number
+from wordlikeness.analysis.regression.r_syntax import r_number, r_string
 from wordlikeness.analysis.regression.specification import Comparison, Method, Result, Specification
 from wordlikeness.analysis.regression.trials import Trials
+from wordlikeness.analysis.scores.shares import CORRECT
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, Regression, Study
 from wordlikeness.jobs.queue import Progress, request_job
 from wordlikeness.models.errors import UserError
+from wordlikeness.results.design_question import ask_design_question
 from wordlikeness.results.judgements import Judgements, judgements_of
 
 MAX_REGRESSIONS = 50
@@ -50,8 +52,13 @@ def list_regressions(
         return []
     method = default_method(judgements.responses)
     own = select(Regression).where(Regression.study_id == study.id).order_by(Regression.id)
+    questions = paper_questions(judgements.items, method)
+    if judgements.needs_coding:
+        questions = []
+    elif judgements.groups or not questions:
+        questions += ask_design_question(judgements, method)
     entries = [
-        *((None, question) for question in paper_questions(judgements.items, method)),
+        *((None, question) for question in questions),
         *(
             (row.id, Specification.model_validate(row.specification))
             for row in session.scalars(own)
@@ -71,8 +78,13 @@ def suit_to_block(specification: Specification, judgements: Judgements) -> Speci
     if len(judgements.definition.analysed_blocks) > 1:
         changes["block"] = judgements.block.name
     reference = judgements.block.task.log_reference
-    if reference and not (specification.formula or specification.response):
-        changes["response"] = f"log(rating/{r_number(reference)})"
+    if not (specification.formula or specification.response):
+        if reference:
+            changes["response"] = f"log(rating/{r_number(reference)})"
+        elif (tally := judgements.tally) and tally.counted is None:
+            changes["response"] = CORRECT
+        elif tally and tally.counted:
+            changes["response"] = f"I({tally.column} == {r_string(tally.counted)})"
     return specification.model_copy(update=changes)
 
 
@@ -100,7 +112,7 @@ def list_published_to_add(
 
 def request_onset_fit(session: Session, study: Study, judgements: Judgements) -> Fit | None:
     """The fit behind the paper's Figure 1. For pairs it is `paired`, which needs no round robin."""
-    if judgements.responses is None or judgements.is_empty:
+    if judgements.responses is None or judgements.is_empty or judgements.needs_coding:
         return None
     published = as_published(judgements.items, default_method(judgements.responses))
     if len(published) < 2:  # the figure takes both attestedness and sonority

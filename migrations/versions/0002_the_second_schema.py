@@ -35,7 +35,7 @@ def upgrade() -> None:
     _record_blocks()
     _record_prolific()
     _record_sona_credits()
-    _analyse_by_block()
+    _record_coding()
     _keep_plans()
 
 
@@ -387,9 +387,7 @@ def _keep_plans() -> None:
     )
 
 
-def _analyse_by_block() -> None:
-    block = sa.Column("block", sa.Text(), nullable=False, server_default="main")
-    op.add_column("regression", block)
+def _record_coding() -> None:
     op.add_column("study", sa.Column("coding", sa.JSON()))
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Container
 from importlib import import_module
 
-from wordlikeness.design.tasks.base import Task
-from wordlikeness.models.errors import UserError
+from wordlikeness.design.tasks.base import Measure, Task
 
-__all__ = ["TASKS", "Task", "task_of"]
+__all__ = ["TASKS", "Task", "measure_of"]
 
 _NAMES = ("likert", "pairs", "slider", "magnitude", "yes_no", "choice", "typed", "exposure")
 
@@ -16,9 +15,9 @@ TASKS: dict[str, type[Task]] = {
 }
 
 
-def task_of(columns: Container[str]) -> type[Task]:
-    """The first task whose responses have these columns (a frame will do), for bare tables."""
+def measure_of(columns: Container[str]) -> Measure:
+    """What a bare table of responses holds, going by its columns (a frame will do)."""
     for task in TASKS.values():
         if task.column and all(name in columns for name in (*task.stimulus_columns, task.column)):
-            return task
-    raise UserError("Responses need an item and an answer, or else a left, a right and a choice.")
+            return task.measure
+    return "none"

@@ -12,6 +12,8 @@ from wordlikeness.design.parts import Part
 # options, free text, or nothing.
 Measure = Literal["rating", "pair", "option", "text", "none"]
 
+MODELS_JUDGE_ITEMS = "There is no comparison with models. They predict how good each item is"
+
 
 @dataclass(frozen=True)
 class Impression:
@@ -55,6 +57,8 @@ class Task(Part):
     measure: ClassVar[Measure]
     column: ClassVar[str]  # of the answer in the responses; empty if there is none
     methods: ClassVar[tuple[str, ...]] = ()  # the regressions that suit it, the default first
+    scored_by_key: ClassVar[bool] = False  # given a right answer, the score is the share correct
+    scored_by_plain_mean: ClassVar[bool] = False  # even where raters saw different subsets
     upload_label: ClassVar[str] = ""  # what a trial is, if responses from elsewhere can be read
 
     @classmethod
@@ -115,6 +119,10 @@ class Task(Part):
     def simulate(self, impression: Impression) -> str:
         """A simulated participant's answer, as it would be posted."""
         raise NotImplementedError
+
+    def explain_no_models(self, has_key: bool) -> str:
+        """Why comparing its scores with phonotactic models has no meaning; empty if it has."""
+        return ""
 
     def describe_answers(self) -> str:
         """What can be answered, for a message."""

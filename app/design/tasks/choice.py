@@ -5,8 +5,9 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from wordlikeness.design.frames import names_in
 from wordlikeness.design.parts import KEY_SEPARATOR, MISSED, UNHEARD, Label, quote_names
-from wordlikeness.design.tasks.base import Impression, Task
+from wordlikeness.design.tasks.base import MODELS_JUDGE_ITEMS, Impression, Task
 from wordlikeness.design.texts import Phrase
 
 
@@ -22,6 +23,7 @@ class Choice(Task):
     measure = "option"
     column = "chosen"
     methods = ("logistic",)
+    scored_by_key = True
 
     options: dict[Label, Phrase] = Field(
         min_length=2,
@@ -62,6 +64,13 @@ class Choice(Task):
         if impression.draw(impression.draw_liking() + (1.5 if impression.correct else 0)):
             return favourite
         return impression.random.choice([key for key in self.answers if key != favourite])
+
+    def explain_no_models(self, has_key: bool) -> str:
+        if has_key:
+            return f"{MODELS_JUDGE_ITEMS}, but this score is how often people were right."
+        if self.play or names_in(self.options.values()):
+            return f"{MODELS_JUDGE_ITEMS}, but here people chose among other forms."
+        return ""
 
     def describe_column(self) -> str:
         options = "; ".join(f"{key}: {frame}" for key, frame in self.options.items())

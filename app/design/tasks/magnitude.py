@@ -23,6 +23,7 @@ class Magnitude(Task):
     measure = "rating"
     column = "rating"
     methods = ("linear",)
+    scored_by_plain_mean = True
 
     reference: Stimulus = Field(title="Reference word")
     value: float = Field(default=100, ge=0.01, le=1_000_000, title="Its number")

@@ -20,6 +20,7 @@ class Slider(Task):
     measure = "rating"
     column = "rating"
     methods = ("linear",)
+    scored_by_plain_mean = True
 
     minimum: int = Field(default=0, ge=-10_000, title="Lowest value")
     maximum: int = Field(default=100, le=10_000, title="Highest value")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from wordlikeness.design.parts import Label, nfc
-from wordlikeness.design.tasks.base import Impression, Task
+from wordlikeness.design.tasks.base import MODELS_JUDGE_ITEMS, Impression, Task
 
 # Before each stored text, so that someone who types “missed” has not missed the trial.
 _MARK = "text:"
@@ -22,6 +22,8 @@ class Typed(Task):
     fixed_buttons = False
     measure = "text"
     column = "typed"
+    methods = ("logistic",)
+    scored_by_key = True
 
     letters: tuple[Label, ...] = Field(
         default=(),
@@ -49,6 +51,9 @@ class Typed(Task):
         if usual and impression.correct:
             return impression.correct.removeprefix(_MARK)
         return (stem + "ed" if usual else stem)[: self.max_length]
+
+    def explain_no_models(self, has_key: bool) -> str:
+        return f"{MODELS_JUDGE_ITEMS}, but here people typed forms of their own."
 
     def describe_answers(self) -> str:
         return f"a text of at most {self.max_length} characters"

@@ -8,7 +8,7 @@ from tests.actors import Person, open_study, rows_of, small_definition
 from tests.needs import on_sqlite
 from wordlikeness.design.parts import MISSED, UNHEARD
 from wordlikeness.design.study_file import read_study_file, write_study_file
-from wordlikeness.design.tasks import TASKS, task_of
+from wordlikeness.design.tasks import TASKS, measure_of
 from wordlikeness.design.tasks.base import Impression
 
 NEEDED = {"magnitude": {"reference": "poik"}, "choice": {"options": {"a": "{item}s", "b": "B"}}}
@@ -30,7 +30,7 @@ def test_a_task_keeps_the_contract(name):
     assert task.reworded(str) == task
     stimuli = ["blick", "plom"][: len(task.stimulus_columns)]
     if task.column:
-        assert task_of([*task.stimulus_columns, task.column]).measure == task.measure
+        assert measure_of([*task.stimulus_columns, task.column]) == task.measure
     for posted in ("", " ", "\0", "9" * 2000):
         assert task.read_answer(posted) is None
     for posted in (MISSED, UNHEARD):

@@ -22,7 +22,10 @@ STATISTICS = {"r": "Pearson", "rho": "Spearman"}
 @pages.get("/comparison")
 @pages.get(f"/comparison.{TABLE_FORMAT}")
 def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
-    judgements, predictions = judgements_for(study), predictions_for(study)
+    judgements = judgements_for(study)
+    if judgements.why_no_models and table_format is None:
+        return render_template("admin/models/no_comparison.html", judgements=judgements)
+    predictions = predictions_for(study)
     by = grouping(judgements, judgements.main_grouping)
     without = judgements.column("tail") if request.args.get("tails") == "removed" else None
     statistic = "rho" if request.args.get("statistic") == "rho" else "r"

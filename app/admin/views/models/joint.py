@@ -19,7 +19,10 @@ pages = Blueprint("joint", __name__, url_prefix="/studies/<slug>")
 @pages.get("/together")
 @pages.get(f"/together.{TABLE_FORMAT}")
 def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
-    judgements, predictions = judgements_for(study), predictions_for(study)
+    judgements = judgements_for(study)
+    if judgements.why_no_models and table_format is None:
+        return render_template("admin/models/no_comparison.html", judgements=judgements)
+    predictions = predictions_for(study)
     chosen, fit = chosen_models(judgements, predictions), None
     if chosen and not judgements.is_empty and judgements.shares is None:
         columns = predictions.frame[["item", *chosen]]

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import (
     IMAGE_FORMAT,
+    choose_scores,
     chosen_models,
     figure_reply,
     grouping,
@@ -14,8 +15,10 @@ from wordlikeness.admin.results import (
 from wordlikeness.analysis.plots.charts import Figure, Format
 from wordlikeness.db.stored_studies import definition_of, studies_of
 from wordlikeness.db.tables import Study
+from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import BUNDLED
 from wordlikeness.results import figures
+from wordlikeness.results.judgements import judgements_of
 from wordlikeness.results.regressions import request_onset_fit
 from wordlikeness.web.database import db
 
@@ -51,9 +54,9 @@ def image(study: Study, name: str, image_format: Format) -> ResponseReturnValue:
 
 
 def _draw_figure(study: Study, name: str) -> Figure:
-    judgements = judgements_for(study)
     if name == "scores":
-        return figures.draw_scores(judgements, grouping(judgements))
+        return figures.draw_scores(*choose_scores(study))
+    judgements = judgements_for(study)
     if name == "onsets":
         fit = request_onset_fit(db(), study, judgements)
         if fit is None or fit.result is None or fit.outdated:
@@ -61,9 +64,8 @@ def _draw_figure(study: Study, name: str) -> Figure:
         return figures.draw_onset_effects(judgements, fit.result)
     if name == "studies":
         other = _find_related_studies(study).get(request.args.get("other", "")) or abort(404)
-        return figures.draw_two_studies(
-            (other.slug, judgements_for(other)), (study.slug, judgements)
-        )
+        theirs = judgements_of(db(), other, definition_of(other).analysed_blocks[0].name)
+        return figures.draw_two_studies((other.slug, theirs), (study.slug, judgements))
     predictions = predictions_for(study)
     columns = predictions.frame[["item", *(chosen_models(judgements, predictions) or abort(404))]]
     return OF_MODELS[name](judgements, columns, grouping(judgements, judgements.main_grouping))
@@ -81,4 +83,10 @@ def _find_related_studies(study: Study) -> dict[str, Study]:
         other.slug: other
         for other in db().scalars(candidates)
         if len(names & definition_of(other).items_by_name.keys()) >= 3
+        and _is_scored(definition_of(other))
     }
+
+
+def _is_scored(definition: StudyDefinition) -> bool:
+    """Whether its first analysed block, which Figure 2 takes, gives each item a score."""
+    return any(not block.task.is_free_text for block in definition.analysed_blocks[:1])

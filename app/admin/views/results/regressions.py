@@ -33,13 +33,6 @@ pages = Blueprint("regressions", __name__, url_prefix="/studies/<slug>/regressio
 KEY = "<string(length=64):key>"
 
 
-@pages.url_defaults
-def stay_in_block(endpoint: str, values: dict[str, Any]) -> None:
-    """A regression belongs to one block, so these pages keep to the one that is shown."""
-    if has_request_context() and "block" in request.args:
-        values.setdefault("block", request.args["block"])
-
-
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
     judgements = judgements_for(study)

@@ -1,9 +1,9 @@
 """Acceptability scores, and how far they can be trusted."""
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.results import TABLE_FORMAT, grouping, judgements_for, table_download
+from wordlikeness.admin.results import TABLE_FORMAT, choose_scores, table_download
 from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.tables import Study
 from wordlikeness.participants.progress import count_left_out
@@ -14,13 +14,12 @@ pages = Blueprint("scores", __name__, url_prefix="/studies/<slug>")
 
 @pages.get("/scores")
 def index(study: Study) -> ResponseReturnValue:
-    judgements = judgements_for(study)
-    by = grouping(judgements)
+    judgements, by = choose_scores(study)
     return render_template(
         "admin/results/scores.html",
         judgements=judgements,
         by=by,
-        table=judgements.score_table(by),
+        group=request.args.get("group") or None,
         labels=MEASURE_LABELS,
         left_out=count_left_out(db(), study),
     )
@@ -28,17 +27,30 @@ def index(study: Study) -> ResponseReturnValue:
 
 @pages.get(f"/scores.{TABLE_FORMAT}")
 def table(study: Study, table_format: str) -> ResponseReturnValue:
-    judgements = judgements_for(study)
-    by = grouping(judgements)
+    judgements, by = choose_scores(study)
+    if judgements.needs_coding:
+        return forms(study, table_format)
     scores = judgements.score_table(by) if judgements.shares is None else judgements.shares
-    return table_download(judgements, "scores", scores, table_format, judgements.score_label)
+    caption, note = judgements.score_label, " ".join(judgements.gaps)
+    if group := request.args.get("group"):
+        caption += f", in the group “{group}”"
+    return table_download(judgements, "scores", scores, table_format, caption, note)
+
+
+@pages.get(f"/forms.{TABLE_FORMAT}")
+def forms(study: Study, table_format: str) -> ResponseReturnValue:
+    judgements, _ = choose_scores(study)
+    if judgements.forms is None:
+        abort(404, "Nothing is typed in this block.")
+    table = judgements.tabulate_forms() if table_format == "csv" else judgements.forms
+    return table_download(judgements, "forms", table, table_format, "The forms that were typed")
 
 
 @pages.get(f"/reliability.{TABLE_FORMAT}")
 def reliability(study: Study, table_format: str) -> ResponseReturnValue:
-    judgements = judgements_for(study)
+    judgements, _ = choose_scores(study)
     rows = judgements.reliability(judgements.main_grouping)
     if rows is None:
-        abort(404, "Reliability needs trial-by-trial responses, and this study has only scores.")
+        abort(404, "Reliability needs trial-by-trial responses, and typed ones need categories.")
     caption = "Split-half reliability and noise ceiling"
     return table_download(judgements, "reliability", rows, table_format, caption)
