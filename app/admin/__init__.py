@@ -18,6 +18,7 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.replies import study_link
+from wordlikeness.admin.results import keep_block
 from wordlikeness.admin.views import jobs, models
 from wordlikeness.admin.views.account import account, backups, sign_in
 from wordlikeness.admin.views.design import background, extras, lists, plan, rehearsal, texts
@@ -38,6 +39,7 @@ from wordlikeness.admin.views.results import (
     figures,
     regressions,
     scores,
+    typed,
     uploaded_people,
 )
 from wordlikeness.admin.views.studies import imports, new, overview
@@ -51,7 +53,7 @@ from wordlikeness.web.database import db
 
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts, rehearsal, plan),
-    *(progress, participants, recruiters, pilots, scores, regressions, figures),
+    *(progress, participants, recruiters, pilots, scores, typed, regressions, figures),
     *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
@@ -76,6 +78,7 @@ def init_app(app: Flask) -> None:
         admin.register_blueprint(view.pages)
     admin.before_request(_gate)
     admin.url_defaults(_this_study)
+    admin.url_defaults(keep_block)
     admin.register_error_handler(UserError, _show_problem)
     admin.register_error_handler(CSRFError, sign_in.offer_form_again)
     app.register_blueprint(admin)

@@ -66,6 +66,7 @@ SECTIONS = {
         Page("Conditions", "admin.conditions.index", WITH_RESPONSES),
         Page("Regressions", "admin.regressions.index", WITH_RESPONSES),
         Page("Figures", "admin.figures.index"),
+        Page("Typed answers", "admin.typed.index", COLLECTED),
         Page("Participants", "admin.uploaded_people.index", ("responses",)),
     ),
     "Models": (

@@ -200,7 +200,9 @@ def _suit_shares(figures: pd.DataFrame) -> pd.DataFrame:
     """Wilson's interval, as a level's score has it."""
     share, high, answers = (figures[name].to_numpy(float) for name in ("mean", "high", "responses"))
     units = figures[["participants", "items"]].min(axis=1).to_numpy(float)
-    tosses = np.where(figures["participants"] > 1, count_tosses(share, high, answers, units), np.nan)
+    tosses = np.where(
+        figures["participants"] > 1, count_tosses(share, high, answers, units), np.nan
+    )
     _, low, high = wilson_interval(share, tosses)
     return figures.assign(low=low, high=high)
 

@@ -73,7 +73,9 @@ class Study:
         return frame
 
     @with_notes
-    def scores(self, by: str | None = None, *, block: str | None = None, group: str | None = None) -> pd.DataFrame:
+    def scores(
+        self, by: str | None = None, *, block: str | None = None, group: str | None = None
+    ) -> pd.DataFrame:
         """Each item's score with its interval, or each level's of the attribute `by`.
 
         A study with several analysed blocks needs the name of one as `block`. `by="group"` scores
@@ -114,7 +116,14 @@ class Study:
             engine.dispose()
 
 
-def score_rows(session: Session, stored: tables.Study, by: str | None, block: str | None, group: str | None = None, verbatim: bool = False) -> Rows:
+def score_rows(
+    session: Session,
+    stored: tables.Study,
+    by: str | None,
+    block: str | None,
+    group: str | None = None,
+    verbatim: bool = False,
+) -> Rows:
     """Unless `verbatim`, typed text is made safe for a spreadsheet."""
     judgements = _judgements_of(session, stored, block).within(group)
     say(*judgements.gaps)

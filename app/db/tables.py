@@ -448,7 +448,6 @@ class Regression(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = _part_of("study", index=True)
     specification: Mapped[dict[str, Any]]
-    block: Mapped[str] = mapped_column(default="main")
 
 
 class Plan(Base):

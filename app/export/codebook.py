@@ -8,8 +8,8 @@ from wordlikeness.export.redaction import redact_definition
 from wordlikeness.modelling import transcriptions
 from wordlikeness.models.registry import family_of, is_installed
 from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
-from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.answer_columns import STANDING_COLUMNS
+from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.wordings import QUESTION
 
 TABLES = {

@@ -28,7 +28,6 @@ from wordlikeness.studies.hearing import heard_answers, replaced_recordings, ver
 from wordlikeness.studies.uploaded import UploadedData
 
 
-
 def took_part(study: Study) -> ColumnElement[bool]:
     """Everyone who may appear in a result or a download: no previews, and nobody withdrawn."""
     return and_(

@@ -83,7 +83,11 @@ class Groups:
         return totals(self.of_item, self.count, values)
 
     def tabulate(
-        self, n: Floats, score: Estimate, companion: Measure | None = None, beside: Estimate | None = None
+        self,
+        n: Floats,
+        score: Estimate,
+        companion: Measure | None = None,
+        beside: Estimate | None = None,
     ) -> pd.DataFrame:
         names = ("score", "low", "high", companion, f"{companion}_low", f"{companion}_high")
         columns = {

@@ -1,9 +1,8 @@
 """Mixed-effects regressions: the paper's, and a form for one's own."""
 
-from typing import Any
 
 import pandas as pd
-from flask import Blueprint, abort, has_request_context, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.regression import ControlForm, PredictorsForm, RandomEffectsForm
