@@ -26,7 +26,7 @@ def judgements_for(study: Study) -> Judgements:
     slug, last = session.get("block", ("", ""))
     usual = last if slug == study.slug and last in names else next(iter(names), None)
     judgements = judgements_of(db(), study, request.args.get("block") or usual)
-    if len(names) > 1 or request.args.get("block"):
+    if names != [judgements.block.name]:
         g.block = judgements.block.name
         if g.block != usual:
             session["block"] = (study.slug, g.block)

@@ -20,10 +20,13 @@ def ask_design_question(judgements: Judgements, method: Method) -> list[Specific
         return []
     ordered = judgements.definition.levels
     orders = {name: tuple(ordered.get(name, ())) for name in names}
+    # With one item in each cell, an interaction could not be told from the items' own quirks.
+    cells = prod(judgements.items[name].nunique() for name in names if name in judgements.items)
+    sign, word = (" * ", " × ") if 2 * cells <= len(judgements.items) else (" + ", " and ")
     question = Specification(
-        title=f"Conditions: {' × '.join(names)}" if names else "Overall",
+        title=f"Conditions: {word.join(names)}" if names else "Overall",
         method=method,
-        fixed=" * ".join(map(quoted, names)) or "1",
+        fixed=sign.join(map(quoted, names)) or "1",
         # Beside an interaction, sum coding makes each main effect an average over the others.
         sums=orders if len(names) > 1 else {},
         factors=orders if len(names) == 1 else {},

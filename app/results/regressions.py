@@ -1,4 +1,4 @@
-"""A study's regressions: the paper's or the design's, which need no asking, and the researcher's own."""
+"""A study's regressions: those shown unasked, and the researcher's own."""
 
 import hashlib
 import re
@@ -10,14 +10,13 @@ import pandas as pd
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from wordlikeness.analysis.regression import blocks
 from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
 from wordlikeness.analysis.regression.expressions import quoted, write
 from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.likelihood_ratio import compare_fits
-from wordlikeness.analysis.regression.r_syntax import r_number, r_string
 from wordlikeness.analysis.regression.specification import Comparison, Method, Result, Specification
 from wordlikeness.analysis.regression.trials import Trials
-from wordlikeness.analysis.scores.shares import CORRECT
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, Regression, Study
 from wordlikeness.jobs.queue import Progress, request_job
@@ -73,19 +72,12 @@ def list_regressions(
 
 
 def suit_to_block(specification: Specification, judgements: Judgements) -> Specification:
-    """With the block's name if there are several, and the response that its task calls for."""
-    changes = {}
-    if len(judgements.definition.analysed_blocks) > 1:
-        changes["block"] = judgements.block.name
-    reference = judgements.block.task.log_reference
-    if not (specification.formula or specification.response):
-        if reference:
-            changes["response"] = f"log(rating/{r_number(reference)})"
-        elif (tally := judgements.tally) and tally.counted is None:
-            changes["response"] = CORRECT
-        elif tally and tally.counted:
-            changes["response"] = f"I({tally.column} == {r_string(tally.counted)})"
-    return specification.model_copy(update=changes)
+    """With its block and response. That of typed forms is their commonest category."""
+    suited = blocks.suit_to_block(specification, judgements.definition, judgements.block)
+    tally = judgements.tally
+    if suited.formula or suited.response or not (tally and tally.counted):
+        return suited
+    return suited.model_copy(update={"response": blocks.write_test(tally.column, tally.counted)})
 
 
 def read_responses_as_given(judgements: Judgements) -> pd.DataFrame:

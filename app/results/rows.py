@@ -171,7 +171,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
 def _find_groups(session: Session, study: Study) -> dict[int | None, str]:
     """Each list's group."""
     lists = select(StoredTrial.list_number, StoredTrial.group).filter_by(study_id=study.id)
-    return {number: group for number, group in session.execute(lists.distinct())}
+    return {row.list_number: row.group for row in session.execute(lists.distinct())}
 
 
 def free_text_rows(session: Session, study: Study) -> Rows:

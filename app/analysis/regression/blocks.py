@@ -16,6 +16,13 @@ def suit_to_block(
     if not (specification.formula or specification.response):
         if task.log_reference:
             changes["response"] = f"log(rating/{r_number(task.log_reference)})"
-        elif task.measure == "option" and len(task.answers) > 2 and not block.correct:
-            changes["response"] = write(call("I", call("==", task.column, Text(task.answers[0]))))
+        elif block.correct and task.scored_by_key:
+            changes["response"] = "correct"
+        elif task.measure == "option":
+            changes["response"] = write_test(task.column, task.answers[0])
     return specification.model_copy(update=changes)
+
+
+def write_test(column: str, answer: str) -> str:
+    """The response that is 1 for this answer."""
+    return write(call("I", call("==", column, Text(answer))))

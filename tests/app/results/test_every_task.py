@@ -14,7 +14,7 @@ QUESTIONS = {
     ("slider", "main"): "Conditions: harmonic",
     ("magnitude", "test"): "Conditions: violates",
     ("artificial-grammar", "test"): "Conditions: group × voicing",
-    ("syllable-count", "test"): "Conditions: syllables × sonority",
+    ("syllable-count", "test"): "Conditions: syllables and sonority",
     ("wug", "choice"): "Overall",
 }
 
