@@ -106,7 +106,7 @@ class Browser:
         """Files are given as (BytesIO, name)."""
         url, fields = self.form(label)
         if self._button(label).find_parent("form").get("method") != "post":
-            return self._arrive(self.client.get(url, query_string=fields | typed))
+            return self._arrive(self.client.get(url.partition("?")[0], query_string=fields | typed))
         return self.post(url, fields | typed)
 
     def follow(self, label):
