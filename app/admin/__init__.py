@@ -21,7 +21,15 @@ from wordlikeness.admin.replies import study_link
 from wordlikeness.admin.results import keep_block
 from wordlikeness.admin.views import jobs, models
 from wordlikeness.admin.views.account import account, backups, sign_in
-from wordlikeness.admin.views.design import background, extras, lists, plan, rehearsal, texts
+from wordlikeness.admin.views.design import (
+    background,
+    blocks,
+    extras,
+    lists,
+    plan,
+    rehearsal,
+    texts,
+)
 from wordlikeness.admin.views.export import downloads, private_columns, sharing
 from wordlikeness.admin.views.items import items, recordings
 from wordlikeness.admin.views.models import comparison, joint
@@ -54,7 +62,7 @@ from wordlikeness.web.database import db
 VIEWS = (
     *(overview, new, imports, items, recordings, lists, extras, background, texts, rehearsal, plan),
     *(progress, participants, recruiters, pilots, scores, typed, regressions, figures),
-    *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions),
+    *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions, blocks),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
 )
 MAX_REQUEST_BYTES = 250_000_000

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import render_template, url_for
+from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from wordlikeness.admin.forms.design.block import BlockForm
 from wordlikeness.admin.forms.settings import StudyForm
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import definition_of, is_frozen
@@ -36,15 +37,25 @@ def edit_study(
         except StudyChanged:
             db().rollback()  # to merge the form with what the other save has stored
         except UserError as error:
-            form.refuse(str(error))
+            form.show_refusal(error)
             break
         else:
             remarks = [*form.remarks, *version_remarks(study, version)]
-            return redirect_with_message(" ".join([message, *remarks]), url_for(back))
+            address = url_for(back, block=request.args.get("block"))
+            return redirect_with_message(" ".join([message, *remarks]), address)
     else:
         form.refuse(str(StudyChanged()))
-    frozen = is_frozen(db(), study)
+    if frozen := is_frozen(db(), study):
+        form.freeze()
     return render_template(f"admin/{template}.html", form=form, frozen=frozen, **context)
+
+
+def edit_block(
+    study: Study, form_class: type[BlockForm], template: str, **context: Any
+) -> ResponseReturnValue:
+    """For the block that the address names, or else the first."""
+    name = request.args.get("block")
+    return edit_study(study, lambda definition: form_class(definition, name), template, **context)
 
 
 def version_remarks(study: Study, version_before: int) -> list[str]:

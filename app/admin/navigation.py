@@ -46,6 +46,7 @@ SECTIONS = {
     ),
     "Design": (
         Page("Task and lists", "admin.design.index", COLLECTED),
+        Page("Blocks and groups", "admin.blocks.index", COLLECTED),
         Page("Practice and checks", "admin.extras.index", COLLECTED),
         Page("Background and rules", "admin.background.index", COLLECTED),
         Page("Texts", "admin.texts.index", COLLECTED),

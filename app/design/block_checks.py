@@ -43,7 +43,7 @@ def _find_key_with(block: Block, name: str) -> str:
     """The first of the block's keys in which `{name}` stands."""
     frames = {
         "prompt": [block.prompt or ""],
-        "task": list(block.task.option_frames.values()),
+        "options": list(block.task.option_frames.values()),
         "correct": [block.correct or ""],
         "recordings": list(block.recordings),
         "picture": [block.picture or ""],
@@ -102,7 +102,7 @@ def _problems_in_trial(
         yield _find_key_with(block, empty[0]), f"has no value for {{{empty[0]}}}{shared}"
         return
     if same := find_repeats(nfc(fill(frame, values)) for frame in task.option_frames.values()):
-        yield "task", f"would have the option {quote_names(same)} twice"
+        yield "options", f"would have the option {quote_names(same)} twice"
     if block.correct and kind in ("main", "practice") and can_fill(block.correct, values):
         key = fill(block.correct, values)
         if task.read_key(key, stimuli) is None:

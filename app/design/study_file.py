@@ -25,7 +25,10 @@ MAX_FILE_BYTES = 50_000_000
 MAX_PROBLEMS_SHOWN = 10
 BUNDLED = {
     name: Path(__file__).parent / "examples" / f"{name}.toml"
-    for name in ("daland2011-likert", "daland2011-pairs")
+    for name in (
+        *("daland2011-likert", "daland2011-pairs", "slider", "magnitude", "wug"),
+        *("artificial-grammar", "syllable-count"),
+    )
 }
 
 # By pydantic's type of error. Its own words serve for the rest.
@@ -52,7 +55,7 @@ _PLAIN_WORDS = {
 
 def bundled_study(name: str) -> StudyDefinition:
     if name not in BUNDLED:
-        raise UserError(f"“{name}” is not a bundled study. Choose {' or '.join(BUNDLED)}.")
+        raise UserError(f"“{name}” is not a bundled study. Choose one of {', '.join(BUNDLED)}.")
     return read_study_file(BUNDLED[name].read_bytes(), name)
 
 

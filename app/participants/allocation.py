@@ -77,7 +77,10 @@ def find_refusal(session: Session, study: Study) -> Refusal | None:
 
 
 def hand_out_list(
-    session: Session, participant: Participant, version: int | None = None
+    session: Session,
+    participant: Participant,
+    version: int | None = None,
+    preview_list: int | None = None,
 ) -> Refusal | None:
     """Give the participant a list, in one transaction. Asking twice changes nothing.
 
@@ -90,7 +93,8 @@ def hand_out_list(
         if participant.list_number is not None:
             return None
         if participant.number is None:  # a preview takes no slot
-            participant.list_number = 1 + secrets.randbelow(list_count(session, study))
+            drawn = 1 + secrets.randbelow(list_count(session, study))
+            participant.list_number = preview_list or drawn
         elif study.state == "closed":
             return "closed"
         else:

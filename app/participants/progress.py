@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.tables import Participant, Slot, Study
+from wordlikeness.db.tables import Participant, Slot, StoredTrial, Study
 from wordlikeness.participants.allocation import select_unfilled_slots
 from wordlikeness.participants.standing import status_of
 
@@ -21,6 +21,7 @@ class Places(NamedTuple):
 class ListProgress:
     number: int
     slots: int
+    group: str
     held: int = 0  # slots with someone at work
     free: int = 0
 
@@ -35,9 +36,16 @@ def count_places(session: Session, study: Study) -> Places:
     return Places(session.execute(counted).scalar_one(), session.execute(wanted).scalar_one())
 
 
+def find_list_groups(session: Session, study: Study) -> dict[int, str]:
+    """Each list's group, by the list's number."""
+    first_trials = select(StoredTrial.list_number, StoredTrial.group)
+    return dict(session.execute(first_trials.filter_by(study_id=study.id, number=1)).all())
+
+
 def list_progress(session: Session, study: Study) -> list[ListProgress]:
     slots = Counter(session.scalars(select(Slot.list_number).where(Slot.study_id == study.id)))
-    lists = {number: ListProgress(number, slots[number]) for number in sorted(slots)}
+    groups = find_list_groups(session, study)
+    lists = {n: ListProgress(n, slots[n], groups[n]) for n in sorted(slots)}
     for slot in session.execute(select_unfilled_slots(study)):
         if slot.at_work:
             lists[slot.list_number].held += 1

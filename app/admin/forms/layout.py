@@ -40,7 +40,7 @@ class LayoutForm(Form):  # type: ignore[misc]
         """This page, with the file read in another way."""
         kept = {
             name: request.args[name]
-            for name in ("sheet", "chart", "lexicon")
+            for name in ("sheet", "chart", "lexicon", "template")
             if name in request.args
         }
         return f"{request.script_root}{request.path}?{urlencode(kept | choices)}"

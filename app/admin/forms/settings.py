@@ -12,12 +12,15 @@ from urllib.parse import parse_qsl, urlencode
 
 from flask import request
 from werkzeug.datastructures import CombinedMultiDict, MultiDict
-from wtforms import Field, HiddenField, SelectChoice, SelectFieldBase
+from wtforms import Field, HiddenField, SelectChoice, SelectFieldBase, SelectMultipleField
+from wtforms.widgets import CheckboxInput
 
 from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.db.tables import Study
-from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.mistakes import DefinitionError, Mistake, Place
 from wordlikeness.design.study_file import changed_definition
+from wordlikeness.models.errors import UserError
 from wordlikeness.studies.editing import revise_study
 from wordlikeness.web.database import db
 
@@ -38,6 +41,7 @@ class SettingsForm(Form):
         self._unbound_fields: list[Any] = [*self._unbound_fields, *(more_fields or {}).items()]
         self.stored = stored
         self._edited: set[str] = set()
+        self._stale: set[str] = set()
         self._clashes: list[str] = []
         self._homeless: list[str] = []  # what was typed into fields that no longer exist
         now = {name: _digest(_as_posted(value)) for name, value in stored.items()}
@@ -48,6 +52,14 @@ class SettingsForm(Form):
     def edited(self, *names: str) -> bool:
         """Whether saving would change any of these fields."""
         return not self._edited.isdisjoint(names)
+
+    def is_stale(self, name: str) -> bool:
+        """Whether someone else has changed this since the page was drawn."""
+        return name in self._stale
+
+    def needs_attention(self, names: Iterable[str]) -> bool:
+        """Whether any of these fields has a mistake or an unsaved change, so must not be hidden."""
+        return any(self[name].errors or self.edited(name) for name in names)
 
     def rows(self) -> Iterable[tuple[str, list[str]]]:
         """For repeated groups of fields: the field that says which thing a row is, and the rest."""
@@ -95,6 +107,7 @@ class SettingsForm(Form):
             if identity in theirs and mine & {identity, *others}:
                 mine |= {name for name in (identity, *others) if typed[name] is not None}
                 theirs |= {identity, *others}
+        self._stale = theirs
         self._edited = {name for name in mine if _digest(typed[name] or []) != now[name]}
         self._clashes = [name for name in now if name in self._edited & theirs]
         self._homeless = [
@@ -108,6 +121,8 @@ class SettingsForm(Form):
 
     def _typed(self, name: str, posted: MultiDict[str, str]) -> list[str] | None:
         """None for a field that was not sent, as a disabled one is not."""
+        if name not in posted and name in posted.getlist("disabled"):
+            return None
         if isinstance(self.stored[name], bool):
             return _as_posted(bool(posted.get(name)))
         if name in posted or isinstance(self.stored[name], list):
@@ -130,16 +145,13 @@ class StudyForm(SettingsForm):
     def __init__(self, definition: StudyDefinition) -> None:
         self.definition = definition
         self.remarks: list[str] = []  # for the message that follows a save
+        self.disabled: list[str] = []  # the page says which, since such a box is sent as unticked
         super().__init__(self.stored_values(), self.more_fields())
-
-    @property
-    def block(self) -> Block:
-        return self.definition.blocks[0]
 
     @property
     def block_name(self) -> str | None:
         """The block to which a block's keys in `changes` go; None for every block."""
-        return self.block.name
+        return None
 
     def stored_values(self) -> Values:
         """Each field's value in `self.definition`."""
@@ -152,9 +164,47 @@ class StudyForm(SettingsForm):
         """The fields of the definition that the validated form replaces."""
         raise NotImplementedError
 
+    def frozen_fields(self) -> Iterable[str]:
+        """Those that cannot change once people have taken part."""
+        return ()
+
+    def field_at(self, place: Place) -> str | None:
+        """The name of the field for a place in the definition."""
+        return str(place[0]) if place else None
+
+    def revise(self) -> StudyDefinition:
+        return changed_definition(self.definition, self.changes(), self.block_name)
+
     def save(self, study: Study) -> None:
-        revised = changed_definition(self.definition, self.changes(), self.block_name)
-        revise_study(db(), study, revised, based_on=self.definition)
+        revise_study(db(), study, self.revise(), based_on=self.definition)
+
+    def show_refusal(self, error: UserError) -> None:
+        """Above the form, and each mistake beside its field."""
+        for mistake in error.mistakes if isinstance(error, DefinitionError) else ():
+            if (field := self._find_field(mistake)) is not None:
+                self.refuse(f"{mistake.text[0].upper()}{mistake.text[1:].rstrip('.')}.", field)
+        self.refuse(str(error))
+
+    def explain(self, mistake: Mistake) -> str:
+        field = self._find_field(mistake)
+        return mistake.text if field is None else f"{field.label.text}: {mistake.text}"
+
+    def freeze(self) -> None:
+        """Disable the frozen fields. One with an unsaved change stays, so that it can be undone."""
+        self.disabled = [name for name in self.frozen_fields() if not self.edited(name)]
+        for name in self.disabled:
+            self[name].render_kw = (self[name].render_kw or {}) | {"disabled": True}
+
+    def _find_field(self, mistake: Mistake) -> Field | None:
+        name = self.field_at(mistake.place)
+        return self[name] if name and name in self else None
+
+
+def tick_boxes(label: str, labels: Mapping[str, str], **more: Any) -> Any:
+    choices, box = choices_from(labels), CheckboxInput()
+    return SelectMultipleField(
+        label, choices=choices, option_widget=box, validate_choice=False, **more
+    )
 
 
 def choices_from(labels: Mapping[Any, str]) -> list[SelectChoice]:

@@ -14,6 +14,7 @@ from wordlikeness.admin.forms.base import Form, tidy_text
 from wordlikeness.admin.forms.items import ItemsFileForm
 from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.design.tasks import TASKS
+from wordlikeness.design.templates import TEMPLATES
 from wordlikeness.studies.manage import SLUG
 
 # Those that make a study with no more said.
@@ -27,6 +28,7 @@ READY_TASKS = {
 class StartForm(ItemsFileForm):
     """Either items, or a study file to `load`."""
 
+    template = RadioField("Start from", choices=["", *TEMPLATES], default="")
     study = FileField(
         "Study file", description="The .toml file that a study's Downloads page gives."
     )

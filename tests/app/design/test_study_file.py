@@ -91,7 +91,7 @@ def test_a_damaged_file_gives_a_definition_or_a_message(at, cut, noise):
 
 
 @needs_shared
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", [name for name in BUNDLED if name.startswith("daland2011")])
 def test_bundled_items_are_the_papers(name):
     columns = ("transcription", "onset", "tail", "attestedness", "sonority")
     rows = csv.DictReader((SHARED_DATA / "daland2011/items.csv").read_text().splitlines())

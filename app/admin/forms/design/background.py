@@ -9,8 +9,17 @@ from wtforms.widgets import NumberInput
 
 from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, choices_from, lines_of, row_numbers
+from wordlikeness.admin.forms.settings import (
+    StudyForm,
+    Values,
+    choices_from,
+    lines_of,
+    row_numbers,
+    tick_boxes,
+)
 from wordlikeness.design.definition import Question
+from wordlikeness.design.mistakes import Place
+from wordlikeness.design.parts import write_number
 
 OTHERWISE = choices_from(
     {
@@ -18,7 +27,15 @@ OTHERWISE = choices_from(
         "screen_out": "is screened out before the task",
     }
 )
+KINDS = choices_from(
+    {"one": "one option", "several": "several options", "number": "a number", "text": "a text"}
+)
+WHEN = choices_from({"before": "before the task", "after": "after the task"})
 _NEW_QUESTION = {
+    "answer": "one",
+    "when": "before",
+    "minimum": None,
+    "maximum": None,
     "question": "",
     "name": "",
     "options": "",
@@ -43,6 +60,11 @@ class BackgroundForm(StudyForm):
         [Optional(), NumberRange(0)],
         widget=NumberInput(step="any"),
     )
+    accuracy_percent = IntegerField(
+        "Gets fewer than this % right",
+        [Optional(), NumberRange(1, 100)],
+        description="In blocks that have a right answer. A missed deadline is wrong.",
+    )
 
     @property
     def numbers(self) -> range:
@@ -51,6 +73,11 @@ class BackgroundForm(StudyForm):
     def more_fields(self) -> dict[str, Any]:
         answers = choices_from(options(self._same_answers(), "any"))
         fields = {"same_answer": SelectField("The answer that this applies to", choices=answers)}
+        fields["accuracy_blocks"] = tick_boxes(
+            "Counting these blocks",
+            {block.name: block.name for block in self.definition.blocks if block.correct},
+            description="With none ticked, those that enter the results.",
+        )
         for n in self.numbers:
             is_new = n >= len(self.definition.background)
             fields |= _question_fields(n, f"Question {n + 1}{' (new)' if is_new else ''}")
@@ -65,6 +92,8 @@ class BackgroundForm(StudyForm):
         values = {name: getattr(rules, name) for name in _RULES}
         share = rules.same_answer_share
         values["same_answer_percent"] = share and min(max(round(100 * share), 1), 99)
+        values["accuracy_percent"] = rules.accuracy and max(round(100 * rules.accuracy), 1)
+        values["accuracy_blocks"] = list(rules.accuracy_blocks)
         for n in self.numbers:
             row = _question_values(questions[n]) if n < len(questions) else _NEW_QUESTION
             values |= {f"{name}-{n}": value for name, value in row.items()}
@@ -87,26 +116,43 @@ class BackgroundForm(StudyForm):
         rules = self.definition.rules.model_dump()
         rules |= {name: self[name].data or None for name in _RULES}
         rules["failed_checks"] = self.failed_checks.data  # here 0 differs from empty
-        if self.edited("same_answer_percent"):  # a study file's share may be finer than 1%
-            percent = self.same_answer_percent.data
-            rules["same_answer_share"] = percent and percent / 100
-        questions = [self._question(n) for n in self.numbers if self[f"question-{n}"].data]
-        return {"background": questions, "rules": rules}
+        shares = {"same_answer_share": "same_answer_percent", "accuracy": "accuracy_percent"}
+        for rule, name in shares.items():
+            if self.edited(name):  # a study file's share may be finer than 1%
+                rules[rule] = self[name].data and self[name].data / 100
+        if self.edited("accuracy_blocks"):
+            rules["accuracy_blocks"] = self.accuracy_blocks.data or []
+        return {"background": [self._question(n) for n in self._list_kept()], "rules": rules}
+
+    def frozen_fields(self) -> Iterable[str]:
+        asked = range(len(self.definition.background))
+        return [f"{name}-{n}" for n in asked for name in ("name", "answer", "when")]
+
+    def field_at(self, place: Place) -> str | None:
+        match place:
+            case ("background", int(row), *keys):
+                key = keys[0] if keys else "label"
+                return f"{'question' if key == 'label' else key}-{self._list_kept()[row]}"
+            case ("background",):
+                return next(filter(self.edited, (f"name-{n}" for n in self.numbers)), None)
+            case ("rules", name, *_):
+                return "accuracy_percent" if name == "accuracy" else str(name)
+        return None
+
+    def _list_kept(self) -> list[int]:
+        return [n for n in self.numbers if self[f"question-{n}"].data]
 
     def _question(self, n: int) -> Values:
-        kept: Values = {}  # what the form has no field for
-        for stored in self.definition.background[n : n + 1]:
-            kept = stored.model_dump(include={"when", "minimum", "maximum"})
-            if stored.kind in ("several", "number"):
-                kept["kind"] = stored.kind
-        return kept | {
-            "name": self[f"name-{n}"].data,
-            "label": self[f"question-{n}"].data,
-            "options": self._options(n),
-            "required": self[f"required-{n}"].data,
-            "accept": lines_of(self[f"accept-{n}"]),
-            "otherwise": self[f"otherwise-{n}"].data,
-        }
+        kind = self[f"answer-{n}"].data
+        if kind in ("one", "text") and not self.edited(f"answer-{n}"):
+            kind = "one" if self._options(n) else "text"
+        question = {key: self[f"{key}-{n}"].data for key in ("name", "when", "required")}
+        question |= {"label": self[f"question-{n}"].data, "kind": kind}
+        if kind == "number":
+            question |= {key: self[f"{key}-{n}"].data for key in ("minimum", "maximum")}
+        elif kind != "text":
+            question |= {"options": self._options(n), "accept": lines_of(self[f"accept-{n}"])}
+        return question | {"otherwise": self[f"otherwise-{n}"].data}
 
     def _options(self, n: int) -> dict[str, str]:
         """A line is an answer, or `stored value = what is shown`."""
@@ -124,6 +170,10 @@ def _question_fields(n: int, label: str) -> dict[str, Any]:
             [tidy_text],
             "For the data files: one word in Latin letters, such as proficiency.",
         ),
+        f"answer-{n}": SelectField("The answer is", choices=KINDS),
+        f"when-{n}": SelectField("It is asked", choices=WHEN),
+        f"minimum-{n}": FloatField("At least", [Optional()], widget=NumberInput(step="any")),
+        f"maximum-{n}": FloatField("At most", [Optional()], widget=NumberInput(step="any")),
         f"options-{n}": TextAreaField(
             "Answers to choose from",
             description="One a line, perhaps as stored = shown. Left empty, people type.",
@@ -145,6 +195,10 @@ def _question_values(question: Question) -> Values:
     return {
         "question": question.label,
         "name": question.name,
+        "answer": question.kind,
+        "when": question.when,
+        "minimum": None if question.minimum is None else write_number(question.minimum),
+        "maximum": None if question.maximum is None else write_number(question.maximum),
         "options": "\n".join(options),
         "accept": "\n".join(question.accept),
         "otherwise": question.otherwise,

@@ -7,12 +7,14 @@ from typing import Any
 from wtforms import StringField, TextAreaField
 
 from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, lines_of, row_numbers
+from wordlikeness.admin.forms.design.block import BlockForm, pair_in, trials_as_text
+from wordlikeness.admin.forms.settings import Values, lines_of, row_numbers
+from wordlikeness.design.mistakes import Place
 
 _TRIAL_LISTS = ("practice", "fillers")
 
 
-class ExtrasForm(StudyForm):
+class ExtrasForm(BlockForm):
     @property
     def in_pairs(self) -> bool:
         return len(self.block.task.stimulus_columns) == 2
@@ -71,22 +73,33 @@ class ExtrasForm(StudyForm):
             {
                 "instruction": self[f"check-{n}"].data,
                 "stimuli": self._stimuli(self[f"stimuli-{n}"].data),
-                "accept": re.findall(r"\w+", self[f"accept-{n}"].data.lower()),
+                "accept": self._read_accepted(n),
             }
-            for n in self.numbers
-            if self[f"check-{n}"].data
+            for n in self._list_kept()
         ]
         return changes
 
+    def field_in_block(self, place: Place) -> str | None:
+        match place:
+            case ("checks", int(row), key, *_):
+                return f"{'check' if key == 'instruction' else key}-{self._list_kept()[row]}"
+            case ("practice" | "fillers" as name, *_):
+                return name
+        # A trial that does not suit the block's task or prompt.
+        stimuli = (f"stimuli-{n}" for n in self.numbers)
+        return next(filter(self.edited, (*_TRIAL_LISTS, *stimuli)), None)
+
+    def _list_kept(self) -> list[int]:
+        return [n for n in self.numbers if self[f"check-{n}"].data]
+
+    def _read_accepted(self, n: int) -> list[str]:
+        """Commas part the answers. So do spaces, unless what has them is one answer."""
+        if not self.edited(f"accept-{n}") and n < len(self.block.checks):
+            return list(self.block.checks[n].accept)
+        stimuli, accepted = self._stimuli(self[f"stimuli-{n}"].data), []
+        for part in re.split(r"[,;]", self[f"accept-{n}"].data):
+            accepted += [part.strip()] if self.block.task.read_key(part, stimuli) else part.split()
+        return accepted
+
     def _stimuli(self, line: str) -> list[str]:
         return pair_in(line) if self.in_pairs else [line]
-
-
-def trials_as_text(trials: Iterable[Iterable[str]]) -> str:
-    return "\n".join(" / ".join(stimuli) for stimuli in trials)
-
-
-def pair_in(line: str) -> list[str]:
-    """Two stimuli as typed, with a tab, slash, comma, semicolon or space between."""
-    separator = next((mark for mark in ("\t", " / ", ",", ";", "/") if mark in line), None)
-    return [part.strip() for part in line.split(separator)]

@@ -3,7 +3,7 @@
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.editing import edit_study
+from wordlikeness.admin.editing import edit_block
 from wordlikeness.admin.forms.design.extras import ExtrasForm
 from wordlikeness.db.tables import Study
 
@@ -12,4 +12,4 @@ pages = Blueprint("extras", __name__, url_prefix="/studies/<slug>/extras")
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    return edit_study(study, ExtrasForm, "design/extras")
+    return edit_block(study, ExtrasForm, "design/extras")

@@ -1,13 +1,15 @@
-"""The task, the scale and the lists, with the balance report."""
+"""One block's settings, with its balance report and a sample trial."""
 
-from flask import Blueprint, g
+from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.editing import edit_study
+from wordlikeness.admin.editing import edit_block
 from wordlikeness.admin.forms.design.lists import ListsForm
+from wordlikeness.admin.sample_trial import draw_problems, draw_sample
 from wordlikeness.db.stored_studies import stored_lists
 from wordlikeness.db.tables import Study
 from wordlikeness.design.balance import balance_report
+from wordlikeness.design.mistakes import DefinitionError
 from wordlikeness.web.database import db
 
 pages = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
@@ -15,5 +17,20 @@ pages = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    report = balance_report(g.definition, stored_lists(db(), study))
-    return edit_study(study, ListsForm, "design/lists", report=report)
+    block = g.definition.block_named(request.args.get("block") or g.definition.blocks[0].name)
+    report = balance_report(g.definition, stored_lists(db(), study), block)
+    sample = draw_sample(g.definition, block.name)
+    return edit_block(study, ListsForm, "design/lists", report=report, sample=sample)
+
+
+@pages.post("/sample")
+def sample(study: Study) -> ResponseReturnValue:
+    """A trial as it would be if the form were saved. Nothing is."""
+    form = ListsForm(g.definition, request.args.get("block"))
+    if not form.validate():
+        return draw_problems(f"{f.label.text}: {error}" for f in form for error in f.errors)
+    try:
+        revised = form.revise()
+    except DefinitionError as error:
+        return draw_problems(map(form.explain, error.mistakes))
+    return draw_sample(revised, form.block_name, request.args.get("turn", 0, int))

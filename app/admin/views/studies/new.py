@@ -1,17 +1,22 @@
 """Starting a study, from a table of items or from a study file."""
 
+from contextlib import suppress
 from pathlib import PurePath
 
-from flask import Blueprint, g, redirect, render_template, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.item_columns import ItemColumns
 from wordlikeness.admin.forms.studies import NewStudyForm, StartForm
+from wordlikeness.admin.forms.template_match import MatchForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
+from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.design.study_file import read_study_file
+from wordlikeness.design.templates import TEMPLATES, count_unused_items, fit_template
+from wordlikeness.models.errors import UserError
 from wordlikeness.studies.manage import create_study, free_slug
 from wordlikeness.web.database import db
 
@@ -26,8 +31,9 @@ def index() -> ResponseReturnValue:
         with form.errors_shown(form.study if form.load.data else form.items):
             if form.load.data:
                 return _load_study_file()
-            return redirect(url_for(".columns", upload_id=keep_table(posted_file("items"))), 303)
-    return render_template("admin/studies/new.html", form=form)
+            upload_id, template = keep_table(posted_file("items")), form.template.data or None
+            return redirect(url_for(".columns", upload_id=upload_id, template=template), 303)
+    return render_template("admin/studies/new.html", form=form, templates=TEMPLATES)
 
 
 def _load_study_file() -> ResponseReturnValue:
@@ -41,15 +47,35 @@ def _load_study_file() -> ResponseReturnValue:
 @once
 def columns(upload_id: int) -> ResponseReturnValue:
     step, form = ItemColumns(stored_upload(upload_id)), NewStudyForm()
+    template = request.args.get("template", "")
+    match = MatchForm(template, _read_items_if_possible(step)) if template in TEMPLATES else None
     if form.validate_on_submit():
         with form.errors_shown():
-            items = step.read_items()
-            definition = draft_definition(
-                form.title.data, items, form.task.data, language=form.language.data
-            )
-            slug = form.short_name.data or free_slug(db(), definition.title)
-            create_study(db(), slug, definition, g.researcher)
-            discard(upload_id)
-            message = "The study is made. These are its items."
-            return redirect_with_message(message, url_for("admin.items.index", slug=slug))
-    return render_template("admin/studies/new_columns.html", step=step, form=form)
+            items, title, language = step.read_items(), form.title.data, form.language.data
+            if match is None:
+                definition = draft_definition(title, items, form.task.data, language=language)
+                message = "The study is made. These are its items."
+                return _make_study(definition, form, upload_id, message, "admin.items.index")
+            if match.validate():
+                definition = fit_template(template, title, language, items, match.matches)
+                message = "The study is made. Check each block's wording, and then the Texts."
+                if unused := count_unused_items(definition):
+                    message += f" Items that no block uses: {unused}."
+                return _make_study(definition, form, upload_id, message, "admin.design.index")
+    return render_template("admin/studies/new_columns.html", step=step, form=form, match=match)
+
+
+def _read_items_if_possible(step: ItemColumns) -> list[Item]:
+    """What is wrong with them is said when the form is sent."""
+    with suppress(UserError):
+        return step.read_items()
+    return []
+
+
+def _make_study(
+    definition: StudyDefinition, form: NewStudyForm, upload_id: int, message: str, page: str
+) -> ResponseReturnValue:
+    slug = form.short_name.data or free_slug(db(), definition.title)
+    create_study(db(), slug, definition, g.researcher)
+    discard(upload_id)
+    return redirect_with_message(message, url_for(page, slug=slug))

@@ -35,7 +35,7 @@ def show(study: Study) -> ResponseReturnValue:
 @pages.post("/paper/<name>")
 @once
 def replicate(name: str) -> ResponseReturnValue:
-    study = _from_paper(name, name)
+    study = _make_bundled(name, name)
     message = "The study is ready. Read its consent text, then open it."
     return redirect_with_message(message, url_for(".show", slug=study.slug))
 
@@ -43,12 +43,12 @@ def replicate(name: str) -> ResponseReturnValue:
 @pages.post("/paper/<name>/demonstration")
 @once
 def demonstrate(name: str) -> ResponseReturnValue:
-    study = _from_paper(name, f"demo-{name.rpartition('-')[2]}")
+    study = _make_bundled(name, f"demo-{name.removeprefix('daland2011-')}")
     simulate(db(), study)
     return redirect(url_for(".show", slug=study.slug), 303)
 
 
-def _from_paper(name: str, slug: str) -> Study:
+def _make_bundled(name: str, slug: str) -> Study:
     if name not in BUNDLED:
         abort(404)
     return create_study(db(), free_slug(db(), slug), bundled_study(name), g.researcher)

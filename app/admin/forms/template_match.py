@@ -1,0 +1,95 @@
+"""Which of a researcher's columns and values stand for those of a template."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wtforms import SelectField
+
+from wordlikeness.admin.formats import options
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.design.definition import Item
+from wordlikeness.design.study_file import bundled_study
+from wordlikeness.design.templates import (
+    TEMPLATES,
+    Match,
+    Need,
+    guess_matches,
+    list_needs,
+    list_values,
+)
+
+MOST_VALUES = 50  # offered from one column
+
+
+class MatchForm(Form):
+    """The fields are `match-COLUMN` and `match-COLUMN-VALUE`, in the template's words."""
+
+    def __init__(self, template: str, items: Sequence[Item]) -> None:
+        self.template, self.needs = TEMPLATES[template], list_needs(bundled_study(template))
+        self.values = {name: found[:MOST_VALUES] for name, found in list_values(items).items()}
+        guesses = guess_matches(self.needs, self.values)
+        fields = {}
+        for need in self.needs:
+            fields |= self._make_fields(need, guesses[need.column])
+        self._unbound_fields: list[Any] = list(fields.items())
+        super().__init__()
+        for need in self.needs:
+            theirs = self.values.get(self.column_field(need).data, [])
+            for value, field in self.value_fields(need).items():
+                empty = "(none)" if value in need.optional_values else "(choose)"
+                field.choices = choices_from(options(theirs, empty))
+
+    def column_field(self, need: Need) -> Any:
+        return self[f"match-{need.column}"]
+
+    def value_fields(self, need: Need) -> dict[str, Any]:
+        return {value: self[f"match-{need.column}-{value}"] for value in need.values}
+
+    @property
+    def matches(self) -> dict[str, Match]:
+        return {
+            need.column: Match(
+                self.column_field(need).data,
+                {value: field.data for value, field in self.value_fields(need).items()},
+            )
+            for need in self.needs
+        }
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        super().validate(extra_validators)
+        for need in self.needs:
+            column = self.column_field(need)
+            if column.data in self.values:
+                self._check_values(need, column.data)
+            elif column.data or not need.is_optional:
+                purpose = self.template.columns[need.column]
+                self.refuse(f"The template needs a column for “{need.column}”: {purpose}.", column)
+        return not self.errors
+
+    def _check_values(self, need: Need, column: str) -> None:
+        taken = set()
+        for value, field in self.value_fields(need).items():
+            if field.data in taken:
+                self.refuse(f"“{field.data}” cannot stand for two things.", field)
+            elif field.data in self.values[column]:
+                taken.add(field.data)
+            elif field.data or value not in need.optional_values:
+                self.refuse(f"Choose the value of “{column}” that means “{value}”.", field)
+
+    def _make_fields(self, need: Need, guess: Match) -> dict[str, Any]:
+        empty = "(none: no practice)" if need.is_optional else "(choose)"
+        fields = {
+            f"match-{need.column}": SelectField(
+                f"Your column for “{need.column}”",
+                description=self.template.columns[need.column].capitalize() + ".",
+                choices=choices_from(options(self.values, empty)),
+                default=guess.column,
+                validate_choice=False,
+            )
+        }
+        for value, theirs in guess.values.items():
+            fields[f"match-{need.column}-{value}"] = SelectField(
+                f"Your value for “{value}”", choices=[], default=theirs, validate_choice=False
+            )
+        return fields
