@@ -80,3 +80,30 @@ def test_blocks_and_groups_are_rehearsed(name, options, command):
     assert ran.exit_code == 0, ran.stderr
     (row,) = rows_of(ran.stdout)
     assert float(row["low"]) <= float(row["power"]) <= float(row["high"]) and int(row["failed"]) < 5
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("source", "fixed"),
+    [
+        ("daland2011-pairs", "attestedness"),
+        (STUDIES / "artificial-grammar.toml", "voicing"),
+        (STUDIES / "magnitude.toml", "violates"),
+    ],
+)
+def test_any_task_can_be_its_own_pilot_and_no_other_kind_can(source, fixed, command):
+    for slug, own in [("trial", source), ("other", STUDIES / "slider.toml")]:
+        command("study", "create", slug, "--from", own)
+        command("study", "simulate", slug)
+    asked = (*REHEARSE, "--fixed", fixed, "--effect", 1, "--participants", 8, "--pilot")
+    assert "participants of trial (simulated)" in command(*asked, "trial").stderr
+    assert "another kind of task" in command(*asked, "other").stderr
+
+
+@on_sqlite
+def test_a_background_answer_is_dealt_out_and_a_subset_is_kept(command):
+    command("study", "create", "trial", "--from", "daland2011-likert")
+    asked = ("--fixed", "sonority * proficiency", "--only", "attestedness=unattested")
+    ran = command(*REHEARSE, *asked, "--effect", 2, "--participants", 12)
+    assert "one SD (" in ran.stderr and "proficiency “native” rather than “high”" in ran.stderr
+    assert float(rows_of(ran.stdout)[0]["power"]) == 1

@@ -4,7 +4,7 @@ import pytest
 
 from tests.actors import Person, Researcher, open_study, run_jobs
 from tests.app.export.test_archive import files_of
-from tests.needs import on_sqlite
+from tests.needs import ROOT, on_sqlite
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import now
 from wordlikeness.design.study_file import read_study_file
@@ -124,3 +124,25 @@ def test_surplus_participants_are_a_departure(app, session, researcher, study):
 def test_a_plan_that_cannot_be_analysed_is_refused(fixed, message, session, researcher, study):
     assert message in make_plan(researcher, **{"analyses-0-fixed": fixed}).text
     assert researcher.status == 400 and standing_of(session, study) is None
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("name", "fields", "formula"),
+    [
+        ("magnitude", {"fixed": "violates"}, "log(rating/100) ~ violates"),
+        ("wug", {"fixed": "position", "block": "choice"}, " ~ position"),
+        ("artificial-grammar", {"fixed": "voicing * group"}, " ~ voicing * group"),
+    ],
+)
+def test_a_planned_regression_is_fitted_in_its_block(
+    name, fields, formula, app, researcher, command
+):
+    command("study", "create", "words", "--from", ROOT / f"tests/data/studies/{name}.toml")
+    make_plan(researcher, **{f"analyses-0-{field}": value for field, value in fields.items()})
+    assert formula in researcher.follow("Download plan 1").response.text
+    command("study", "simulate", "words")
+    page = f"{STUDY}/regressions?block={fields.get('block', '')}"
+    assert "follow it" in researcher.get(page).text
+    run_jobs(app, lambda job: "fit_job" in job.function)
+    assert formula in researcher.get(page).text
