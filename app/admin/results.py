@@ -6,9 +6,8 @@ import pandas as pd
 from flask import g, request, session
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.replies import download
+from wordlikeness.admin.replies import download, frame_download
 from wordlikeness.analysis.plots import charts
-from wordlikeness.analysis.table_files import MEDIA_TYPES, write_table
 from wordlikeness.db.tables import Calculation, Study
 from wordlikeness.modelling.predictions import Predictions, predictions_of
 from wordlikeness.models.registry import family_names
@@ -77,8 +76,7 @@ def table_download(
     """For a route that ends in `TABLE_FORMAT`. In LaTeX and Word, `note` follows the table."""
     if "block" in g:
         name, caption = f"{name}-{g.block}", f"{caption} (block “{g.block}”)"
-    content = write_table(table, table_format, caption, simulated=judgements.simulated, note=note)
-    return download(f"{name}.{table_format}", content, MEDIA_TYPES[table_format])
+    return frame_download(name, table, table_format, caption, note, judgements.simulated)
 
 
 def figure_reply(

@@ -15,7 +15,12 @@ from wordlikeness.db.tables import Participant, Plan, Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.parts import quote_names
 from wordlikeness.design.study_file import read_study_file
-from wordlikeness.export.plans import describe_exclusions, list_plans, list_saved_regressions
+from wordlikeness.export.plans import (
+    describe_exclusions,
+    identify_regression,
+    list_plans,
+    list_saved_regressions,
+)
 from wordlikeness.results.rows import analysed, took_part
 from wordlikeness.studies.hearing import replaced_recordings
 
@@ -131,7 +136,7 @@ def _compare_people(session: Session, study: Study, plan: Plan) -> Iterator[str]
 
 def _compare_regressions(session: Session, study: Study, plan: Plan) -> Iterator[str]:
     def by_content(specifications: list[Specification]) -> dict[str, str]:
-        return {s.model_dump_json(exclude={"title"}): s.title for s in specifications}
+        return {identify_regression(s): s.title for s in specifications}
 
     planned = by_content([Specification.model_validate(each) for each in plan.regressions])
     saved = by_content(list_saved_regressions(session, study))

@@ -43,6 +43,11 @@ def list_saved_regressions(session: Session, study: Study) -> list[Specification
     return [Specification.model_validate(each) for each in session.scalars(saved)]
 
 
+def identify_regression(specification: Specification) -> str:
+    """The same for two that differ only in their titles."""
+    return specification.model_dump_json(exclude={"title"})
+
+
 def count_wanted(session: Session, study: Study) -> int:
     return definition_of(study).participants or list_count(session, study)
 
@@ -79,13 +84,17 @@ def make_plan(
         parts = _write_head(study, public.title, made_at, begun)
         for heading, paragraphs in sections.items():
             parts += [f"## {heading}", *paragraphs] if paragraphs else []
+        specifications = [
+            spec.model_copy(update={"title": f"Plan {len(earlier) + 1}: {spec.title}"})
+            for spec in (stage.specification for stage in stages)
+        ]
         plan = Plan(
             study_id=study.id,
             made_at=made_at,
             document="\n\n".join(parts) + "\n",
             study_file=source,
             participants=wanted,
-            regressions=[stage.specification.model_dump(mode="json") for stage in stages],
+            regressions=[each.model_dump(mode="json") for each in specifications],
             begun=begun,
         )
         if earlier and not begun:  # it takes the place of the last, and so do its regressions
@@ -93,9 +102,10 @@ def make_plan(
                 if saved.specification in earlier[-1].regressions:
                     session.delete(saved)
         session.add(plan)
-        for stage in stages:
-            if stage.specification not in list_saved_regressions(session, study):
-                add_regression(session, study, stage.specification)
+        for specification in specifications:
+            present = map(identify_regression, list_saved_regressions(session, study))
+            if identify_regression(specification) not in present:
+                add_regression(session, study, specification)
     return plan
 
 
@@ -145,7 +155,7 @@ def _describe_analysis(stage: Stage, people: int) -> str:
     parts = [f"A mixed-effects regression{where}, by the {spec.method} method:"]
     parts += [_fence(describe_model(fitter)), " ".join(write_legend(fitter.model))]
     if stage.block.task.is_free_text and not stage.block.correct:
-        parts.append("A typed form is `correct` if it is coded into the category that is counted.")
+        parts.append("Here `correct` stands for a form in the commonest of the coded categories.")
     return "\n\n".join(filter(None, parts))
 
 

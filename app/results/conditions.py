@@ -22,7 +22,7 @@ def list_condition_columns(judgements: Judgements) -> list[str]:
         tables.append(counted.drop(columns="participant"))
     names = [name for table in tables for name in table if table[name].nunique() > 1]
     likeliest = [judgements.main_grouping, *judgements.groupings, "group"]
-    first = [name for name in likeliest if name in names]
+    first = [name for name in likeliest if name and name in names]
     last = ["item"] if len(items) <= MAX_CONDITIONS else []
     return list(dict.fromkeys([*first, *names, *last]))
 

@@ -75,7 +75,7 @@ class Stage:
             ) from None
 
     def _lay_out(self, people: int) -> pd.DataFrame:
-        """The answers are placeholders."""
+        """The answers are placeholders, which only show what kind of answer it is."""
         task, handed_out = self.block.task, slot_lists(self.definition, len(self.lists), people)
         own = {number: self._list_trials(number) for number in set(handed_out)}
         rows = [(_name(n), *row) for n, number in enumerate(handed_out) for row in own[number]]
@@ -83,9 +83,10 @@ class Stage:
             raise UserError(f"None of {people:,} participants would get this block.")
         columns = ["participant", "list", "position", *task.stimulus_columns, "group"]
         responses = pd.DataFrame(rows, columns=columns)
-        responses[task.column] = responses["left"] if task.measure == "pair" else 0.0
+        placeholders = np.resize(task.answers if task.measure == "option" else (1, 2), len(rows))
+        responses[task.column] = responses["left"] if task.measure == "pair" else placeholders
         if task.measure != "rating" and (self.block.correct or task.is_free_text):
-            responses["correct"] = 0.0
+            responses["correct"] = np.resize((0, 1), len(rows))
         return responses if self.definition.groups else responses.drop(columns="group")
 
     def _list_trials(self, number: int) -> list[tuple[object, ...]]:

@@ -58,7 +58,7 @@ def test_a_plan_has_what_a_registry_asks_and_a_study_can_follow_it(app, session,
     for page in ("scores", "conditions", "regressions"):
         notice = researcher.get(f"{STUDY}/{page}").page.select_one("#plan").text
         assert "before the first answer" in notice and "follow it" in notice
-    assert "kind" in [heading.text.split()[0] for heading in researcher.page.select("h2")]
+    assert "Plan 1: kind" in researcher.text
     files = files_of(researcher)
     assert files["plan.md"] == plan and "regressions follow it." in files["methods.md"]
     assert Researcher(app, "other").get(f"{STUDY}/plan/1.md").status == 404
@@ -89,8 +89,8 @@ def test_every_departure_is_named_and_a_late_plan_hides_none(app, session, resea
         "The analysis has 2 participants, not 3.",
         "Excluded by a researcher, outside the rules: 1 participant.",
         "Included although a rule excludes them: 1 participant.",
-        "Planned regressions that were removed: “kind”.",
-        "Regressions that were not planned, and so are exploratory: “position”.",
+        "Planned regressions that were removed: “Plan 1: kind”.",
+        "Regressions that were not planned, and so are exploratory: “Plan 2: position”.",
     ]
     files = files_of(researcher)
     assert " ".join(standing.departures) in files["methods.md"] and files["plan.md"] == plan
@@ -131,14 +131,17 @@ def test_a_plan_that_cannot_be_analysed_is_refused(fixed, message, session, rese
     ("name", "fields", "formula"),
     [
         ("magnitude", {"fixed": "violates"}, "log(rating/100) ~ violates"),
+        ("syllable-count", {"fixed": "sonority"}, "correct ~ sonority"),
         ("wug", {"fixed": "position", "block": "choice"}, " ~ position"),
         ("artificial-grammar", {"fixed": "voicing * group"}, " ~ voicing * group"),
     ],
 )
 def test_a_planned_regression_is_fitted_in_its_block(
-    name, fields, formula, app, researcher, command
+    name, fields, formula, app, researcher, command, tmp_path
 ):
-    command("study", "create", "words", "--from", ROOT / f"tests/data/studies/{name}.toml")
+    source = (ROOT / f"tests/data/studies/{name}.toml").read_text()
+    (tmp_path / "own").write_text(re.sub(r"participants = \d+", "participants = 60", source))
+    command("study", "create", "words", "--from", tmp_path / "own")
     make_plan(researcher, **{f"analyses-0-{field}": value for field, value in fields.items()})
     assert formula in researcher.follow("Download plan 1").response.text
     command("study", "simulate", "words")
@@ -146,3 +149,22 @@ def test_a_planned_regression_is_fitted_in_its_block(
     assert "follow it" in researcher.get(page).text
     run_jobs(app, lambda job: "fit_job" in job.function)
     assert formula in researcher.get(page).text
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("source", "fields", "text"),
+    [
+        ("daland2011-pairs", {"fixed": "attestedness"}, "left_minus_right(attestedness"),
+        ("daland2011-likert", {"fixed": "sonority", "method": "ordinal"}, "the ordinal method"),
+        (
+            ROOT / "tests/data/studies/wug.toml",
+            {"fixed": "position", "block": "production"},
+            "coded",
+        ),
+    ],
+)
+def test_every_method_can_be_planned(source, fields, text, researcher, command):
+    command("study", "create", "words", "--from", source)
+    make_plan(researcher, **{f"analyses-0-{field}": value for field, value in fields.items()})
+    assert text in researcher.follow("Download plan 1").response.text
