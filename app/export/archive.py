@@ -18,9 +18,10 @@ from wordlikeness.export.methods import draft_methods
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.modelling.predictions import Predictions
-from wordlikeness.results.judgements import frame_of, judgements_of
+from wordlikeness.results.judgements import frame_of, judgements_of_each
 from wordlikeness.results.regressions import list_regressions
 
+ROW_ID = "row_id"
 FILES = {
     "codebook.csv": "What each column holds.",
     "methods.md": "A draft of the methods paragraph.",
@@ -33,17 +34,18 @@ FILES = {
 
 
 def build_archive(session: Session, study: Study, predictions: Predictions) -> bytes:
-    judgements = judgements_of(session, study)
-    tables = collect_public_tables(session, study, judgements, predictions.frame)
+    blocks = judgements_of_each(session, study)
+    judgements, tables = blocks[0], collect_public_tables(session, study, blocks, predictions.frame)
     prefix = "source-simulated_" if judgements.simulated else ""
     paths = {name: f"data/{prefix}table-{name}_data.csv" for name in tables}
-    columns = build_codebook(tables, judgements)
+    columns = build_codebook(tables, study, blocks)
+    tables, columns = _free_row_id(tables, columns)
     definition = redact_definition(judgements.definition)
     title = f"{definition.title} (simulated data)" if judgements.simulated else definition.title
 
     files = {paths[name]: csv_text(*rows) for name, rows in tables.items()}
     files["codebook.csv"] = csv_text(*columns)
-    files["methods.md"] = draft_methods(session, study, judgements, predictions.provenance) + "\n"
+    files["methods.md"] = draft_methods(session, study, blocks, predictions.provenance) + "\n"
     files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
     if study.imported is None:
         files["study.toml"] = write_study_file(definition)
@@ -51,9 +53,14 @@ def build_archive(session: Session, study: Study, predictions: Predictions) -> b
         files["plan.md"] = standing.plan.document
     if predictions.provenance:
         files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
-    if regressions := [found for _, found in list_regressions(session, study, judgements)]:
+    if regressions := [
+        found for each in blocks for _, found in list_regressions(session, study, each)
+    ]:
         frames = {name: frame_of(tables[name]) for name in SCRIPT_TABLES if name in tables}
-        files["analysis.R"] = write_r_script(regressions, frames, paths)
+        own = {
+            each.block.name: list(each.responses) for each in blocks if each.responses is not None
+        }
+        files["analysis.R"] = write_r_script(regressions, frames, paths, own)
     described = {paths[name]: TABLES[name] for name in tables} | FILES
     files["README.md"] = f"# {title}\n\n" + "".join(
         f"- `{path}`: {text}\n" for path, text in described.items() if path in files
@@ -66,6 +73,22 @@ def build_archive(session: Session, study: Study, predictions: Predictions) -> b
             entry.external_attr = 0o644 << 16
             zipped.writestr(entry, text, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def _free_row_id(tables: dict[str, Rows], codebook: Rows) -> tuple[dict[str, Rows], Rows]:
+    """Psych-DS keeps `row_id` for values that never repeat, so another such column is renamed."""
+    tables, renamed = dict(tables), {}
+    for name, (columns, rows) in tables.items():
+        if ROW_ID in columns and len({row[columns.index(ROW_ID)] for row in rows}) < len(rows):
+            free = ROW_ID
+            while free in columns:
+                free += "_original"
+            renamed[name, ROW_ID] = free
+            tables[name] = Rows([free if column == ROW_ID else column for column in columns], rows)
+    entries = [
+        [table, renamed.get((table, name), name), text] for table, name, text in codebook.rows
+    ]
+    return tables, Rows(codebook.columns, entries)
 
 
 def _describe_data_set(title: str, definition: StudyDefinition, columns: Rows) -> dict[str, Any]:

@@ -1,16 +1,21 @@
 """What each published table and column holds."""
 
+from collections.abc import Sequence
+
 from wordlikeness.csv_text import Rows
+from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.parts import KEY_SEPARATOR
 from wordlikeness.design.wording import Part
 from wordlikeness.export import wordings
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.modelling import transcriptions
 from wordlikeness.models.registry import family_of, is_installed
 from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
-from wordlikeness.results.answer_columns import STANDING_COLUMNS
+from wordlikeness.results.answer_columns import AnswerColumn, list_answer_columns
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.wordings import QUESTION
+from wordlikeness.studies.coding import Coding
 
 TABLES = {
     "responses": "The main trials of the participants who are analysed.",
@@ -19,12 +24,17 @@ TABLES = {
     "lists": "The main trials of each list.",
     "wordings": "Each wording of whatever was edited during the study, and who answered it.",
     "items": "The stimuli and their attributes.",
-    "scores": "Each item's acceptability.",
+    "scores": "Each item's score.",
+    "forms": "The forms that were typed for each item, as far as they are released.",
     "pairs": "Each pair's share of choices, since the pairs do not link all the items.",
     "transcriptions": "Each item's transcription, and whether it was made automatically.",
     "predictions": "Each model's prediction for each item. Higher means better-formed.",
 }
 _VERSION = "The study's version on the page that was answered. It rises with each rewording."
+_RELEASED = (
+    " Empty unless the researcher has released it. In CSV, an apostrophe is put before"
+    " text that a spreadsheet would run as a formula."
+)
 COLUMNS = {
     "participant": "The participant's number in this data set.",
     "list": "The list of trials.",
@@ -46,6 +56,7 @@ COLUMNS = {
     "group": "The participant's group, if the study has groups.",
     "block": "The part of the study.",
     "options": "The keys of the options, in the order in which they were shown.",
+    "category": "The researcher's category for the typed form, or else uncoded.",
     "correct": "1 if the answer was the right one, else 0. Empty where there is none.",
     "missed": "1 if the deadline passed with no answer, else 0.",
     "time_problem": "Why there is no time: untimed (no JavaScript), hidden (tab) or reloaded.",
@@ -70,27 +81,48 @@ COLUMNS = {
 _UPLOADED_STANDING = ("participant", "status", "reason")
 
 
-def build_codebook(tables: dict[str, Rows], judgements: Judgements) -> Rows:
-    definition = redact_definition(judgements.definition)
-    rows = [
-        [
-            name,
-            column,
-            _describe(name, column, definition, judgements, tables.get("wordings")),
+def build_codebook(tables: dict[str, Rows], study: Study, blocks: Sequence[Judgements]) -> Rows:
+    definition, reworded = redact_definition(blocks[0].definition), tables.get("wordings")
+    answers = list_answer_columns(blocks[0].definition, Coding.of(study), with_text=True)
+    asked = {column.name: _describe_question(column, definition, reworded) for column in answers}
+    rows = []
+    for name, table in tables.items():
+        own = asked if name == "participants" and blocks[0].collected_here else {}
+        rows += [
+            [name, column, own.get(column) or _describe(name, column, definition, blocks, reworded)]
+            for column in table.columns
         ]
-        for name, table in tables.items()
-        for column in table.columns
-    ]
     return Rows(["table", "column", "description"], rows)
+
+
+def _describe_question(
+    column: AnswerColumn, definition: StudyDefinition, reworded: Rows | None
+) -> str:
+    """`definition` has the wording that may be published."""
+    asked = next(each for each in definition.background if each.name == column.question.name)
+    labels = wordings.list_wordings(reworded, Part("background", asked.name))
+    when = ", asked after the task" if asked.when == "after" else ""
+    opening = f"{column.meaning or 'The answer to'} {labels or f'“{asked.label}”'}{when}"
+    if labels or column.meaning:
+        return f"{opening}."
+    options = ", ".join(asked.options)
+    kinds = {
+        "one": options,
+        "several": f"any of {options}, with {KEY_SEPARATOR} between them",
+        "number": "a number",
+        "text": "free text",
+    }
+    return f"{opening}: {kinds[asked.kind]}.{_RELEASED if asked.kind == 'text' else ''}"
 
 
 def _describe(
     table: str,
     column: str,
     definition: StudyDefinition,
-    judgements: Judgements,
+    blocks: Sequence[Judgements],
     reworded: Rows | None,
 ) -> str:
+    judgements = blocks[0]
     if table == "wordings":
         return wordings.COLUMNS[column]
     if table == "transcriptions":
@@ -108,28 +140,35 @@ def _describe(
         own = trial_columns if table == "responses" else _UPLOADED_STANDING
         return COLUMNS[column] if column in own else "A column of the uploaded file."
     if column == "score":
-        return f"The item's acceptability: {judgements.score_label}."
+        return _describe_scores(blocks)
+    if table == "forms" and column == "share":
+        return "The form's share of the item's answers. Unreleased forms are counted together."
+    if table == "scores" and column == "correct":
+        return "The share of right answers."
+    if table == "scores" and column.startswith("share_"):
+        return f"The share of answers that were “{column.removeprefix('share_')}”."
     questions = wordings.list_wordings(reworded, QUESTION)
     question = f" The question was {questions}." if questions else ""
     if table != "participants" and (described := _describe_answers(definition, column)):
         return described + question
     if column == "text" and reworded:
         return f"{COLUMNS[column]} Any earlier text is in the table of wordings."
-    if table == "participants" and column not in ("participant", *STANDING_COLUMNS):
-        named = (q for q in definition.background if column in (q.name, f"{q.name}_answer"))
-        if (asked := next(named, None)) is None:
-            return COLUMNS[column]
-        if labels := wordings.list_wordings(reworded, Part("background", asked.name)):
-            return f"The answer to {labels}."
-        return f"The answer to “{asked.label}”: {', '.join(asked.options) or 'a number'}."
     measure, _, end = column.rpartition("_")
     return COLUMNS.get(column) or f"{COLUMNS[end][:-1]} of {measure}."
+
+
+def _describe_scores(blocks: Sequence[Judgements]) -> str:
+    scored = [each for each in blocks if each.shares is None and not each.needs_coding]
+    if len(blocks) == 1:
+        what = "score" if blocks[0].tally else "acceptability"
+        return f"The item's {what}: {blocks[0].score_label}."
+    return " ".join(f"In the block {each.block.name}: {each.score_label}." for each in scored)
 
 
 def _describe_answers(definition: StudyDefinition, column: str) -> str:
     """What each block puts in a column of answers; empty if it is no such column."""
     described = {
-        block.name: block.task.describe_column()
+        block.name: block.task.describe_column() + (_RELEASED if block.task.is_free_text else "")
         for block in definition.blocks
         if block.task.column == column
     }

@@ -1,6 +1,7 @@
 """A draft of the methods paragraph. It states only what the stored data show."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from math import comb
 from typing import Any
 
@@ -10,9 +11,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.coding import counted
-from wordlikeness.analysis.scores import MEASURE_LABELS
-from wordlikeness.db.stored_studies import definition_of, list_count
-from wordlikeness.db.tables import Participant, Response, Study
+from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.blocks import MAIN
 from wordlikeness.design.definition import UNHEARD, Block, StudyDefinition
@@ -53,9 +53,10 @@ LEFT_OUT = {
 
 
 def draft_methods(
-    session: Session, study: Study, judgements: Judgements, provenance: dict[str, Any]
+    session: Session, study: Study, blocks: Sequence[Judgements], provenance: dict[str, Any]
 ) -> str:
-    definition, responses = redact_definition(judgements.definition), judgements.responses
+    judgements = blocks[0]
+    definition = redact_definition(judgements.definition)
     sentences = []
     if judgements.simulated:
         sentences.append("These data are simulated: no real person took part.")
@@ -66,14 +67,14 @@ def draft_methods(
             if people:
                 sentences.append(f"The data of {counted(len(people), 'participant')} were {fate}.")
     else:
-        if responses is not None and len(responses):
-            reworded, lists = analysed_wordings(session, study), list_count(session, study)
+        if answered := [each for each in blocks if not each.is_empty]:
+            reworded = analysed_wordings(session, study)
             sentences += _describe_groups(definition)
             for block in definition.blocks:
                 asked = Part("prompt", block.name) if block.prompt else QUESTION
                 sentences += _describe_procedure(definition, block, asked not in reworded)
             sentences += describe_wordings(reworded)
-            sentences.append(_describe_lists(judgements.block, responses, lists))
+            sentences += [_describe_lists(session, study, each) for each in answered]
             sentences += _describe_hearing(session, study) if definition.audio else []
         sentences += _describe_rules(definition, _describe_background_rules(session, study))
         sentences += _describe_participants(
@@ -81,7 +82,11 @@ def draft_methods(
         )
     if standing := compare_with_plan(session, study):
         sentences += standing.sentences
-    sentences += _describe_evidence(judgements)
+    for each in blocks:
+        first, *others = _describe_evidence(each)
+        if len(blocks) > 1:
+            first = f"In the block “{each.block.name}”, {first[0].lower()}{first[1:]}"
+        sentences += [first, *others, *each.gaps]
     if provenance:
         lexicon = provenance["lexicon"]["name"]
         sentences.append(f"The bundled phonotactic models were trained on the lexicon “{lexicon}”.")
@@ -113,6 +118,7 @@ def _describe_procedure(definition: StudyDefinition, block: Block, one_question:
         f"In {where}, participants {block.task.describe_procedure()}{ending}",
         f"Trials were presented {layout}, {medium}.",
     ]
+    sentences += _describe_course(block)
     extras = {
         "practice trial": block.practice,
         "filler": block.fillers,
@@ -123,12 +129,34 @@ def _describe_procedure(definition: StudyDefinition, block: Block, one_question:
     return sentences
 
 
-def _describe_lists(block: Block, responses: pd.DataFrame, lists: int) -> str:
-    answered = responses["list"].nunique()
+def _describe_course(block: Block) -> list[str]:
+    timing = block.timing
+    settings = {
+        f"Only the group {' and the group '.join(block.groups)} had this block.": block.groups,
+        f"Each item was presented {block.repeat} times.": block.repeat > 1,
+        f"A fixation cross came first, for {timing.fixation_ms} ms.": timing.fixation_ms,
+        f"The stimulus was shown for {timing.show_ms} ms.": timing.show_ms,
+        f"The deadline for an answer was {timing.deadline_ms} ms.": timing.deadline_ms,
+        f"Trials were {timing.gap_ms} ms apart.": timing.gap_ms,
+        f"There was a break after every {counted(timing.break_every or 0, 'trial')}.": (
+            timing.break_every
+        ),
+        "Participants were told whether each answer was right.": block.feedback,
+        "Its answers were not analysed.": block.task.column and not block.analysed,
+    }
+    return [sentence for sentence, applies in settings.items() if applies]
+
+
+def _describe_lists(session: Session, study: Study, judgements: Judgements) -> str:
+    assert judgements.responses is not None
+    block = judgements.block
+    own = select(func.count(StoredTrial.list_number.distinct()))
+    lists = session.scalar(own.filter_by(study_id=study.id, block=block.name)) or 0
+    answered = judgements.responses["list"].nunique()
+    where = "" if block.name == MAIN else f" (in the block “{block.name}”)"
     given = f"Each participant was given one of {counted(lists, 'list')}"
     if answered < lists:
-        return f"{given}; the analysis has answers to only {answered:,} of them."
-    where = "" if block.name == MAIN else f" (in the block “{block.name}”)"
+        return f"{given}; the analysis has answers to only {answered:,} of them{where}."
     return f"{given}, {DESIGNS[block.design.kind]}{where}."
 
 
@@ -215,8 +243,13 @@ def _describe_evidence(judgements: Judgements) -> list[str]:
     if times.min() < times.max():
         often = f"between {times.min():,} and {often}"
     sentences.append(f"Of the {possible}, {len(times):,} were judged, each {often}.")
-    if judgements.shares is None:
-        label = MEASURE_LABELS[judgements.scores().measure]
-        label = label if label.startswith("Bradley") else label.lower()
-        sentences.append(f"An item's acceptability score is its {label}.")
+    if judgements.needs_coding:
+        sentences.append("The forms given for each item were counted.")
+    elif judgements.shares is None:
+        if judgements.block.task.is_free_text and "category" in responses:
+            sentences.append("The researcher coded the typed forms into categories.")
+        label = judgements.score_label
+        label = label if label.startswith("Bradley") else label[0].lower() + label[1:]
+        score = "score" if judgements.tally else "acceptability score"
+        sentences.append(f"An item's {score} is its {label}.")
     return sentences

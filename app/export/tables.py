@@ -1,13 +1,18 @@
-"""The tables that may be published: no identifiers, clock times or free text, and no answer
-of anyone who withdrew, was turned away or did not finish.
+"""The tables that may be published: no identifiers, clock times or unreleased text, and no
+answer of anyone who withdrew, was turned away or did not finish.
 """
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 from sqlalchemy.orm import Session
 
-from wordlikeness.csv_text import Rows
+from wordlikeness.analysis.scores.shares import count_forms
+from wordlikeness.csv_text import Rows, spreadsheet_safe
 from wordlikeness.db.tables import Study
 from wordlikeness.db.versions import definition_as_asked
+from wordlikeness.export.typed import Release
 from wordlikeness.export.wordings import wording_rows
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.transcriptions import tabulate_transcriptions
@@ -15,21 +20,26 @@ from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
 from wordlikeness.readers.items import items_frame
-from wordlikeness.results.judgements import Judgements
+from wordlikeness.results.judgements import Judgements, frame_of
 from wordlikeness.results.rows import list_rows, participant_rows, response_rows
 
 
 def collect_public_tables(
-    session: Session, study: Study, judgements: Judgements, predictions: pd.DataFrame
+    session: Session,
+    study: Study,
+    blocks: Sequence[Judgements],
+    predictions: pd.DataFrame,
+    escape: Callable[[str], str] = spreadsheet_safe,
 ) -> dict[str, Rows]:
-    tables = {}
+    """`escape` keeps a participant's text from being taken for a formula."""
+    tables, judgements = {}, blocks[0]
     if study.imported is None:
-        unseen = {b.task.column for b in judgements.definition.blocks if b.task.is_free_text}
-        tables["responses"] = _drop_columns(response_rows(session, study), unseen)
-        finishers = _find_finishers(session, study)
-        every_response = response_rows(session, study, everyone=True, every_trial=True)
-        tables["allresponses"] = _drop_columns(_keep_people(every_response, finishers), unseen)
-        tables["participants"] = _keep_people(participant_rows(session, study), finishers)
+        release, finishers = Release(study, escape), _find_finishers(session, study)
+        tables["responses"] = release.mask_responses(response_rows(session, study, verbatim=True))
+        every = response_rows(session, study, everyone=True, every_trial=True, verbatim=True)
+        tables["allresponses"] = release.mask_responses(_keep_people(every, finishers))
+        people = _keep_people(participant_rows(session, study), finishers)
+        tables["participants"] = release.add_answers(session, people)
         tables["lists"] = list_rows(session, study)
         if (wordings := wording_rows(session, study, finishers)).rows:
             tables["wordings"] = wordings
@@ -39,10 +49,7 @@ def collect_public_tables(
         tables["participants"] = _keep_people(participant_rows(session, study), counted)
     items = items_frame(judgements.definition.items)
     tables["items"] = Rows(list(items), list(items.itertuples(index=False)))
-    if judgements.shares is None:
-        tables["scores"] = judgements.as_rows(judgements.score_table())
-    else:
-        tables["pairs"] = judgements.as_rows(judgements.shares)
+    tables |= _collect_scores(blocks, tables.get("responses"))
     if len(predictions.columns) > 1:
         if (transcriptions := tabulate_transcriptions(Modelling(session, study))).rows:
             tables["transcriptions"] = transcriptions
@@ -62,11 +69,23 @@ def _find_finishers(session: Session, study: Study) -> set[str]:
     return labels
 
 
-def _drop_columns(table: Rows, names: set[str]) -> Rows:
-    kept = [place for place, name in enumerate(table.columns) if name not in names]
-    if len(kept) == len(table.columns):
-        return table
-    return Rows([table.columns[n] for n in kept], [[row[n] for n in kept] for row in table.rows])
+def _collect_scores(blocks: Sequence[Judgements], published: Rows | None) -> dict[str, Rows]:
+    """Blocks share a table of each kind, which names them if there are several."""
+    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    for judgements in blocks:
+        own, block = {}, judgements.block
+        if judgements.shares is not None:
+            own["pairs"] = judgements.shares
+        elif not judgements.needs_coding:
+            own["scores"] = judgements.score_table()
+        if block.task.is_free_text and published:
+            rows = frame_of(published)
+            rows = rows.loc[rows["block"] == block.name].dropna(subset=block.task.column)
+            own["forms"] = count_forms(rows, judgements.items, block.task.column)
+        for name, table in own.items():
+            named = table.assign(block=block.name)[["block", *table]]
+            parts[name].append(named if len(blocks) > 1 else table)
+    return {name: blocks[0].as_rows(pd.concat(tables)) for name, tables in parts.items()}
 
 
 def _keep_people(table: Rows, labels: set[str]) -> Rows:

@@ -11,22 +11,22 @@ from wordlikeness.export.codebook import build_codebook
 from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.models.errors import UserError
-from wordlikeness.results.judgements import judgements_of
+from wordlikeness.results.judgements import judgements_of_each
 
 MAX_SHEET_ROWS = 1_048_575
 
 
 def build_workbook(session: Session, study: Study, predictions: Predictions) -> bytes:
-    judgements = judgements_of(session, study)
-    tables = collect_public_tables(session, study, judgements, predictions.frame)
-    tables["codebook"] = build_codebook(tables, judgements)
+    blocks = judgements_of_each(session, study)
+    tables = collect_public_tables(session, study, blocks, predictions.frame, escape=str)
+    tables["codebook"] = build_codebook(tables, study, blocks)
     if any(len(table.rows) > MAX_SHEET_ROWS for table in tables.values()):
         raise UserError("This study has more responses than a sheet has rows. Use the zip.")
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as book:
         heading, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
         for name, table in tables.items():
-            sheet = book.add_worksheet(f"simulated {name}" if judgements.simulated else name)
+            sheet = book.add_worksheet(f"simulated {name}" if blocks[0].simulated else name)
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, len(table.columns) - 1, 16)
             for number, row in enumerate([table.columns, *table.rows]):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from wordlikeness.design.definition import Item
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.readers.cells import Row
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.responses import Reading, Responses, guess_columns, read_responses
@@ -30,7 +31,7 @@ def read_with_response(
         names = [name for name in TWO_ANSWERS if table.find(name)]
     name = next(iter(names), "rating")
     heading = table.find(name) or (guessed.get("rating") if name == "rating" else None)
-    if task == "pairs" or heading is None:
+    if TASKS[task].measure == "pair" or heading is None:
         return read_responses(table, items, reading)
     reading = replace(reading, columns={**reading.columns, "rating": heading})
     given = [cell for cell in table.cells(heading) if not is_missing(cell)]

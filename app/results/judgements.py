@@ -267,6 +267,14 @@ def judgements_of(session: Session, study: Study, block: str | None = None) -> J
     return _load(session, study, chosen, fingerprint)
 
 
+def judgements_of_each(session: Session, study: Study) -> list[Judgements]:
+    """Those of every analysed block. There is at least one."""
+    names = [block.name for block in definition_of(study).analysed_blocks]
+    return [judgements_of(session, study, name) for name in names] or [
+        judgements_of(session, study)
+    ]
+
+
 @cached(
     LRUCache(8),
     key=lambda session, study, block, fingerprint: (fingerprint, study.fingerprint),

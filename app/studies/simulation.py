@@ -1,8 +1,9 @@
-"""Demonstrations: simulated participants, made of attestedness, sonority and noise.
+"""Demonstrations: simulated participants, made of attestedness, sonority, group and noise.
 
 No phonotactic model has any part in them, so a model's fit to a demonstration means nothing.
 """
 
+import math
 import random
 from datetime import timedelta
 
@@ -13,14 +14,19 @@ from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Participant, Response, Slot, Study, now
 from wordlikeness.design.attributes import attestedness_class, attribute_value
-from wordlikeness.design.definition import Item, StudyDefinition
+from wordlikeness.design.definition import Block, Item, StudyDefinition
+from wordlikeness.design.parts import MISSED, write_number
 from wordlikeness.design.presentation import Trial, find_right_answer
+from wordlikeness.design.questions import Question
 from wordlikeness.design.tasks.base import Impression
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import new_participant
 
 CLASS_EFFECTS = {"attested": 1.9, "marginal": 0.2, "unattested": -1.6}
 SONORITY_EFFECT = 0.25  # for each step of rise, in unattested onsets
+LEARNING_EFFECT = 2.0  # between items that have an attribute named like the group, and the rest
+MEDIAN_MS, LOG_TIME_SD = 1100, 0.4
+REMARKS = ("No.", "Nothing in particular.", "Some of the words began alike.")
 ONSET_SD, TAIL_SD, ITEM_SD, PARTICIPANT_SD = 0.3, 0.15, 0.2, 0.5
 
 
@@ -39,11 +45,14 @@ def simulate(session: Session, study: Study) -> None:
         session.execute(delete(Participant).where(Participant.study_id == study.id))
         definition = definition_of(study)
         rng = random.Random(definition.seed)
-        goodness = _goodness(definition)
+        # Apart, so that timing a block or adding a question changes no judgement.
+        aside = random.Random(f"aside {definition.seed}")
+        goodness = {group: _goodness(definition, group) for group in definition.groups or [""]}
         slots = select(Slot).where(Slot.study_id == study.id).order_by(Slot.number)
         for slot in session.scalars(slots).all():
             trials = trials_of(session, study, slot.list_number)
-            participant = _finished_participant(study, definition, slot, len(trials))
+            participant = _finished_participant(study, slot, len(trials))
+            participant.background = {q.name: _reply(q, aside) for q in definition.background}
             session.add(participant)
             session.flush()
             leniency = rng.gauss(0, PARTICIPANT_SD)
@@ -51,16 +60,19 @@ def simulate(session: Session, study: Study) -> None:
                 {
                     "participant_id": participant.id,
                     "trial_number": trial.number,
-                    "answer": _answer(definition, trial.planned, goodness, leniency, rng),
+                    "answer": _answer(
+                        definition, trial.planned, goodness[trial.group], leniency, rng
+                    ),
                     "sequence": 0,
                     "visit": "",
                 }
+                | _time(definition.block_named(trial.block), trial.planned, aside)
                 for trial in trials
             ]
             session.connection().execute(insert(Response), responses)
 
 
-def _goodness(definition: StudyDefinition) -> dict[str, float]:
+def _goodness(definition: StudyDefinition, group: str) -> dict[str, float]:
     def noise(kind: str, name: str, sd: float) -> float:
         # Seeded by name, so that two demonstrations with the same items agree about them.
         return random.Random(f"{kind} {name}").gauss(0, sd)
@@ -75,25 +87,44 @@ def _goodness(definition: StudyDefinition) -> dict[str, float]:
         unattested = not stated or attestedness_class(stated) == "unattested"
         if unattested and rise.removeprefix("-").isdecimal():
             value += SONORITY_EFFECT * int(rise)
+        if group:
+            value += LEARNING_EFFECT * (0.5 if group in item.attributes.values() else -0.5)
         return value
 
     return {item.name: of(item) for item in definition.items}
 
 
-def _finished_participant(
-    study: Study, definition: StudyDefinition, slot: Slot, trials: int
-) -> Participant:
+def _finished_participant(study: Study, slot: Slot, trials: int) -> Participant:
     participant = new_participant(study)
-    participant.background = {
-        question.name: next(iter(question.accept or question.options), "")
-        for question in definition.background
-    }
     participant.slot_id, participant.list_number = slot.id, slot.list_number
     participant.trials = participant.answered = trials
     participant.finished_at = now()
     participant.started_at = now() - timedelta(seconds=3 * trials)
     participant.counted = slot.filled = True
     return participant
+
+
+def _reply(question: Question, rng: random.Random) -> str:
+    """An answer that the study accepts."""
+    if question.kind == "text":
+        return rng.choice(REMARKS)
+    if question.kind == "number":
+        lowest = 18 if question.minimum is None else question.minimum
+        highest = lowest + 40 if question.maximum is None else question.maximum
+        return write_number(min(lowest + round(rng.random() * max(highest - lowest, 0)), highest))
+    options = list(question.accept or question.options)
+    return question.read_answer(rng.sample(options, rng.randint(1, len(options)))) or ""
+
+
+def _time(block: Block, trial: Trial, rng: random.Random) -> dict[str, object]:
+    """A time in a timed block, and past any deadline no answer. Checks are never missed."""
+    if not block.timing.is_timed:
+        return {"milliseconds": None}
+    deadline = block.timing.deadline_ms or math.inf
+    taken = round(min(MEDIAN_MS, deadline / 2) * rng.lognormvariate(0, LOG_TIME_SD))
+    if taken > deadline and trial.check is None:
+        return {"milliseconds": None, "answer": MISSED}
+    return {"milliseconds": min(taken, deadline)}
 
 
 def _answer(

@@ -2,21 +2,23 @@
 
 import pandas as pd
 
+from wordlikeness.analysis.coding import has_pairs
 from wordlikeness.analysis.regression.expressions import Call, Expression, quoted
 from wordlikeness.analysis.regression.model import is_choice
 from wordlikeness.analysis.regression.outcome import FAILURES, SUCCESSES
 from wordlikeness.analysis.regression.specification import Method, Specification
 from wordlikeness.analysis.regression.transforms import FACTORS, is_test
-from wordlikeness.analysis.regression.trials import MISSING, has_single_items
+from wordlikeness.analysis.regression.trials import MISSING
 from wordlikeness.design.attributes import attestedness_class, attestedness_levels, find_attribute
+from wordlikeness.design.tasks import measure_of
 
 
 def default_method(responses: pd.DataFrame, response: Expression | None = None) -> Method:
     """The method that suits a response, or the task's own answer."""
-    if not has_single_items(responses) and is_choice(response):
+    if has_pairs(responses) and is_choice(response):
         return "paired"
     if response is None:
-        return "linear" if "rating" in responses else "logistic"
+        return "linear" if measure_of(responses) == "rating" else "logistic"
     if isinstance(response, Call):
         if response.name in FACTORS:
             return "ordinal"

@@ -24,26 +24,36 @@ def write_r_script(
     specifications: Sequence[Specification],
     tables: Mapping[str, pd.DataFrame],
     paths: Mapping[str, str],
+    block_columns: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """A script for these `SCRIPT_TABLES`, which it will read from CSV files at `paths`.
 
     The last two tables are optional. The script is made from the tables alone, so it names no level
     that they do not publish. Users' words enter it only inside string literals.
+    `block_columns` has each block's own columns of the responses.
     """
     responses, items = tables["responses"], tables["items"]
     if "predictions" in tables:
         predictions = tables["predictions"].set_index("item")
         items = items.join(predictions.drop(columns=list(items), errors="ignore"), on="item")
-    trials = Trials(responses, items, tables.get("participants"))
+    if "missed" in responses and "block" in responses:
+        responses = responses[responses["missed"] != 1]
     sources = ", ".join(
         r_string(paths[name]) if name in tables else "NULL" for name in SCRIPT_TABLES
     )
     lines = [
         files(__package__).joinpath("rerun.R").read_text(encoding="utf-8"),
-        f"study <- read_study({sources})",
         "fits <- list()",
     ]
+    block = None
     for number, spec in enumerate(specifications, 1):
+        if spec.block != block:
+            block, own, choice = spec.block, responses, ""
+            if block and block_columns:
+                own = responses.loc[responses["block"] == block, list(block_columns[block])]
+                choice = f", {r_string(block)}, {r_vector(block_columns[block])}"
+            trials = Trials(own, items, tables.get("participants"))
+            lines.append(f"\nstudy <- read_study({sources}{choice})")
         title = r_string(spec.title or spec.formula or spec.fixed)
         try:
             arguments = ",\n  ".join(["study", title, *_write_arguments(Model(trials, spec))])

@@ -13,8 +13,11 @@ read_text <- function(path) {
   table
 }
 
-read_study <- function(responses, items, predictions, participants) {
+# The answered trials, of one block and with its own columns if there are several.
+read_study <- function(responses, items, predictions, participants, block = NULL, columns = NULL) {
   trials <- read_text(responses)
+  if (all(c("missed", "block") %in% names(trials))) trials <- trials[trials$missed != "1", ]
+  if (!is.null(block)) trials <- trials[trials$block == block, columns]
   items <- read_text(items)
   if (!is.null(predictions)) {
     predictions <- read_text(predictions)

@@ -10,7 +10,15 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import Choices, Codes, Floats, Mask, Ratings, coded
+from wordlikeness.analysis.coding import (
+    Choices,
+    Codes,
+    Floats,
+    Mask,
+    code_ratings,
+    coded,
+    has_pairs,
+)
 from wordlikeness.analysis.regression.expressions import quoted
 from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.models.errors import UserError
@@ -80,11 +88,10 @@ class Trials:
     def __init__(
         self, responses: pd.DataFrame, items: pd.DataFrame, participants: pd.DataFrame | None
     ) -> None:
-        self.rated = has_single_items(responses)
+        self.rated = not has_pairs(responses)
         if self.rated:
             answered = responses
-            ratings = coded(responses.assign(rating=0.0), items)
-            assert isinstance(ratings, Ratings)
+            ratings = code_ratings(responses.assign(rating=0.0), items)
             self.sides = [ratings.item]
         else:
             answered = responses[responses["left"] != responses["right"]]
@@ -223,11 +230,6 @@ def cross_groups(groups: list[Variable]) -> Variable:
     unit: Unit = "item" if any(group.unit == "item" for group in groups) else "trial"
     sides = np.split(codes.ravel(), len(groups[0].sides))
     return Variable(":".join(group.name for group in groups), unit, cells, None, sides)
-
-
-def has_single_items(responses: pd.DataFrame) -> bool:
-    """Whether each trial is of one item, rather than a choice between two."""
-    return "rating" in responses or "left" not in responses
 
 
 def tidy_cell(text: str) -> str:

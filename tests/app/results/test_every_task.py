@@ -1,14 +1,15 @@
 """The five designs, simulated: each page of results, and the scores against their definitions."""
 
+import subprocess
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-import wordlikeness as wl
 from tests.actors import rows_of, run_jobs
-from tests.needs import ROOT, on_sqlite
+from tests.app.results.conftest import files_of
+from tests.needs import needs_r, on_sqlite
 
-STUDIES = ROOT / "tests/data/studies"
 BASE = "/admin/studies/trial"
 QUESTIONS = {
     ("slider", "main"): "Conditions: harmonic",
@@ -17,19 +18,6 @@ QUESTIONS = {
     ("syllable-count", "test"): "Conditions: syllables and sonority",
     ("wug", "choice"): "Overall",
 }
-
-
-@pytest.fixture
-def demonstrate(command, settings, tmp_path):
-    def make(name, people=24):
-        lines = (STUDIES / f"{name}.toml").read_text().splitlines()
-        lines = [f"participants = {people}" if x.startswith("participants") else x for x in lines]
-        (tmp_path / "study.toml").write_text("\n".join(lines))
-        command("study", "create", "trial", "--from", tmp_path / "study.toml")
-        command("study", "simulate", "trial")
-        return wl.study("trial", data=settings.data_folder)
-
-    return make
 
 
 @on_sqlite
@@ -103,3 +91,42 @@ def test_the_chosen_block_is_kept_from_page_to_page(researcher, demonstrate):
     assert "chose among other forms" in researcher.text
     researcher.follow("Items").follow("Results")
     assert "Share of “regular”" in researcher.text
+
+
+@on_sqlite
+def test_missed_trials_are_counted_aloud_and_are_no_errors(researcher, demonstrate):
+    study = demonstrate("syllable-count", 60)
+    missed = study.responses()["missed"].sum()
+    assert missed and study.scores()["n"].sum() == 240 - missed
+    sentence = f"The deadline was missed on {missed} of 240 trials"
+    assert sentence in researcher.get(f"{BASE}/scores").text
+    assert sentence in study.scores().attrs["notes"]
+    methods = files_of(researcher)["methods.md"]
+    assert sentence in methods and "2500 ms" in methods
+
+
+@needs_r
+@on_sqlite
+@pytest.mark.parametrize("name", [name for name, _ in QUESTIONS])
+def test_the_r_script_gives_each_blocks_estimates(name, researcher, demonstrate, app, tmp_path):
+    blocks = demonstrate(name, 40).responses()["block"].unique()
+    if name == "wug":
+        researcher.get(f"{BASE}/typed").press("Save the categories")
+    ours = []
+    for block in blocks:
+        researcher.get(f"{BASE}/regressions?block={block}")
+        run_jobs(app, lambda job: "fit_job" in job.function)
+        page = researcher.get(f"{BASE}/regressions?block={block}").page
+        ours += researcher.csv(page.find("a", string="CSV")["href"])
+    for path, text in files_of(researcher).items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    script = """source("analysis.R")
+    row <- function(x) data.frame(estimate = x[, 1], se = x[, 2])
+    write.csv(do.call(rbind, lapply(fits, function(fit) row(fit$coefficients))), "r.csv")"""
+    ran = subprocess.run(["Rscript", "-e", script], cwd=tmp_path, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    for mine, r in zip(ours, rows_of((tmp_path / "r.csv").read_text()), strict=True):
+        error = float(r["se"])
+        assert float(mine["estimate"]) == pytest.approx(float(r["estimate"]), abs=0.02 * error)
+        assert float(mine["se"]) == pytest.approx(error, rel=0.03)
