@@ -36,6 +36,9 @@ another.onclick = () => {
 };
 if (form.querySelector(".error")) redraw();
 
+// The browser cannot point at a refused field that is folded away.
+form.addEventListener("invalid", (event) => event.target.closest("details")?.toggleAttribute("open", true), true);
+
 // Another task may not have the chosen design.
 form.elements.task.addEventListener("change", () =>
   setTimeout(() => {

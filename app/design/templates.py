@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wordlikeness.design.definition import ITEM_COLUMNS, Block, Item, StudyDefinition
+from wordlikeness.design.definition import Block, Item, StudyDefinition
 from wordlikeness.design.drafts import (
     COMFORTABLE_TRIALS,
     JUDGEMENTS_OF_AN_ITEM,
@@ -70,16 +70,26 @@ _NUMBERS = {"1": "one", "2": "two"}
 
 @dataclass
 class Need:
-    """A column of a template. Without an optional one, its practice blocks are left out."""
+    """A column of a template."""
 
     column: str
+    keys: set[str] = field(default_factory=set)  # of the blocks, where it is used
     values: list[str] = field(default_factory=list)
     optional_values: set[str] = field(default_factory=set)  # only practice blocks have these
     names_groups: bool = False
+    example: str = ""
 
     @property
-    def is_optional(self) -> bool:
-        return bool(self.optional_values) and len(self.values) - len(self.optional_values) == 1
+    def if_missing(self) -> str:
+        """What happens without it; empty if the template cannot do without it."""
+        if self.keys == {"prompt"}:
+            return f"always {self.example}"
+        only_marks_practice = self.optional_values and not self.required_values[1:]
+        return "no practice" if only_marks_practice else ""
+
+    @property
+    def required_values(self) -> list[str]:
+        return [value for value in self.values if value not in self.optional_values]
 
 
 class Match(NamedTuple):
@@ -92,17 +102,28 @@ class Match(NamedTuple):
 def list_needs(template: StudyDefinition) -> list[Need]:
     needs: dict[str, Need] = {}
     for block in template.blocks:
-        for column in [*block.fixed_columns, *names_in(block.shown_frames)]:
-            if column not in (*ITEM_COLUMNS, "group"):
-                need = needs.setdefault(column, Need(column))
-                need.names_groups |= "{group}" in block.only.get(column, ())
-                own = _values_in(template, block, column)
-                if block.analysed:
-                    need.optional_values -= set(own)
-                elif column in block.only:
-                    need.optional_values |= set(own) - set(need.values)
-                need.values += [value for value in own if value not in need.values]
+        used = {
+            "only": list(block.only),
+            "correct": names_in([block.correct or ""]),
+            "prompt": names_in([block.prompt or ""]),
+            "options": names_in(block.task.option_frames.values()),
+        }
+        for key, columns in used.items():
+            for column in filter(template.attribute_names.__contains__, columns):
+                example = template.items[-1].attributes[column]
+                need = needs.setdefault(column, Need(column, example=example))
+                need.keys.add(key)
+                _add_values(need, _values_in(template, block, column), block)
     return list(needs.values())
+
+
+def _add_values(need: Need, values: list[str], block: Block) -> None:
+    need.names_groups |= "{group}" in block.only.get(need.column, ())
+    if block.analysed:
+        need.optional_values -= set(values)
+    elif need.column in block.only:
+        need.optional_values |= set(values) - set(need.values)
+    need.values += [value for value in values if value not in need.values]
 
 
 def _values_in(template: StudyDefinition, block: Block, column: str) -> list[str]:
@@ -178,12 +199,14 @@ def fit_template(
     draft = draft_definition(title, items, next(iter(TASKS)), language=language)
     fields = template.model_dump() | {"title": title, "description": "", "items": items}
     fields |= {"levels": draft.levels, "seed": draft.seed}
-    blocks = (_rename(block, matches) for block in template.blocks)
-    fields["blocks"] = [block for block in blocks if block]
+    blanks = {}  # what replaces each {name} of the template
     for need in list_needs(template):
+        theirs = matches[need.column].column
+        blanks[need.column] = f"{{{theirs}}}" if theirs else need.example
         if need.names_groups:
             fields["groups"] = list(matches[need.column].values.values())
-    english = checked_definition(fields)
+    blocks = (_rename(block, matches, blanks) for block in template.blocks)
+    english = checked_definition(fields | {"blocks": [block for block in blocks if block]})
     for block in english.blocks:
         changes = _resize(english, block) | _turn(block, draft.direction)
         english = changed_definition(english, changes, block.name)
@@ -196,13 +219,13 @@ def count_unused_items(definition: StudyDefinition) -> int:
     return len(definition.items) - len(used)
 
 
-def _rename(block: Block, matches: Mapping[str, Match]) -> dict[str, Any] | None:
+def _rename(
+    block: Block, matches: Mapping[str, Match], blanks: Mapping[str, str]
+) -> dict[str, Any] | None:
     """The block's fields in the researcher's words; None if their items have nothing for it."""
 
     def rename(frame: str) -> str:
-        return BLANK.sub(
-            lambda m: f"{{{matches[m[1]].column}}}" if m[1] in matches else m[0], frame
-        )
+        return BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), frame)
 
     only = {}
     for column, allowed in block.only.items():

@@ -32,11 +32,18 @@ class ItemColumns(Form):
     recording = column_field("Its recording's file name", "recording")
     notation = SelectField("If it is English in IPA", validate_choice=False)
 
-    def __init__(self, file: File, inventory: Collection[str] = ()) -> None:
+    def __init__(
+        self, file: File, inventory: Collection[str] = (), attributes: Collection[str] = ()
+    ) -> None:
+        """A column that is called as one of `attributes` is not guessed to be anything else."""
         self.layout = LayoutForm()
         sheet = choose_sheet(*file, HEADINGS, self.layout.sheet.data)
         self.table = self.layout.read_table(sheet, HEADINGS)
-        self.guessed = guess_item_columns(self.table, inventory=inventory)
+        headings = {
+            role: tuple(name for name in names if name not in attributes)
+            for role, names in HEADINGS.items()
+        }
+        self.guessed = guess_item_columns(self.table, inventory=inventory, headings=headings)
         super().__init__(data=self.guessed)
         for role in HEADINGS:
             self[role].choices = column_choices(

@@ -8,12 +8,14 @@ from wtforms import SelectField
 from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
 from wordlikeness.admin.forms.settings import choices_from
-from wordlikeness.design.definition import Item
+from wordlikeness.design.definition import Item, StudyDefinition
+from wordlikeness.design.mistakes import DefinitionError
 from wordlikeness.design.study_file import bundled_study
 from wordlikeness.design.templates import (
     TEMPLATES,
     Match,
     Need,
+    fit_template,
     guess_matches,
     list_needs,
     list_values,
@@ -26,6 +28,7 @@ class MatchForm(Form):
     """The fields are `match-COLUMN` and `match-COLUMN-VALUE`, in the template's words."""
 
     def __init__(self, template: str, items: Sequence[Item]) -> None:
+        self.template_name, self.items = template, items
         self.template, self.needs = TEMPLATES[template], list_needs(bundled_study(template))
         self.values = {name: found[:MOST_VALUES] for name, found in list_values(items).items()}
         guesses = guess_matches(self.needs, self.values)
@@ -62,10 +65,28 @@ class MatchForm(Form):
             column = self.column_field(need)
             if column.data in self.values:
                 self._check_values(need, column.data)
-            elif column.data or not need.is_optional:
+            elif column.data or not need.if_missing:
                 purpose = self.template.columns[need.column]
                 self.refuse(f"The template needs a column for “{need.column}”: {purpose}.", column)
         return not self.errors
+
+    def fit(self, title: str, language: str) -> StudyDefinition | None:
+        """The study; None if the form is refused."""
+        if self.validate():
+            try:
+                return fit_template(self.template_name, title, language, self.items, self.matches)
+            except DefinitionError as error:
+                self._show_refusal(error)
+        return None
+
+    def _show_refusal(self, error: DefinitionError) -> None:
+        """Above the form, and each mistake beside the column that it comes from."""
+        for place, text in error.mistakes:
+            suspects = [need for need in self.needs if need.keys.intersection(place[2:3])]
+            named = [need for need in suspects if self.column_field(need).data in text]
+            for need in (named or suspects)[:1]:
+                self.refuse(f"In {text}.", self.column_field(need))
+        self.refuse(str(error))
 
     def _check_values(self, need: Need, column: str) -> None:
         taken = set()
@@ -78,7 +99,7 @@ class MatchForm(Form):
                 self.refuse(f"Choose the value of “{column}” that means “{value}”.", field)
 
     def _make_fields(self, need: Need, guess: Match) -> dict[str, Any]:
-        empty = "(none: no practice)" if need.is_optional else "(choose)"
+        empty = f"(none: {need.if_missing})" if need.if_missing else "(choose)"
         fields = {
             f"match-{need.column}": SelectField(
                 f"Your column for “{need.column}”",

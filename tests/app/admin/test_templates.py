@@ -63,9 +63,23 @@ def test_a_doubt_is_asked_about_and_a_guess_can_be_changed(researcher):
     assert [item.name for item in made.items_in(made.blocks[0], "B")] == ["pa", "ta"]
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "person"), [("", "", "Robin"), ("name,", "Al,", "{name}")]
+)
+def test_a_wug_test_needs_no_column_of_people(researcher, column, cell, person):
+    rows = (
+        f"verb,{column}irregular past,regular past\ndrit,{cell}drat,dritted\nneep,{cell}nept,neeped"
+    )
+    read(researcher, "wug", rows).press("Make the study", title="Words")
+    typed, choice = definition(researcher).blocks
+    assert typed.prompt.startswith(f"{person} likes to")
+    assert choice.task.options == {"regular": "{regular past}", "irregular": "{irregular past}"}
+
+
 def test_a_key_that_is_no_option_names_its_block_and_row(researcher):
     read(researcher, "syllable-count", COUNTS + "\nlbif,Main,l").press("Make the study", title="T")
-    assert "block “test”: row 5 (“lbif”) has the key “l”" in researcher.text
+    error = researcher.page.select_one("#match-syllables-error")
+    assert "block “test”: row 5 (“lbif”) has the key “l”" in error.text
     assert matches(researcher)["syllables"] == "count"
 
 

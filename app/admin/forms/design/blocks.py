@@ -15,7 +15,7 @@ from wordlikeness.design.new_blocks import draft_block
 
 PLACES = {
     "fixed": "Always here",
-    "moves": "Counterbalanced with the others so marked",
+    "moves": "Counterbalanced",
     "follows": "Moves with the block above",
 }
 
@@ -67,6 +67,7 @@ class BlocksForm(StudyForm):
                     "Only for the groups",
                     {group: group for group in self.definition.groups},
                     id=f"groups-{number}",
+                    description="With none ticked, every group gets it.",
                 ),
                 f"place-{block.name}": SelectField(
                     "Its place", choices=choices_from(PLACES), id=f"place-{number}"

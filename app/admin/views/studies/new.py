@@ -15,7 +15,7 @@ from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file,
 from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.design.study_file import read_study_file
-from wordlikeness.design.templates import TEMPLATES, count_unused_items, fit_template
+from wordlikeness.design.templates import TEMPLATES, count_unused_items
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies.manage import create_study, free_slug
 from wordlikeness.web.database import db
@@ -46,8 +46,9 @@ def _load_study_file() -> ResponseReturnValue:
 @pages.route(f"/{UPLOAD}", methods=["GET", "POST"])
 @once
 def columns(upload_id: int) -> ResponseReturnValue:
-    step, form = ItemColumns(stored_upload(upload_id)), NewStudyForm()
     template = request.args.get("template", "")
+    needed = TEMPLATES[template].columns if template in TEMPLATES else {}
+    step, form = ItemColumns(stored_upload(upload_id), attributes=needed), NewStudyForm()
     match = MatchForm(template, _read_items_if_possible(step)) if template in TEMPLATES else None
     if form.validate_on_submit():
         with form.errors_shown():
@@ -56,8 +57,7 @@ def columns(upload_id: int) -> ResponseReturnValue:
                 definition = draft_definition(title, items, form.task.data, language=language)
                 message = "The study is made. These are its items."
                 return _make_study(definition, form, upload_id, message, "admin.items.index")
-            if match.validate():
-                definition = fit_template(template, title, language, items, match.matches)
+            if definition := match.fit(title, language):
                 message = "The study is made. Check each block's wording, and then the Texts."
                 if unused := count_unused_items(definition):
                     message += f" Items that no block uses: {unused}."
