@@ -95,6 +95,10 @@ class Texts(BaseModel):
         "The server is busy, and this step has not been saved yet. Please try again in a moment.",
         "When a page cannot be saved or shown",
     )
+    waiting: Phrase = _text(
+        "Many people are starting at once. Please keep this page open: it will go on by itself.",
+        "When a newcomer has to wait",
+    )
     try_again: Phrase = _text("Try again", "Button after an error")
 
     sound_heading: Phrase = _text("Sound check", "Heading over the sound check")
