@@ -32,7 +32,7 @@ class MatchForm(Form):
         self.template, self.needs = TEMPLATES[template], list_needs(bundled_study(template))
         self.values = {name: found[:MOST_VALUES] for name, found in list_values(items).items()}
         guesses = guess_matches(self.needs, self.values)
-        fields = {}
+        fields: dict[str, Any] = {}
         for need in self.needs:
             fields |= self._make_fields(need, guesses[need.column])
         self._unbound_fields: list[Any] = list(fields.items())

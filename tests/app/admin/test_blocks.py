@@ -191,6 +191,17 @@ def test_an_edit_stays_with_its_block_and_removes_nothing_unseen(researcher, ses
     assert names(researcher) == ["choice"]
 
 
+def test_a_setting_for_a_task_that_was_replaced_meanwhile_is_a_clash(researcher):
+    new_study(researcher, ITEMS)
+    one, two = tab(researcher, "design"), tab(researcher, "design")
+    one.press("Save", task="yes_no")
+    assert (
+        "Yes or no" in two.press("Save", **{"label-2": "poor"}).page.select_one("#task-error").text
+    )
+    two.press("Save")
+    assert definition(researcher).blocks[0].task.labels[2] == "poor"
+
+
 def test_the_sample_follows_the_form_and_saves_nothing(researcher, session):
     open_study(session, bundled_study("wug"))
     frame = researcher.get(f"{STUDY}/design?block=choice").page.iframe

@@ -93,12 +93,14 @@ class ExtrasForm(BlockForm):
         return [n for n in self.numbers if self[f"check-{n}"].data]
 
     def _read_accepted(self, n: int) -> list[str]:
-        """Commas part the answers. So do spaces, unless what has them is one answer."""
+        """Commas part the answers. So do spaces and slashes, unless what has them is one answer."""
         if not self.edited(f"accept-{n}") and n < len(self.block.checks):
             return list(self.block.checks[n].accept)
-        stimuli, accepted = self._stimuli(self[f"stimuli-{n}"].data), []
+        stimuli = self._stimuli(self[f"stimuli-{n}"].data)
+        accepted: list[str] = []
         for part in re.split(r"[,;]", self[f"accept-{n}"].data):
-            accepted += [part.strip()] if self.block.task.read_key(part, stimuli) else part.split()
+            is_one = self.block.task.read_key(part, stimuli)
+            accepted += [part.strip()] if is_one else part.replace("/", " ").split()
         return accepted
 
     def _stimuli(self, line: str) -> list[str]:

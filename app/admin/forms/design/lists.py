@@ -150,6 +150,11 @@ class ListsForm(BlockForm):
                 fields |= setting.make_fields()
         return fields | self.item_filter.make_fields()
 
+    def rows(self) -> Iterable[tuple[str, list[str]]]:
+        """Settings typed for a task that someone has since replaced are not dropped unseen."""
+        settings = (setting for of_task in self.settings.values() for setting in of_task)
+        return [("task", [name for setting in settings for name in setting.conditions])]
+
     def frozen_fields(self) -> Iterable[str]:
         return [name for name in self.stored if name not in _NEVER_FROZEN]
 

@@ -57,11 +57,11 @@ def columns(upload_id: int) -> ResponseReturnValue:
                 definition = draft_definition(title, items, form.task.data, language=language)
                 message = "The study is made. These are its items."
                 return _make_study(definition, form, upload_id, message, "admin.items.index")
-            if definition := match.fit(title, language):
+            if fitted := match.fit(title, language):
                 message = "The study is made. Check each block's wording, and then the Texts."
-                if unused := count_unused_items(definition):
+                if unused := count_unused_items(fitted):
                     message += f" Items that no block uses: {unused}."
-                return _make_study(definition, form, upload_id, message, "admin.design.index")
+                return _make_study(fitted, form, upload_id, message, "admin.design.index")
     return render_template("admin/studies/new_columns.html", step=step, form=form, match=match)
 
 
