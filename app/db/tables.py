@@ -20,7 +20,8 @@ from wordlikeness.design.parts import KEY_SEPARATOR
 from wordlikeness.design.presentation import Trial
 
 # Where a study's judgements come from: real people here, simulated ones, or an uploaded file.
-Source = Literal["survey", "demonstration", "responses", "scores"]
+# An `unfinished` one is still being written, and nobody sees it: see `studies.pieces`.
+Source = Literal["survey", "demonstration", "responses", "scores", "unfinished"]
 StudyState = Literal["draft", "open", "paused", "closed"]
 TimeProblem = Literal["untimed", "hidden", "reloaded"]  # untimed: there was no JavaScript
 JobState = Literal["waiting", "running", "done", "failed"]
@@ -292,6 +293,14 @@ class Participant(Base):
             postgresql_where=text("counted"),
         ),
         Index("ix_participant_answered", "study_id", "answered"),
+        # So that allocation need not look at the finished.
+        Index(
+            "ix_participant_unfinished",
+            "study_id",
+            "finished_at",
+            sqlite_where=text("finished_at IS NULL"),
+            postgresql_where=text("finished_at IS NULL"),
+        ),
     )
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = _part_of("study")

@@ -37,6 +37,7 @@ def upgrade() -> None:
     _record_sona_credits()
     _record_coding()
     _keep_plans()
+    _index_the_unfinished()
 
 
 def _request_jobs() -> None:
@@ -406,4 +407,15 @@ def _record_removals() -> None:
         sa.Column("study_created_at", sa.DateTime(), primary_key=True),
         sa.Column("who", sa.Text(), primary_key=True),
         sa.Column("how", sa.Text(), primary_key=True),
+    )
+
+
+def _index_the_unfinished() -> None:
+    unfinished = sa.text("finished_at IS NULL")
+    op.create_index(
+        "ix_participant_unfinished",
+        "participant",
+        ["study_id", "finished_at"],
+        sqlite_where=unfinished,
+        postgresql_where=unfinished,
     )
