@@ -61,6 +61,8 @@ class Texts(BaseModel):
     )
     background_heading: Phrase = _text("Your languages", "Heading over the background questions")
     optional: Phrase = _text("(optional)", "Mark on a question that may be left empty")
+    after_heading: Phrase = _text("A few last questions", "Heading over questions after the task")
+    number_needed: Phrase = _text("Please enter a number.", "Error beside a field for a number")
     required: Phrase = _text("Please answer this question.", "Error beside an empty question")
     next: Phrase = _text("Continue", "Button to go on")
     instructions_heading: Phrase = _text("Instructions", "Heading over the instructions")
@@ -76,6 +78,23 @@ class Texts(BaseModel):
     no: Phrase = _text("No", "The other button in a yes-or-no task")
     your_answer: Phrase = _text("Your answer", "Label of the field for a typed answer or a number")
     finish: Phrase = _text("Finish", "Button after the last trial")
+    slider_first: Phrase = _text("Choose a place on the line.", "Hint under an untouched slider")
+    letters: Phrase = _text("Letters to add", "Name of the row of letters under a typed answer")
+    right: Phrase = _text("Correct.", "Feedback after a right answer")
+    wrong: Phrase = _text("Not correct. The answer is: {answer}", "Feedback after a wrong answer")
+    too_slow: Phrase = _text("Too slow.", "After a missed deadline")
+    ready: Phrase = _text("Go on when you are ready.", "Before trials that run by themselves")
+    rest: Phrase = _text("Take a short break if you like.", "At a break")
+    picture: Phrase = _text("Picture", "What a screen reader calls a trial's picture")
+    picture_failed: Phrase = _text(
+        "The picture could not be loaded. Check your connection and try again.",
+        "When a picture fails",
+    )
+    skip_picture: Phrase = _text("Go on without this picture", "Button after a picture has failed")
+    script_required: Phrase = _text(
+        "This study needs JavaScript. Please turn it on and reload the page.",
+        "In a study that requires JavaScript, when it is off",
+    )
 
     saving: Phrase = _text("Saving…", "While an answer is on its way")
     saved: Phrase = _text("Your answers are saved.", "When every answer has arrived")
@@ -103,6 +122,14 @@ class Texts(BaseModel):
 
     sound_heading: Phrase = _text("Sound check", "Heading over the sound check")
     sound_question: Phrase = _text("Play the sound. How many beeps do you hear?", "The sound check")
+    headphones_question: Phrase = _text(
+        "Put on headphones and play the three tones. Which one is the softest?",
+        "The headphone check",
+    )
+    headphones_wrong: Phrase = _text(
+        "Too many answers were wrong. Check that you are wearing headphones, and try once more.",
+        "After a failed headphone check",
+    )
     sound_wrong: Phrase = _text(
         "That was not right. Check your sound and listen once more.", "After a wrong sound check"
     )
