@@ -19,6 +19,7 @@ from wordlikeness.analysis.comparison import compare_models
 from wordlikeness.analysis.joint import regress_on_models
 from wordlikeness.analysis.reliability import estimate_reliability
 from wordlikeness.analysis.scores import compute_scores
+from wordlikeness.analysis.scores.shares import Tally
 
 Figures = dict[str, float]
 THRESHOLDS = np.array([-1.2, -0.3, 0.4, 1.1, 2.0])  # between the six points of the scale
@@ -110,6 +111,30 @@ def expected_z(shift: float) -> Floats:
     return means
 
 
+def share_study(
+    rng: np.random.Generator, people: int, repeats: int, shift: float, shares: Floats
+) -> Figures:
+    """Yes or no: a yes is a rating in the upper half of the scale."""
+    items, onset, tail = layout(48)
+    items["class"] = (onset % 3).astype(str)
+    goodness = draw_goodness(rng, onset, tail, shares) + shift
+    yes = rate(rng, np.tile(goodness, repeats), np.tile(onset, repeats), people) > 3
+    who, trial = np.indices(yes.shape).reshape(2, -1)
+    chosen = np.where(yes.ravel(), "yes", "no")
+    responses = pd.DataFrame({"participant": who, "item": trial % 96, "chosen": chosen}).astype(str)
+    spread, tally = np.sqrt(PERSON_SD**2 + TASTE_SD**2 + NOISE_SD**2), Tally("chosen", (), "yes")
+    truths = {
+        None: ndtr((goodness - THRESHOLDS[2]) / spread),
+        "class": ndtr((class_population() + shift - THRESHOLDS[2]) / spread).mean(axis=1),
+    }
+    return {
+        f"{by or 'item'} share": covered(
+            compute_scores(responses, items, by=by, tally=tally).table, truth
+        )
+        for by, truth in truths.items()
+    }
+
+
 def rating_study(
     rng: np.random.Generator, people: int, trials: int, shift: float, shares: Floats
 ) -> Figures:
@@ -173,6 +198,15 @@ def scenarios(studies: int) -> Iterator[tuple[str, Iterator[Figures]]]:
         for people, trials, shift in ((48, 96, 0), (16, 96, 0), (48, 96, -1.5), (24, 24, 0)):
             runs = (rating_study(rng, people, trials, shift, shares) for rng in seeded(few))
             yield f"scores, {kind}: {people} people rate {trials}, shifted {shift}", runs
+    for people, repeats, shift in ((12, 1, 0.0), (40, 1, 0.0), (40, 1, 2.0), (20, 3, 0.0)):
+        for kind, shares in SHARES.items():
+            runs = (
+                share_study(rng, people, repeats, shift, shares) for rng in seeded(studies // 5)
+            )
+            yield (
+                f"scores, yes or no, {people} people, {repeats} times, shift {shift}, {kind}",
+                runs,
+            )
     for name, people_s, models_s in (
         ("no tail effects", [0.7, 0.0, 0.3], [0.9, 0.0, 0.1]),
         ("tail effects", [0.6, 0.15, 0.25], [0.6, 0.3, 0.1]),

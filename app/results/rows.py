@@ -1,6 +1,7 @@
 """A study's lists, responses and participants as tidy rows, for downloads and for analysis."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -84,10 +85,9 @@ def response_rows(
     cells = TrialCells(definition, blocks, True, verbatim, Coding.of(study))
     measures = _measure_columns(session, study, blocks, every_trial)
     who = took_part(study) if everyone else analysed(study)
-    place = (Participant.id, StoredTrial.list_number, StoredTrial.position)
-    key = (*TRIAL_KEY, Response.answer, Response.time_problem)
+    key = (Participant.list_number, Response.trial_number, Response.answer, Response.time_problem)
     query = (
-        select(*place, *key, *measures.values())
+        select(Participant.id, *key, *measures.values())
         .join(Response, Response.participant_id == Participant.id)
         .join(
             StoredTrial,
@@ -109,10 +109,19 @@ def response_rows(
     people = session.scalars(select(Participant).where(who)).all()
     labels = {person.id: (label_of(person),) for person in people}
     statuses = {person.id: (status_of(person),) if everyone else () for person in people}
-    rows, end = [], len(place) + len(key)
+    planned = select(StoredTrial.list_number, StoredTrial.number, StoredTrial.position, *TRIAL_KEY)
+    trials = {row[:2]: row[2:] for row in session.execute(planned.filter_by(study_id=study.id))}
+
+    @cache  # everyone on a list has the same trials, which are read once
+    def describe(key: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+        position, *trial = trials[key[:2]]
+        leading, trailing = cells.of(*trial, *key[2:])
+        return (key[0], position, *leading), trailing
+
+    rows, end = [], 1 + len(key)
     for row in responses:
-        leading, trailing = cells.of(*row[3:end])
-        rows.append(labels[row[0]] + row[1:3] + leading + row[end:] + trailing + statuses[row[0]])
+        leading, trailing = describe(row[1:end])
+        rows.append(labels[row[0]] + leading + row[end:] + trailing + statuses[row[0]])
     columns = ["participant", "list", "position", *cells.leading, *measures, *cells.trailing]
     return Rows([*columns, "status"] if everyone else columns, rows)
 
