@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 import pandas as pd
 
 from wordlikeness.analysis.scores import compute_scores
+from wordlikeness.analysis.scores.shares import Tally
 from wordlikeness.api.messages import say, with_notes
 from wordlikeness.api.sources import (
     Source,
@@ -20,11 +21,11 @@ from wordlikeness.design.attributes import find_attribute
 from wordlikeness.design.definition import Item
 from wordlikeness.readers.items import items_frame, items_table, read_items
 from wordlikeness.readers.missing_codes import parse_missing_codes
+from wordlikeness.readers.options import read_any_task
 from wordlikeness.readers.responses import (
     HEADINGS,
     Reading,
     Responses,
-    read_responses,
     responses_table,
 )
 from wordlikeness.readers.tools.base import ResultsTable
@@ -79,7 +80,8 @@ def scores(
     read = read_given_responses(responses, items, **reading)
     frame = items_frame(read.items)
     by = by and (find_attribute(frame, by.lower()) or by)
-    found = compute_scores(read.frame, frame, by=by)
+    tally = Tally("chosen", read.options, read.options[0]) if read.options else None
+    found = compute_scores(read.frame, frame, by=by, tally=tally)
     say(*found.notes)
     return found.table
 
@@ -87,7 +89,7 @@ def scores(
 def read_given_responses(
     responses: Source,
     items: Source | None,
-    reader: Callable[[ResultsTable, list[Item], Reading], Responses] = read_responses,
+    reader: Callable[[ResultsTable, list[Item], Reading], Responses] = read_any_task,
     **options: Unpack[ResponseOptions],
 ) -> Responses:
     """It says how it read them."""

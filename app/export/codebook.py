@@ -11,7 +11,7 @@ from wordlikeness.export import wordings
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.modelling import transcriptions
 from wordlikeness.models.registry import family_of, is_installed
-from wordlikeness.readers.responses import COLUMNS as TRIAL_COLUMNS
+from wordlikeness.readers.responses import TRIAL_COLUMNS
 from wordlikeness.results.answer_columns import AnswerColumn, list_answer_columns
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.wordings import QUESTION
@@ -138,6 +138,8 @@ def _describe(
     if not judgements.collected_here and table in ("responses", "participants"):
         trial_columns = TRIAL_COLUMNS[judgements.block.task.name]
         own = trial_columns if table == "responses" else _UPLOADED_STANDING
+        if column == judgements.block.task.column and judgements.tally:
+            return judgements.block.task.describe_column()
         return COLUMNS[column] if column in own else "A column of the uploaded file."
     if column == "score":
         return _describe_scores(blocks)

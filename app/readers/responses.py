@@ -34,12 +34,11 @@ HEADINGS = {
     ),
     "chosen": ("chosen", "choice", "winner"),
 }
-# By the name of each task whose responses can be read.
-COLUMNS = {
-    name: ("participant", *task.stimulus_columns, task.column)
-    for name, task in TASKS.items()
-    if task.upload_label
+TRIAL_COLUMNS = {
+    name: ("participant", *task.stimulus_columns, task.column) for name, task in TASKS.items()
 }
+# By the name of each task that is told by its columns. Options are told by the answers.
+COLUMNS = {name: own for name, own in TRIAL_COLUMNS.items() if TASKS[name].upload_label}
 
 
 @dataclass(frozen=True)
@@ -57,12 +56,13 @@ class Reading:
 @dataclass(frozen=True)
 class Responses:
     task: str
-    frame: pd.DataFrame  # the task's `COLUMNS`, and then the trials' own, as text
+    frame: pd.DataFrame  # the task's `TRIAL_COLUMNS`, and then the trials' own, as text
     items: list[Item]
     participants: pd.DataFrame  # `participant`, and the background answers
     other_columns: list[OtherColumn]
     source: str  # a sentence on the tool and the columns that were taken
     notes: list[str]  # on what was left out or changed
+    options: tuple[str, ...] = ()  # if the answers are options: first the one that is counted
 
     @property
     def summary(self) -> str:

@@ -53,8 +53,8 @@ def choose_tally(block: Block, responses: pd.DataFrame) -> Tally | None:
     elif task.measure != "option":
         return None
     if block.correct and task.scored_by_key:
-        return Tally(column, options, None)
-    return Tally(column, options, options[0]) if options else None
+        return Tally(column, options, None, has_key=True)
+    return Tally(column, options, options[0], bool(block.correct)) if options else None
 
 
 def _list_categories(responses: pd.DataFrame) -> tuple[str, ...]:

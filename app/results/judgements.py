@@ -26,10 +26,11 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import items_frame
 from wordlikeness.results.answer_columns import STANDING_COLUMNS
 from wordlikeness.results.block_answers import choose_tally, describe_gaps, prepare_responses
+from wordlikeness.results.response_frame import frame_answers
 from wordlikeness.results.rows import (
     analysed,
     participant_rows,
-    response_rows,
+    read_answers,
 )
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import replaced_recordings, versions_left_out
@@ -285,7 +286,8 @@ def _load(session: Session, study: Study, block: Block, fingerprint: str) -> Jud
         return _load_uploaded(UploadedData(study), fingerprint)
     definition = definition_of(study)
     found = Judgements(definition, block, fingerprint, study.source == "demonstration", True)
-    rows = frame_of(response_rows(session, study, block=block.name, verbatim=True))
+    answers = read_answers(session, study, [block], verbatim=True)
+    rows = frame_answers(answers)
     found.responses, found.gaps = prepare_responses(rows, definition, block), describe_gaps(rows)
     found.participants = frame_of(participant_rows(session, study)).drop(columns=STANDING_COLUMNS)
     return found

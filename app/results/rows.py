@@ -1,6 +1,7 @@
 """A study's lists, responses and participants as tidy rows, for downloads and for analysis."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -27,6 +28,41 @@ from wordlikeness.results.trial_cells import TRIAL_KEY, TrialCells
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
+
+# It decides all of a response's cells but its participant and its measures.
+ANSWER_KEY = (
+    Participant.list_number,
+    Response.trial_number,
+    Response.answer,
+    Response.time_problem,
+)
+
+
+@dataclass(frozen=True)
+class StoredAnswers:
+    rows: Sequence[tuple[Any, ...]]  # the participant's ID, the `ANSWER_KEY`, and the measures
+    measures: list[str]
+    people: Sequence[Participant]
+    trials: dict[tuple[Any, ...], tuple[Any, ...]]  # by list and number: position and `TRIAL_KEY`
+    cells: TrialCells
+
+    @property
+    def leading(self) -> list[str]:
+        return ["list", "position", *self.cells.leading]
+
+    @property
+    def trailing(self) -> list[str]:
+        return self.cells.trailing
+
+    @property
+    def columns(self) -> list[str]:
+        return ["participant", *self.leading, *self.measures, *self.trailing]
+
+    def describe(self, key: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+        """The leading and the trailing cells."""
+        trial = self.trials[key[:2]]
+        leading, trailing = self.cells.of(*trial[1:], *key[2:])
+        return (key[0], trial[0], *leading), trailing
 
 
 def took_part(study: Study) -> ColumnElement[bool]:
@@ -81,13 +117,31 @@ def response_rows(
     blocks = [definition.block_named(block)] if block else blocks
     if study.imported is not None:
         return UploadedData(study).response_rows(everyone)
-    blocks = [each for each in blocks if each.task.column]
+    answers = read_answers(session, study, blocks, everyone, every_trial, verbatim)
+    labels = {person.id: (label_of(person),) for person in answers.people}
+    statuses = {person.id: (status_of(person),) if everyone else () for person in answers.people}
+    describe = cache(answers.describe)  # everyone on a list has the same trials
+    rows, end = [], 1 + len(ANSWER_KEY)
+    for row in answers.rows:
+        leading, trailing = describe(row[1:end])
+        rows.append(labels[row[0]] + leading + row[end:] + trailing + statuses[row[0]])
+    return Rows([*answers.columns, "status"] if everyone else answers.columns, rows)
+
+
+def read_answers(
+    session: Session,
+    study: Study,
+    blocks: Sequence[Block],
+    everyone: bool = False,
+    every_trial: bool = False,
+    verbatim: bool = False,
+) -> StoredAnswers:
+    definition, blocks = definition_of(study), [each for each in blocks if each.task.column]
     cells = TrialCells(definition, blocks, True, verbatim, Coding.of(study))
     measures = _measure_columns(session, study, blocks, every_trial)
     who = took_part(study) if everyone else analysed(study)
-    key = (Participant.list_number, Response.trial_number, Response.answer, Response.time_problem)
     query = (
-        select(Participant.id, *key, *measures.values())
+        select(Participant.id, *ANSWER_KEY, *measures.values())
         .join(Response, Response.participant_id == Participant.id)
         .join(
             StoredTrial,
@@ -107,23 +161,10 @@ def response_rows(
     if "recording_version" in measures:
         responses = _name_versions(session, study, responses)
     people = session.scalars(select(Participant).where(who)).all()
-    labels = {person.id: (label_of(person),) for person in people}
-    statuses = {person.id: (status_of(person),) if everyone else () for person in people}
     planned = select(StoredTrial.list_number, StoredTrial.number, StoredTrial.position, *TRIAL_KEY)
-    trials = {row[:2]: row[2:] for row in session.execute(planned.filter_by(study_id=study.id))}
-
-    @cache  # everyone on a list has the same trials, which are read once
-    def describe(key: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
-        position, *trial = trials[key[:2]]
-        leading, trailing = cells.of(*trial, *key[2:])
-        return (key[0], position, *leading), trailing
-
-    rows, end = [], 1 + len(key)
-    for row in responses:
-        leading, trailing = describe(row[1:end])
-        rows.append(labels[row[0]] + leading + row[end:] + trailing + statuses[row[0]])
-    columns = ["participant", "list", "position", *cells.leading, *measures, *cells.trailing]
-    return Rows([*columns, "status"] if everyone else columns, rows)
+    with session.connection().execute(planned.filter_by(study_id=study.id)) as result:
+        trials = {row[:2]: row[2:] for row in result.cursor.fetchall()}
+    return StoredAnswers(responses, list(measures), people, trials, cells)
 
 
 def _measure_columns(

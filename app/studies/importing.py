@@ -10,10 +10,11 @@ from wordlikeness.csv_text import csv_text
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Researcher, Study
 from wordlikeness.design.drafts import draft_definition
+from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import in_notation, read_items
 from wordlikeness.readers.missing_codes import numbers_without_codes
-from wordlikeness.readers.responses import COLUMNS, Responses
+from wordlikeness.readers.responses import TRIAL_COLUMNS, Responses
 from wordlikeness.readers.table import Table
 from wordlikeness.studies.manage import create_study, free_slug
 from wordlikeness.studies.uploaded import (
@@ -62,13 +63,14 @@ def import_responses(
         levels={column.name: column.level for column in responses.other_columns},
         private=overrule_privacy(guess_private_columns(responses), privacy),
     )
-    cells = {role: list(responses.frame[role]) for role in COLUMNS[responses.task]}
+    cells = {role: list(responses.frame[role]) for role in TRIAL_COLUMNS[responses.task]}
     cells["participant"] = [labels[person] for person in cells["participant"]]
     cells |= {c.name: c.cells for c in responses.other_columns if c.level != "item"}
     stored = csv_text(
         cells, zip(*(map(_format_cell, column) for column in cells.values()), strict=True)
     )
-    definition = draft_definition(title, responses.items, responses.task)
+    settings = TASKS[responses.task].draft_for_options(responses.options)
+    definition = draft_definition(title, responses.items, responses.task, **settings)
     slug = slug or free_slug(session, title)
     with writing(session):
         study = create_study(session, slug, definition, owner, "responses", stored)

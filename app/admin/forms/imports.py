@@ -97,7 +97,7 @@ class ResponsesForm(PrivacyForm):
     )
     participant = column_field("The participant", "participant")
     item = column_field("The item", "item")
-    rating = column_field("The rating", "rating")
+    rating = column_field("The rating or answer", "rating")
     left = column_field("The left item", "left")
     right = column_field("The right item", "right")
     chosen = column_field("The choice", "chosen")
@@ -121,6 +121,8 @@ class ResponsesForm(PrivacyForm):
 
     def __init__(self, table: ResultsTable, items: list[Item], file_name: str) -> None:
         task, columns = guess_columns(table, items)
+        if "chosen" in columns:
+            columns.setdefault("rating", columns["chosen"])
         super().__init__(task=task, title=PurePath(file_name).stem, **columns)
         for role in {role for roles in COLUMNS.values() for role in roles}:
             self[role].choices = column_choices(table, "(choose)")

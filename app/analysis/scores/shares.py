@@ -21,6 +21,7 @@ class Tally:
     column: str
     options: tuple[str, ...]  # all that the column can hold
     counted: str | None  # None: the right answer, as the column `correct` marks it
+    has_key: bool = False  # an upload's own column `correct` is no such mark
 
     @property
     def label(self) -> str:
@@ -53,7 +54,7 @@ def score_shares(
     table = groups.tabulate(n, wilson_interval(share, tosses))
 
     others = {f"share_{key}": Tally(tally.column, (), key) for key in tally.options}
-    if tally.counted is not None and CORRECT in responses:
+    if tally.counted is not None and tally.has_key:
         others[CORRECT] = Tally(tally.column, (), None)
     for name, other in others.items():
         marked = code_ratings(other.mark(responses), items)

@@ -66,6 +66,11 @@ class Task(Part):
         """The settings with which a new study begins."""
         return {}
 
+    @classmethod
+    def draft_for_options(cls, options: Sequence[str]) -> dict[str, Any]:
+        """What a study file needs for uploaded responses that have these options."""
+        return {}
+
     @property
     def answers(self) -> tuple[str, ...]:
         """Every stored answer, if they are few enough to list."""

@@ -1,7 +1,7 @@
 """One of a few options, which are fixed, built from the item, or recordings."""
 
-from collections.abc import Mapping
-from typing import Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -42,6 +42,10 @@ class Choice(Task):
         if any(KEY_SEPARATOR in key for key in self.options):
             raise ValueError(f"an option's key cannot have a {KEY_SEPARATOR} in it")
         return self
+
+    @classmethod
+    def draft_for_options(cls, options: Sequence[str]) -> dict[str, Any]:
+        return {cls.settings_key: {"options": {option: option for option in options}}}
 
     @property
     def answers(self) -> tuple[str, ...]:

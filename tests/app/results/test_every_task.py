@@ -4,11 +4,16 @@ import subprocess
 
 import numpy as np
 import pytest
+from pandas.testing import assert_frame_equal
 from scipy.stats import binomtest
 
 from tests.actors import rows_of, run_jobs
 from tests.app.results.conftest import files_of
 from tests.needs import needs_r, on_sqlite
+from wordlikeness.db.stored_studies import definition_of, study_named
+from wordlikeness.results.judgements import frame_of
+from wordlikeness.results.response_frame import frame_answers
+from wordlikeness.results.rows import read_answers, response_rows
 
 BASE = "/admin/studies/trial"
 QUESTIONS = {
@@ -130,3 +135,12 @@ def test_the_r_script_gives_each_blocks_estimates(name, researcher, demonstrate,
         error = float(r["se"])
         assert float(mine["estimate"]) == pytest.approx(float(r["estimate"]), abs=0.02 * error)
         assert float(mine["se"]) == pytest.approx(error, rel=0.03)
+
+
+@pytest.mark.parametrize("name", ["syllable-count", "wug"])
+def test_the_analyses_frame_has_the_rows_of_the_download(name, demonstrate, session):
+    demonstrate(name, 8)
+    study = study_named(session, "trial")
+    for block in definition_of(study).analysed_blocks:
+        frame = frame_answers(read_answers(session, study, [block]))
+        assert_frame_equal(frame, frame_of(response_rows(session, study, block=block.name)))

@@ -20,7 +20,8 @@ from wordlikeness.db.tables import Study
 from wordlikeness.readers.item_columns import describe_reading, guess_item_columns
 from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.missing_codes import parse_missing_codes
-from wordlikeness.readers.responses import read_responses, responses_table
+from wordlikeness.readers.options import read_any_task
+from wordlikeness.readers.responses import responses_table
 from wordlikeness.readers.tools import jatos
 from wordlikeness.studies.importing import guess_private_columns, import_responses, import_scores
 from wordlikeness.studies.uploaded import LEVEL_NAMES, UploadedData
@@ -84,7 +85,7 @@ def responses(upload_id: int) -> ResponseReturnValue:
             form = ResponsesForm(table, items, file.name)
     if table and form and form.validate_on_submit():
         with form.errors_shown():
-            read = read_responses(table, items, form.reading())
+            read = read_any_task(table, items, form.reading())
             guessed = guess_private_columns(read)
             form.offer_columns(guessed)
             if form.save.data:
