@@ -137,6 +137,7 @@ def test_the_r_script_gives_each_blocks_estimates(name, researcher, demonstrate,
         assert float(mine["se"]) == pytest.approx(error, rel=0.03)
 
 
+@on_sqlite
 @pytest.mark.parametrize("name", ["syllable-count", "wug"])
 def test_the_analyses_frame_has_the_rows_of_the_download(name, demonstrate, session):
     demonstrate(name, 8)
