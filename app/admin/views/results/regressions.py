@@ -1,6 +1,5 @@
 """Mixed-effects regressions: the paper's, and a form for one's own."""
 
-
 import pandas as pd
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
