@@ -43,6 +43,8 @@ def connect(settings: Settings) -> Engine:
         try:
             # Reading sees one moment of the database, as it does on SQLite.
             options |= {"isolation_level": "REPEATABLE READ", "pool_pre_ping": True}
+            # A prepared statement keeps the plan that suited a pilot's few rows: to read them all.
+            options["connect_args"] = {"prepare_threshold": None}
             return create_engine(url, pool_size=10, max_overflow=5, **options)
         except ModuleNotFoundError as error:
             raise UserError('PostgreSQL needs a driver: pip install "psycopg[binary]"') from error

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any, Literal
 
-from sqlalchemy import Select, bindparam, case, exists, func, select
+from sqlalchemy import Select, bindparam, case, func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
@@ -15,10 +15,14 @@ Refusal = Literal["closed", "full", "busy"]
 
 
 # In a rush nearly everyone gets such a slot, while all other writers wait: so it is built once.
+# NOT IN reads the held slots once. With NOT EXISTS, PostgreSQL compares every slot with every
+# participant when its statistics are from before the rush.
+_HELD_SLOTS = select(Participant.slot_id).where(
+    Participant.study_id == bindparam("study"), Participant.slot_id.is_not(None), UNFINISHED
+)
 _FIRST_EMPTY_SLOT = (
     select(Slot.id, Slot.list_number)
-    .where(Slot.study_id == bindparam("study"), ~Slot.filled)
-    .where(~exists().where(Participant.slot_id == Slot.id, UNFINISHED))
+    .where(Slot.study_id == bindparam("study"), ~Slot.filled, Slot.id.not_in(_HELD_SLOTS))
     .order_by(Slot.number)
     .limit(1)
 )

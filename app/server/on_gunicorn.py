@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import sys
 from typing import Any
 
@@ -13,6 +14,9 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.server.startup import finish_starting, join_address, prepare_database
 from wordlikeness.settings import default_host
 from wordlikeness.web.security import Redactor
+
+MOST_OPEN_FILES = 10_240  # macOS allows no more
+FILES_BESIDE_CONNECTIONS = 500
 
 
 def run(hosts: list[str], port: int) -> None:
@@ -30,7 +34,15 @@ def run(hosts: list[str], port: int) -> None:
     Server().run()
 
 
+def _count_allowed_files() -> int:
+    ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    return MOST_OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(ceiling, MOST_OPEN_FILES)
+
+
 def _prepare(server: Any) -> None:
+    files, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= files < _count_allowed_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (_count_allowed_files(), ceiling))
     logging.getLogger("gunicorn.error").addFilter(Redactor())
     try:
         prepare_database()
@@ -45,11 +57,13 @@ def _when_ready(server: Any) -> None:
 GUNICORN_SETTINGS: dict[str, Any] = {
     "bind": f"{default_host()}:{os.environ.get('PORT') or 8000}",
     # An idle or slow connection holds a thread, so there are many. They start only when needed,
-    # and the database's pool bounds how many do real work.
+    # and `survey.crowding` bounds how many do real work.
     "worker_class": "gthread",
     "workers": 2,
     "threads": 250,
-    "worker_connections": 750,
+    # Everyone at work keeps a connection. Near this number gunicorn closes each after its reply,
+    # serving nobody until the browser has closed too; at this number it accepts no more.
+    "worker_connections": max(750, _count_allowed_files() - FILES_BESIDE_CONNECTIONS),
     "keepalive": 10,  # longer than a trial takes
     "graceful_timeout": 5,
     "loglevel": "warning",
