@@ -1,23 +1,27 @@
-"""A recruitment rush on SQLite: python -m benchmarks.rush [TRIALS]
+"""A recruitment rush: python -m benchmarks.rush [--people N] [--trials N] [--postgresql]
 
-500 people arrive within 30 seconds and answer every 3 seconds, while the learner trains and a
+People arrive within 30 seconds and answer every 3 seconds, while the learner trains and a
 researcher reloads the dashboard. The baseline is the wait of one person alone, in the same run.
+Linux only.
 """
 
+import argparse
+import os
 import random
-import re
+import resource
 import statistics
-import sys
 import tempfile
 import threading
 import time
 from collections import Counter
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from tests.actors import Researcher, open_study
+from tests.postgres import Postgres
 from tests.remote import RemotePerson
 from tests.server import Server
 from wordlikeness import create_app
@@ -26,41 +30,84 @@ from wordlikeness.db.tables import Job, Participant, Response
 from wordlikeness.design.study_file import bundled_study, changed_definition
 from wordlikeness.settings import Settings
 
-PEOPLE, ARRIVAL_SECONDS, PACE_SECONDS = 500, 30, 3
+PACE_SECONDS = 3
 PAGES = ("progress", "participants", "scores", "comparison")
 
 
-def take_part(port, slug, trials, pace, delay, waits, errors):
-    def timed(kind, expected, request, *arguments):
+class Crowd:
+    """People who take part in one study, with what they waited for and what went wrong."""
+
+    def __init__(self, port, slug, trials, pace):
+        self.port, self.slug, self.trials, self.pace = port, slug, trials, pace
+        self.waits, self.errors, self.finished = [], [], []
+        self.stop = threading.Event()
+
+    def ask(self, kind, expected, request, *arguments):
+        """Like a participant, try again after an error, which is counted."""
+        while not self.stop.is_set():
+            began = time.monotonic()
+            status = request(*arguments)
+            self.waits.append((kind, time.monotonic() - began))
+            if status == expected:
+                return
+            self.errors.append((kind, status))
+            self.stop.wait(PACE_SECONDS)
+        raise TimeoutError
+
+    def enter(self, person):
         began = time.monotonic()
-        status = request(*arguments)
-        waits.append((kind, time.monotonic() - began))
-        if status != expected:
-            errors.append((kind, status))
+        self.ask("page", 200, person.request, f"/s/{self.slug}")
+        if not person.response.getheader("Refresh"):
+            return
+        while seconds := person.response.getheader("Refresh"):
+            person.connection.close()
+            self.stop.wait(int(seconds))
+            self.ask("page", 200, person.request, f"/s/{self.slug}")
+        self.waits.append(("a place", time.monotonic() - began))
 
-    time.sleep(delay)
-    person = RemotePerson(port, slug)
-    timed("page", 200, person.request, f"/s/{slug}")
-    timed("page", 303, person.consent)
-    timed("page", 200, person.request, person.path)
-    timed("allocation", 303, person.start)
-    timed("page", 200, person.request, person.path)
-    for number in range(1, trials + 1):
-        time.sleep(pace)
-        timed("answer", 204, person.send, number, random.randint(1, 6))
-    timed("page", 200, person.request, person.path)
-    if not re.search(rb'id="code"', person.body):
-        errors.append(("no code", 0))
+    def take_part(self, delay):
+        self.stop.wait(delay)
+        person = RemotePerson(self.port, self.slug)
+        with suppress(TimeoutError):
+            self.enter(person)
+            self.ask("page", 303, person.consent)
+            self.ask("page", 200, person.request, person.path)
+            self.ask("allocation", 303, person.start)
+            self.ask("page", 200, person.request, person.path)
+            began = time.monotonic()
+            for number in range(1, self.trials + 1):
+                self.stop.wait(began + number * self.pace - time.monotonic())
+                self.ask("answer", 204, person.send, number, random.randint(1, 6))
+            self.ask("page", 200, person.request, person.path)
+            self.finished.append(b'id="code"' in person.body)
+        person.connection.close()
+
+    def check_health(self):
+        monitor = RemotePerson(self.port)
+        with suppress(TimeoutError):
+            while not self.stop.wait(1):
+                self.ask("/healthz", 200, monitor.request, "/healthz")
+                monitor.connection.close()
+
+    def report(self):
+        for kind in ("answer", "allocation", "page", "/healthz", "a place"):
+            times = [1000 * seconds for name, seconds in self.waits if name == kind]
+            if len(times) > 1:
+                cuts = statistics.quantiles(times, n=100, method="inclusive")
+                print(
+                    f"{self.slug:<5} {kind:<10} n {len(times):>6}  median {cuts[49]:5.0f} ms  "
+                    f"95th {cuts[94]:5.0f} ms  99th {cuts[98]:5.0f} ms  worst {max(times):5.0f} ms"
+                )
 
 
-def watch(port, cookie, engine, stop, errors, training):
+def watch(crowd, cookie, engine, training):
     """Reload the dashboard, and have the learner start again whenever it has finished."""
-    browser = RemotePerson(port)
-    while not stop.wait(2):
+    browser = RemotePerson(crowd.port)
+    while not crowd.stop.wait(2):
         for page in PAGES:
             browser.connection.close()
             if (status := browser.request(f"/admin/studies/rush/{page}", None, cookie)) != 200:
-                errors.append((page, status))
+                crowd.errors.append((page, status))
         with Session(engine) as session:
             running = session.scalar(select(func.count()).where(Job.state == "running"))
             training.append(bool(running))
@@ -69,70 +116,92 @@ def watch(port, cookie, engine, stop, errors, training):
                     session.execute(delete(Job).where(Job.state == "done"))
 
 
-def report(title, waits):
-    for kind in ("answer", "allocation", "page"):
-        times = [1000 * seconds for name, seconds in waits if name == kind]
-        if len(times) > 1:
-            cuts = statistics.quantiles(times, n=100, method="inclusive")
-            print(
-                f"{title} {kind:<10} n {len(times):>6}  median {cuts[49]:5.0f} ms  "
-                f"95th {cuts[94]:5.0f} ms  99th {cuts[98]:5.0f} ms  worst {max(times):5.0f} ms"
-            )
+def measure_cpu(parent):
+    """The seconds used so far by a process and its children, but not by the job worker."""
+    ticks = 0
+    with suppress(OSError):
+        children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
+        for pid in (parent, *children):
+            if b"chores" not in Path(f"/proc/{pid}/cmdline").read_bytes():
+                ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:17]))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
-def main(trials=96):
+def run_rush(crowd, options, beside):
+    people = [
+        threading.Thread(target=crowd.take_part, args=[random.uniform(0, options.arrival)])
+        for _ in range(options.people)
+    ]
+    others = [threading.Thread(target=work) for work in (crowd.check_health, *beside)]
+    deadline = time.monotonic() + options.give_up
+    for thread in [*others, *people]:
+        thread.start()
+    for thread in people:
+        thread.join(deadline - time.monotonic())
+    crowd.stop.set()
+    for thread in [*others, *people]:
+        thread.join()
+
+
+def report_stored(session, crowd, options):
+    ours = Participant.study.has(slug=crowd.slug)
+    lists = Counter(
+        session.scalars(select(Participant.list_number).where(ours, Participant.counted))
+    )
+    stored = session.scalar(
+        select(func.count()).select_from(Response).join(Participant).where(ours)
+    )
+    print(f"errors: {Counter(crowd.errors) or 0}; {sum(crowd.finished):,} got their code")
+    print(f"counted on each list: {sorted(lists.values())}")
+    print(f"stored {stored:,} of {options.people * options.trials:,} answers")
+
+
+def main(options):
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     paper = bundled_study("daland2011-likert")
-    changes = {"layout": "trial", "participants": PEOPLE, "background": (), "practice": ()}
-    definition = changed_definition(paper, changes | {"items": paper.items[:trials]})
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(Path(folder, "data"))
+    changes = {"layout": "trial", "participants": options.people, "background": (), "practice": ()}
+    definition = changed_definition(paper, changes | {"items": paper.items[: options.trials]})
+    with ExitStack() as stack:
+        folder, url, parents = stack.enter_context(tempfile.TemporaryDirectory()), "", {}
+        if options.postgresql:
+            database = Postgres(durable=True)
+            stack.callback(database.remove)
+            url = database.new_database()
+            parents["PostgreSQL"] = (database.folder / "data/postmaster.pid").read_text().split()[0]
+        settings = Settings(Path(folder, "data"), url)
         app = create_app(settings)
         engine = app.extensions["engine"]
         cookie = {
             "Cookie": f"wordlikeness={Researcher(app).client.get_cookie('wordlikeness').value}"
         }
-        with Session(engine) as session, Server(settings) as server:
-            open_study(session, definition, "alone")
-            rush = open_study(session, definition, "rush").id
-            session.close()
-            alone, waits, errors, training, stop = [], [], [], [], threading.Event()
-            take_part(server.port, "alone", trials, 0.05, 0, alone, errors)
-            arguments = (server.port, cookie, engine, stop, errors, training)
-            watcher = threading.Thread(target=watch, args=arguments)
-            people = [
-                threading.Thread(
-                    target=take_part,
-                    args=(
-                        server.port,
-                        "rush",
-                        trials,
-                        PACE_SECONDS,
-                        random.uniform(0, ARRIVAL_SECONDS),
-                        waits,
-                        errors,
-                    ),
-                )
-                for _ in range(PEOPLE)
-            ]
-            for thread in [watcher, *people]:
-                thread.start()
-            for thread in people:
-                thread.join()
-            stop.set()
-            watcher.join()
-            ours = Participant.study_id == rush
-            lists = Counter(
-                session.scalars(select(Participant.list_number).where(ours, Participant.counted))
-            )
-            stored = session.scalar(
-                select(func.count()).select_from(Response).join(Participant).where(ours)
-            )
-    report("alone", alone)
-    report("rush ", waits)
-    print(f"errors: {Counter(errors) or 0}; counted on each list: {sorted(lists.values())}")
-    print(f"stored {stored:,} of {PEOPLE * trials:,} answers")
+        session = stack.enter_context(Session(engine))
+        for slug in ("alone", "rush"):
+            open_study(session, definition, slug)
+        session.close()
+        server = stack.enter_context(Server(settings))
+        parents["the web server"] = server.process.pid
+        alone = Crowd(server.port, "alone", options.trials, 0.05)
+        alone.take_part(0)
+        crowd, training = Crowd(server.port, "rush", options.trials, PACE_SECONDS), []
+        beside = [] if options.no_dashboard else [lambda: watch(crowd, cookie, engine, training)]
+        before = {name: measure_cpu(pid) for name, pid in parents.items()}
+        run_rush(crowd, options, beside)
+        used = {name: measure_cpu(pid) - before[name] for name, pid in parents.items()}
+        alone.report()
+        crowd.report()
+        report_stored(session, crowd, options)
+    for name, seconds in used.items():
+        print(f"CPU of {name}: {seconds:.1f} s, {1000 * seconds / options.people:.1f} ms a person")
     print(f"a model was training at {sum(training)} of {len(training)} looks at the dashboard")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=500)
+    parser.add_argument("--trials", type=int, default=96)
+    parser.add_argument("--arrival", type=float, default=30, help="seconds in which all arrive")
+    parser.add_argument("--give-up", type=float, default=3600, help="after so many seconds")
+    parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--no-dashboard", action="store_true", help="participants' cost alone")
+    main(parser.parse_args())

@@ -13,4 +13,8 @@ DATABASE_HEADER = "X-Wordlikeness-Database"
 def identify_database(session: Session) -> str:
     """A mark that two installations do not share. Empty if it has never been served from."""
     key = session.get(Secret, "cookies")
-    return hashlib.sha256(f"mark {key.value}".encode()).hexdigest()[:16] if key else ""
+    return mark_secret_key(key.value) if key else ""
+
+
+def mark_secret_key(key: str) -> str:
+    return hashlib.sha256(f"mark {key}".encode()).hexdigest()[:16]

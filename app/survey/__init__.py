@@ -3,6 +3,7 @@
 from flask import Flask
 
 from wordlikeness.survey import (
+    crowding,
     entry_views,
     personal_views,
     shared_computer,
@@ -12,6 +13,7 @@ from wordlikeness.survey import (
 
 
 def init_app(app: Flask) -> None:
+    crowding.init_app(app)
     app.register_blueprint(entry_views.pages)
     app.register_blueprint(personal_views.pages)
     app.register_blueprint(sound_views.pages)

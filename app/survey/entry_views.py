@@ -15,6 +15,7 @@ from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.standing import has_ended
 from wordlikeness.participants.visit import choose_token, find_visit, make_browser_token
 from wordlikeness.studies.manage import SLUG
+from wordlikeness.survey.crowding import remember_study
 from wordlikeness.survey.rendering import (
     COOKIE,
     ENDED,
@@ -130,6 +131,7 @@ def _load_study(slug: str) -> tuple[Study, StudyDefinition]:
     if study is None:
         abort(404, NO_STUDY)
     g.definition = definition_of(study)
+    remember_study(study, g.definition)
     return study, g.definition
 
 

@@ -1,5 +1,6 @@
 """Pages that both the study's link and a personal link can lead to."""
 
+import random
 from typing import Any, Literal
 
 from flask import (
@@ -68,12 +69,13 @@ def set_browser_cookie(response: Response, slug: str, value: str) -> Response:
     return response
 
 
+def ask_to_come_back() -> dict[str, str]:
+    """The header that reloads a page without JavaScript, and not everyone's at the same moment."""
+    return {"Refresh": str(random.randint(5, 20))}
+
+
 def keep_forms_when_unavailable(pages: Blueprint) -> None:
     """When the database cannot be reached, hand the posted form back, ready to be sent again."""
-
-    @pages.before_request
-    def read_form() -> None:
-        request.form  # noqa: B018 (first, so that a slow sender holds no database connection)
 
     def unavailable(error: Exception) -> ResponseReturnValue:
         current_app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
@@ -86,7 +88,8 @@ def keep_forms_when_unavailable(pages: Blueprint) -> None:
             direction=find_direction(language),
             fields=list(request.form.items(multi=True)),
         )
-        return page, 503, {"Retry-After": "5"}
+        reload = ask_to_come_back() if request.method == "GET" else {}
+        return page, 503, {"Retry-After": "5", **reload}
 
     for kind in DATABASE_UNAVAILABLE:
         pages.register_error_handler(kind, unavailable)

@@ -10,8 +10,7 @@ from werkzeug.urls import iri_to_uri
 
 from wordlikeness.design.texts import ERROR_ADVICE, ERROR_HEADING
 from wordlikeness.design.translations import ENGLISH, find_catalogue, find_direction, translate
-from wordlikeness.launch.greeting import DATABASE_HEADER, ROOT_HEADER, identify_database
-from wordlikeness.web.database import db
+from wordlikeness.launch.greeting import DATABASE_HEADER, ROOT_HEADER, mark_secret_key
 
 # The database is locked, full, restarting or overloaded: trying again later may work.
 DATABASE_UNAVAILABLE = (OperationalError, TimeoutError)
@@ -59,9 +58,10 @@ def init_app(app: Flask) -> None:
 
     @app.get("/healthz")
     def healthz() -> ResponseReturnValue:
+        """It needs no database, so that a host does not restart a server that is only busy."""
         greeting = {
             ROOT_HEADER: iri_to_uri(request.url_root),
-            DATABASE_HEADER: identify_database(db()),
+            DATABASE_HEADER: mark_secret_key(app.config["SECRET_KEY"]),
         }
         return "ok", {"Content-Type": "text/plain", **greeting}
 
