@@ -1,3 +1,4 @@
+import gc
 import os
 
 import hypothesis
@@ -15,6 +16,9 @@ os.environ.update(WORDLIKENESS_PROLIFIC_API="none", WORDLIKENESS_SONA_SITES="non
 # Ready languages' lexicons are built and models are trained once for all tests, and not in the
 # developer's own cache. A server trains only what a test asks of it.
 os.environ.update(WORDLIKENESS_CACHE=str(ROOT / "build" / "cache"), WORDLIKENESS_PRETRAIN="0")
+
+# With the usual threshold, a fifth of the time goes on searching the libraries for garbage.
+gc.set_threshold(100_000)
 
 hypothesis.settings.register_profile(
     "seeded",

@@ -4,10 +4,12 @@ import shutil
 from functools import partial
 
 import pytest
+from cachetools import cached
 from click.testing import CliRunner
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
 from sqlalchemy.orm import Session
+from werkzeug.routing import Rule
 from werkzeug.security import generate_password_hash
 
 from tests.postgres import Postgres, postgres_programs
@@ -20,10 +22,12 @@ from wordlikeness.settings import Settings
 
 @pytest.fixture(scope="session", autouse=True)
 def quick_start(tmp_path_factory):
-    """Each test has an app of its own, but templates are compiled once and passwords are cheap."""
+    """Each test has an app of its own, but templates and URLs compile once, and hashes are cheap."""
     compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     cheap_hash = partial(generate_password_hash, method="pbkdf2:sha256:1")
+    compile_url = cached({}, key=lambda rule, unknown: (rule.rule, str(rule.defaults), unknown))
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", compile_url(Rule._compile_builder))
         patch.setattr(Flask, "jinja_options", {"bytecode_cache": compiled})
         patch.setattr("wordlikeness.accounts.generate_password_hash", cheap_hash)
         yield

@@ -60,6 +60,7 @@ def test_every_setting_is_documented():
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_the_documented_commands_run(settings, tmp_path):
     (tmp_path / "study.toml").write_text(block("study-file.md", "toml"))
     script = block("commands.md", "sh") + "wordlikeness study create own --from study.toml\n"

@@ -9,6 +9,8 @@ from wordlikeness.design.study_file import bundled_study
 from wordlikeness.models import registry
 from wordlikeness.models.phonology.english import english
 
+pytestmark = pytest.mark.slow
+
 PAPER = bundled_study("daland2011-pairs").items
 CLASSICS = ["B L IH1 K", "B W IH1 K", "B N IH1 K", "L B IH1 K", "S T IH1 N", "Z L AA1 P"]
 

@@ -3,10 +3,11 @@
 import re
 import subprocess
 import sys
-import sysconfig
 import tomllib
 import urllib.request
 from pathlib import Path
+
+import click
 
 from tests.needs import ROOT
 from tests.operations.slow_job import request_slow_job
@@ -26,7 +27,7 @@ def test_the_wheel_serves_outside_the_checkout(tmp_path):
     # The dependencies are borrowed. A folder named in a .pth file brings no .pth files of its own,
     # so the checkout stays out of reach.
     [packages] = tmp_path.glob("venv/lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(click.__file__).parent.parent))
 
     program, settings = tmp_path / "venv/bin/wordlikeness", Settings(tmp_path / "data")
     environment = environment_for(settings)

@@ -23,6 +23,7 @@ def list_of(person, session):
     return person.row(session).list_number
 
 
+@pytest.mark.slow
 def test_the_round_robin_completes_itself_whatever_people_do(app, session):
     definition = bundled_study("daland2011-pairs")
     study = open_study(session, definition)
