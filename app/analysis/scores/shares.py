@@ -49,7 +49,7 @@ def score_shares(
     if groups.sample is None:
         tosses = np.where(n == people, n, count_tosses(share, high, n, people))
     else:
-        judged = groups.sum_items(1.0 * (totals(marks.item, len(items)) > 0))
+        judged = groups.sum_items((totals(marks.item, len(items)) > 0).astype(float))
         tosses = count_tosses(share, high, n, np.minimum(people, judged))
     table = groups.tabulate(n, wilson_interval(share, tosses))
 

@@ -89,8 +89,8 @@ class Groups:
         companion: Measure | None = None,
         beside: Estimate | None = None,
     ) -> pd.DataFrame:
-        names = ("score", "low", "high", companion, f"{companion}_low", f"{companion}_high")
-        columns = {
+        names = ("score", "low", "high", f"{companion}", f"{companion}_low", f"{companion}_high")
+        columns: dict[str, Floats] = {
             name: np.where(n > 0, values, np.nan)[:-1]
             for name, values in zip(names, (*score, *(beside or ())), strict=False)
         }
