@@ -24,6 +24,7 @@ __all__ = [
     "create_app",
     "languages",
     "learn",
+    "observed_expected",
     "plot_conditions",
     "plot_models",
     "plot_scores",
@@ -47,6 +48,7 @@ _MODULES = {
     "create_app": "application",
     "languages": "api.languages",
     "learn": "api.learning",
+    "observed_expected": "api.cooccurrence",
     "plot_conditions": "api.conditions",
     "plot_models": "api.figures",
     "plot_scores": "api.figures",
@@ -62,6 +64,7 @@ _MODULES = {
 if TYPE_CHECKING:
     from wordlikeness.api.comparison import compare
     from wordlikeness.api.conditions import conditions, plot_conditions, save_table
+    from wordlikeness.api.cooccurrence import observed_expected
     from wordlikeness.api.figures import Figure, plot_models, plot_scores
     from wordlikeness.api.languages import languages, transcribe
     from wordlikeness.api.learning import learn

@@ -19,6 +19,7 @@ from wordlikeness.api.sources import (
 )
 from wordlikeness.design.attributes import find_attribute
 from wordlikeness.design.definition import Item
+from wordlikeness.readers.item_columns import describe_reading, guess_item_columns
 from wordlikeness.readers.items import items_frame, items_table, read_items
 from wordlikeness.readers.missing_codes import parse_missing_codes
 from wordlikeness.readers.options import read_any_task
@@ -124,4 +125,7 @@ def values_by_column(keyword: str, given: Values | None) -> dict[str, list[str]]
 
 def _read_given_items(items: Source) -> list[Item]:
     given = load(items, "items")
-    return read_items(items_table(*given.file, layout=given.layout()))
+    table = items_table(*given.file, layout=given.layout())
+    columns = guess_item_columns(table)
+    say(*describe_reading(table, columns))
+    return read_items(table, columns)

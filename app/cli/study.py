@@ -101,7 +101,7 @@ def export(slug: str, out: Path) -> None:
     session, found = _with_results(slug)
     if not out.parent.is_dir():
         raise UserError(f"There is no folder {out.parent}.")
-    say("Training any model that is not yet trained. The first time takes about two minutes.")
+    say("Training any model that is not yet trained. The first time can take a minute or more.")
     run_jobs_now(session, predictions_of(session, found).jobs.values())
     predictions = predictions_of(session, found)
     if predictions.problem:

@@ -89,6 +89,8 @@ def read_language(
     made = Language(lexicon, chart, chart is english_chart_without_stress(), orthography)
     made.notes[:0] = [*sources, *notes]
     made.sources, made.is_transcribed_automatically = sources, bool(found.source)
+    if ready and ready.code != ENGLISH:
+        made.word_list = ready.word_list or ready.code
     return made
 
 

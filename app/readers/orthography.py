@@ -1,12 +1,15 @@
 """Orthographies: a table of spellings and their segments, or a CLDF orthography profile."""
 
+import re
+from dataclasses import replace
+
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.ipa import guess_affricates, split_ipa
 from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.models.phonology.vowels import looks_like_vowel
-from wordlikeness.readers.cells import refuse
+from wordlikeness.readers.cells import Row, refuse
 from wordlikeness.readers.header import named_header
 from wordlikeness.readers.notation import count_letters
 from wordlikeness.readers.table import NO_HEADER, Table, choose_sheet, stimulus_fault, with_header
@@ -19,12 +22,18 @@ MAX_RULES = 10_000
 MAX_LETTERS = 50
 LONGEST_LETTER = 3  # a longer first cell is a heading
 _SILENT = ("NULL", "∅")
+_BRACKETED = re.compile(r"[<⟨〈‹](.+)[>⟩〉›]")
+_BETWEEN_SIDES = re.compile(r"(?<=.)(?: *(?:=>?|-+>|→) *| +> +| +)")
 
 
 def read_orthography(data: bytes, name: str) -> Orthography:
     """Without the headings, it is two columns: the spelling, then its segments."""
     sheet = choose_sheet(data, name, HEADINGS, None)
-    first = sheet.rows[0].cells[0]
+    if all(len(row.cells) == 1 for row in sheet.rows):
+        rows = [Row(row.number, _split_rule(row.cells[0])) for row in sheet.rows]
+        if all(len(row.cells) == 2 for row in rows):
+            sheet = replace(sheet, rows=rows)
+    first = _unbracket(sheet.rows[0].cells[0])
     headed = named_header(sheet, HEADINGS) is not None or count_letters(first) > LONGEST_LETTER
     table = with_header(sheet, HEADINGS, None if headed else NO_HEADER)
     if len(table.rows) > MAX_RULES:
@@ -33,7 +42,7 @@ def read_orthography(data: bytes, name: str) -> Orthography:
     spellings, sounds = table.cells(spelling_column), table.cells(segment_column)
     rules: dict[str, Word] = {}
     faults = []
-    for spelling, sound in zip(spellings, sounds, strict=True):
+    for spelling, sound in zip(map(_unbracket, spellings), sounds, strict=True):
         segments = _parse_segments(nfc(sound))
         if not 0 < len(spelling) <= MAX_LETTERS or len(segments) > MAX_LETTERS:
             faults.append(f"a rule needs 1 to {MAX_LETTERS} letters, and no more segments")
@@ -45,6 +54,17 @@ def read_orthography(data: bytes, name: str) -> Orthography:
     if not any(rules.values()):
         raise UserError(f"{name} gives no segments in “{segment_column}”.")
     return Orthography(rules, f"the orthography {name}")
+
+
+def _split_rule(line: str) -> list[str]:
+    """As in `ng = ŋ`, `ng → ŋ` or `ng ŋ`. A letter alone is left without a second cell."""
+    return _BETWEEN_SIDES.split(line, maxsplit=1)
+
+
+def _unbracket(spelling: str) -> str:
+    """Linguists write a spelling as <ng>."""
+    found = _BRACKETED.fullmatch(spelling)
+    return found[1] if found else spelling
 
 
 def _choose_columns(table: Table) -> tuple[str, str]:

@@ -115,7 +115,11 @@ def construct(
         nearest = _solve(is_new, bounds, [*constraints, as_good])
         solution = solution if nearest.x is None else nearest.x
     chosen = [found for found, x in zip(candidates, solution, strict=False) if x > 0.5]
-    onsets = [" ".join(found.onset) for found in candidates[::tails]]
+    # A spelled onset may sound different before each tail, so it goes by its spelling.
+    onsets = [
+        " ".join(found.onset) if found.item.transcription else found.item.attributes["onset"]
+        for found in candidates[::tails]
+    ]
     short = [onset for onset, given in zip(onsets, tails_given, strict=True) if given < each]
     return Construction(chosen, bool(best.success), short)
 

@@ -1,7 +1,7 @@
 """Whether an item is a real word, by its spelling or by its sound.
 
-A training lexicon leaves out inflections and compounds on purpose, so English items are also
-looked up in a full word list.
+A training lexicon leaves out inflections and compounds on purpose, or keeps only common words, so
+items in English or a ready language are also looked up in a full word list.
 """
 
 import gzip
@@ -12,6 +12,8 @@ from functools import cache, lru_cache
 from wordlikeness.design.definition import nfc
 from wordlikeness.models.phonology.english import DATA
 from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.languages.extra import has_extra
+from wordlikeness.models.phonology.languages.word_lists import is_listed
 from wordlikeness.models.phonology.lexicon import Lexicon, Word
 from wordlikeness.models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS
 
@@ -74,6 +76,7 @@ class RealWords:
             for segment in language.segments
         )
         self._is_english = _is_english(lexicon, self._in_arpabet)
+        self._word_list = language.word_list if has_extra() else ""
         self._by_spelling = {_fold(e.word): e.word for e in lexicon.entries if e.word}
         self._by_sound: dict[str, list[str]] = {}
         for entry in lexicon.entries:
@@ -83,6 +86,11 @@ class RealWords:
     def sources(self) -> str:
         """A sentence that says what was checked."""
         own = f"{self._name} by {'spelling and sound' if self._by_spelling else 'sound'}"
+        if self._word_list:
+            return (
+                f"Real words were looked for in {own}, and in wordfreq's full list by spelling. "
+                "That has names and loans too, and lacks the rarest inflected forms."
+            )
         if not self._is_english:
             return (
                 f"Real words were looked for only in {own}. A word that it lacks, such as an "
@@ -96,6 +104,7 @@ class RealWords:
 
     def matching(self, spelling: str, word: Word) -> list[str]:
         """The real words that sound like `word` or are spelled so."""
+        in_full_list = self._word_list and is_listed(spelling.strip(), self._word_list)
         spelling = _fold(spelling)
         found = list(self._by_sound.get(self._unstressed(word), ()))
         if spelling in self._by_spelling:
@@ -103,6 +112,8 @@ class RealWords:
         if self._is_english and self._in_arpabet:
             found += english_words().homophones(word)
         if self._is_english and spelling in english_words().spellings:
+            found.append(spelling)
+        if in_full_list and not found:
             found.append(spelling)
         return list(dict.fromkeys(found))
 

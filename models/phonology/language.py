@@ -41,6 +41,7 @@ class Language:
         self.orthography = orthography
         self.sources: list[str] = []
         self.is_transcribed_automatically = False  # the lexicon
+        self.word_list = ""  # wordfreq's code for a fuller list of real words, if there is one
         self.lexicon = lexicon
         self.chart = chart
         self.segments = chart.segments if chart else lexicon.segments

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -23,6 +24,8 @@ SIZE = 20_000
 CORPUS_SIZE = 17_900_000  # frequencies are on the bundled English lexicon's scale
 RAREST_SEGMENT = 5  # words
 LONGEST_ABBREVIATION = 4  # letters
+# wordfreq lists words in bands of a centibel. Below one in ten million, many are typing errors.
+BANDS_OF_REAL_WORDS = 700
 
 _NO_WORD = re.compile(r"\d|(.)\1\1")
 
@@ -76,6 +79,21 @@ def build_common_words(language: ReadyLanguage, orthography: Orthography) -> Com
     for spelling, reason in odd.items():
         left_out.setdefault(reason, []).append(spelling)
     return CommonWords([entry for entry in entries if entry.word not in odd], left_out)
+
+
+def is_listed(spelling: str, word_list: str) -> bool:
+    """Whether it occurs in running text, however it is capitalised or marked for stress."""
+    folded = import_extra("wordfreq.preprocess").preprocess_text(spelling, word_list)
+    # Normalising has joined to its letter any acute accent that is part of the spelling.
+    return folded.replace("\u0301", "") in _load_spellings(word_list)
+
+
+@lru_cache(maxsize=2)
+def _load_spellings(word_list: str) -> frozenset[str]:
+    """Read past wordfreq's own cache, which would keep up to 700,000 words of each language."""
+    wordfreq = import_extra("wordfreq")
+    bands = wordfreq.read_cBpack(wordfreq.available_languages("best")[word_list])
+    return frozenset(spelling for band in bands[:BANDS_OF_REAL_WORDS] for spelling in band)
 
 
 def _read(spelling: str, language: ReadyLanguage, orthography: Orthography) -> tuple[Word, str]:

@@ -217,3 +217,10 @@ def test_figures_show_in_a_notebook_and_say_when_data_are_simulated(trial, items
     assert "Simulated data" in wl.plot_scores(trial.scores(by="onset"))._repr_svg_()
     r = wl.compare(items, "score", BIGRAM)["r"].item()
     assert f"r = {r:.2f}" in wl.plot_models(items, "score", BIGRAM)._repr_svg_()
+
+
+def test_the_columns_guessed_in_items_beside_responses_are_reported():
+    responses = {"participant": [1, 1, 2, 2], "item": ["ba", "bo"] * 2, "rating": [1, 2, 3, 4]}
+    items = {"Nonword": ["ba", "bo"], "IPA": ["b a", "b o"]}
+    notes = wl.scores(responses, items).attrs["notes"]
+    assert "item “Nonword”, transcription “IPA”" in notes

@@ -6,6 +6,7 @@ from tests.needs import needs_languages
 from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
+from wordlikeness.models.phonology.languages.catalogue import find_language
 from wordlikeness.readers.language import read_language
 from wordlikeness.readers.segments import read_transcriptions
 from wordlikeness.readers.words import read_word_list
@@ -140,3 +141,20 @@ def test_english_spelling_is_scored_only_when_asked():
     with pytest.raises(UserError, match=r"“word” looks like spelling.*B L EY1 N for blane"):
         read("word\nblane\nsnode\n", read_language())
     assert read("word\nblane\n", read_language(language="en")) == ["B L EY1 N"]
+
+
+@pytest.mark.parametrize(
+    "line", ["{} = {}", "{}={}", "{} -> {}", "{} {}", "<{}>,/{}/", "⟨{}⟩ → [{}]"]
+)
+def test_an_orthography_is_read_as_a_linguist_types_it(line):
+    rules = file("\n".join(line.format(*rule) for rule in RULES.items()))
+    language = read_language(file(WORDS), orthography_file=rules)
+    assert words_in(language) == sorted(SPACED)
+    assert language.orthography.transcribe("xa") == ("k", "s", "a")
+
+
+@needs_languages
+@pytest.mark.parametrize("code", ["ru", "uk", "bg"])
+def test_a_cyrillic_stress_accent_changes_no_segment(code):
+    rules = find_language(code).orthography
+    assert rules.transcribe("бла\u0301мя") == rules.transcribe("бламя")
