@@ -14,6 +14,7 @@ from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.shown_trials import find_shown_block
 from wordlikeness.participants.visit import Visit, find_visit
 from wordlikeness.survey.answer_fields import read_answers, read_whole_number
+from wordlikeness.survey.crowding import wait_to_finish
 from wordlikeness.survey.rendering import (
     ENDED,
     ending_page,
@@ -100,6 +101,8 @@ def answer(token: str) -> ResponseReturnValue:
     # A queued answer names its own page's version, which outranks that in the form's address.
     claimed = form.get("version") or request.args.to_dict().get("version")
     version = version_shown(visit.participant.study, claimed)
+    if visit.participant.answered + len(given) >= visit.participant.trials:
+        wait_to_finish()
     try:
         saved = answers.save_answers(db(), author, given, sequence, "queued" in form, version)
     except answers.ImpossibleAnswer:

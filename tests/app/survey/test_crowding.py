@@ -112,3 +112,19 @@ def test_a_request_whose_turn_does_not_come_loses_nothing(app, session, monkeypa
     assert (form.status_code, page.status_code) == (503, 503)
     assert 'name="trial-1" value="3"' in form.text
     assert "Refresh" in page.headers and "Refresh" not in form.headers
+
+
+@on_sqlite
+def test_only_a_last_answer_waits_behind_finishers(app, session, monkeypatch):
+    open_study(session)
+    client = app.test_client()
+    path = start(client)
+
+    def send(number):
+        fields, script = {f"trial-{number}": "3"}, {"X-Requested-With": "fetch"}
+        return client.post(f"{path}/answers", data=fields, headers=script).status_code
+
+    monkeypatch.setattr(lines, "WAIT_SECONDS", 0)
+    with filled(app.extensions["lines"]["finishing"], crowding.PLACES["finishing"], 0):
+        assert [send(number) for number in (1, 2, 3, 4)] == [204, 204, 204, 503]
+    assert send(4) == 204
