@@ -14,6 +14,8 @@ from wordlikeness.design.presentation import Trial
 from wordlikeness.design.study_file import read_study_file
 from wordlikeness.models.errors import UserError
 
+_WHOLE = Study.source != "unfinished"
+
 
 @cached(LRUCache(32), key=lambda study: study.fingerprint, condition=threading.Condition())
 def definition_of(study: Study) -> StudyDefinition:
@@ -22,9 +24,10 @@ def definition_of(study: Study) -> StudyDefinition:
 
 
 def study_named(session: Session, slug: str) -> Study:
-    if study := session.scalar(select(Study).where(Study.slug == slug)):
+    if study := session.scalar(select(Study).where(_WHOLE, Study.slug == slug)):
         return study
-    known = ", ".join(session.scalars(select(Study.slug).order_by(Study.slug))) or "none"
+    slugs = select(Study.slug).where(_WHOLE).order_by(Study.slug)
+    known = ", ".join(session.scalars(slugs)) or "none"
     raise UserError(f"There is no study called “{slug}”. Studies here: {known}.")
 
 
@@ -33,7 +36,7 @@ def studies_of(researcher: Researcher) -> Select[Study]:
     shared = select(Share.study_id).where(Share.researcher_id == researcher.id)
     pilots = select(Pilot.study_id).where(Pilot.main_study_id.in_(shared))
     mine = or_(Study.owner_id == researcher.id, Study.id.in_(shared), Study.id.in_(pilots))
-    return select(Study).where(mine)
+    return select(Study).where(_WHOLE, mine)
 
 
 def pilots_of(session: Session, study: Study) -> list[Study]:

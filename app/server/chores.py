@@ -10,6 +10,7 @@ from wordlikeness.jobs.worker import Chore, supervise
 from wordlikeness.recruiting.prolific.statuses import keep_in_step
 from wordlikeness.recruiting.sona import grant_credits
 from wordlikeness.settings import Settings
+from wordlikeness.studies.pieces import erase_abandoned_studies
 
 
 def list_chores(settings: Settings) -> list[Chore]:
@@ -17,6 +18,7 @@ def list_chores(settings: Settings) -> list[Chore]:
         Chore(recover_jobs, every_seconds=2),
         Chore(forget_unrequested_jobs, every_seconds=600),
         Chore(erase_abandoned_uploads, every_seconds=600),
+        Chore(erase_abandoned_studies, every_seconds=600),
         Chore(partial(keep_backups, settings=settings), every_seconds=5),
         Chore(keep_in_step, every_seconds=10),
         Chore(grant_credits, every_seconds=10),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import delete, exists, func, insert, select, update
@@ -14,6 +15,7 @@ from wordlikeness.design.parts import KEY_SEPARATOR
 from wordlikeness.design.presentation import Trial
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.counting import recount_study
+from wordlikeness.studies.pieces import PIECE_ROWS, HiddenStudy
 
 
 def store_lists(
@@ -21,13 +23,23 @@ def store_lists(
 ) -> None:
     if not lists:
         return
-    rows = [
-        {"study_id": study.id, "list_number": list_number, **row}
-        for list_number, trials in enumerate(lists, 1)
-        for row in _trial_rows(trials)
-    ]
-    session.connection().execute(insert(StoredTrial), rows)
+    session.connection().execute(insert(StoredTrial), list(_list_rows(study.id, lists)))
     resize_slots(session, study, definition, len(lists))
+
+
+def store_trials_in_pieces(hidden: HiddenStudy, lists: list[list[Trial]]) -> None:
+    rows = _list_rows(hidden.id, lists)
+    while some := list(islice(rows, PIECE_ROWS)):
+        with hidden.piece():
+            hidden.session.connection().execute(insert(StoredTrial), some)
+        if len(some) == PIECE_ROWS:
+            hidden.let_others_write()
+
+
+def _list_rows(study_id: int, lists: list[list[Trial]]) -> Iterator[dict[str, Any]]:
+    for list_number, trials in enumerate(lists, 1):
+        for row in _trial_rows(trials):
+            yield {"study_id": study_id, "list_number": list_number, **row}
 
 
 def _trial_rows(trials: list[Trial]) -> Iterator[dict[str, Any]]:
@@ -69,10 +81,11 @@ def resize_slots(session: Session, study: Study, definition: StudyDefinition, li
         raise UserError("The number of participants cannot fall below the places handed out.")
     session.execute(delete(Slot).where(spare))
     present = session.execute(select(func.count()).where(Slot.study_id == study.id)).scalar_one()
-    session.add_all(
-        Slot(study_id=study.id, number=number, list_number=index + 1)
+    added = [
+        {"study_id": study.id, "number": number, "list_number": index + 1}
         for number, index in enumerate(slot_lists(definition, lists, wanted), 1)
         if number > present
-    )
-    if wanted > present:
+    ]
+    if added:
+        session.connection().execute(insert(Slot), added)
         recount_study(session, study)  # the surplus take the new places

@@ -25,7 +25,8 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import refuse_shared_exits, remove_exits
 from wordlikeness.participants.lifecycle import mark_cut_off
 from wordlikeness.studies.editing import definition_columns
-from wordlikeness.studies.lists import store_lists
+from wordlikeness.studies.lists import resize_slots, store_trials_in_pieces
+from wordlikeness.studies.pieces import hidden_study
 from wordlikeness.studies.recordings import require_recordings
 from wordlikeness.studies.removals import record_removals
 from wordlikeness.studies.uploaded import public_definition
@@ -47,15 +48,20 @@ def create_study(
             "digits and hyphens, and at most 60 of them."
         )
     refuse_shared_exits(definition)
+    _refuse_taken(session, slug)
     lists = build_lists(definition) if imported is None else []
     columns = definition_columns(definition)
-    with writing(session):
-        if _is_taken(session, slug):
-            raise UserError(f"There is already a study called “{slug}”.")
-        study = Study(slug=slug, owner_id=owner.id, source=source, imported=imported, **columns)
-        session.add(study)
-        session.flush()
-        store_lists(session, study, definition, lists)
+    with hidden_study(session, owner.id) as hidden:
+        store_trials_in_pieces(hidden, lists)
+        with hidden.piece():
+            _refuse_taken(session, slug)
+            study = session.get_one(Study, hidden.id)
+            study.slug, study.source, study.imported = slug, source, imported
+            for name, value in columns.items():
+                setattr(study, name, value)
+            session.flush()
+            if lists:
+                resize_slots(session, study, definition, len(lists))
     return study
 
 
@@ -122,6 +128,11 @@ def delete_study(session: Session, study: Study) -> None:
             its_forms = (SentForm.led_to + "/").contains(address, autoescape=True)
             session.execute(delete(SentForm).where(its_forms))
     flush_log(session)
+
+
+def _refuse_taken(session: Session, slug: str) -> None:
+    if _is_taken(session, slug):
+        raise UserError(f"There is already a study called “{slug}”.")
 
 
 def _is_taken(session: Session, slug: str) -> bool:

@@ -1,0 +1,94 @@
+"""Long writes, in pieces between which answers are saved.
+
+The rows go to a study that nobody sees, and one short transaction at the end brings them to light.
+"""
+
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete, select, tuple_, update
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.engine import is_sqlite, writing
+from wordlikeness.db.tables import Participant, Response, StoredTrial, Study, now
+from wordlikeness.models.errors import UserError
+
+PIECE_ROWS = 1500
+PAUSE_SECONDS = 0.03  # another process looks for SQLite's lock every 25 ms at first
+ABANDONED_AFTER = timedelta(minutes=5)  # since its last piece
+
+
+@dataclass(frozen=True)
+class HiddenStudy:
+    session: Session
+    id: int
+    slug: str  # SQLite reuses ids
+
+    @contextmanager
+    def piece(self) -> Iterator[None]:
+        """A transaction in which the hidden study is known to be whole, and ours."""
+        ours = update(Study).filter_by(id=self.id, slug=self.slug).values(created_at=now())
+        with writing(self.session):
+            if self.session.scalar(ours.returning(Study.id)) is None:
+                raise UserError("Saving was interrupted, and nothing was kept. Please try again.")
+            yield
+
+    def let_others_write(self) -> None:
+        if is_sqlite(self.session):
+            time.sleep(PAUSE_SECONDS)
+
+    def erase(self) -> None:
+        people = select(Participant.id).filter_by(study_id=self.id)
+        responses = (Response.participant_id, Response.trial_number)
+        trials = (StoredTrial.study_id, StoredTrial.list_number, StoredTrial.number)
+        for table, key, ours in (
+            (Response, responses, Response.participant_id.in_(people)),
+            (StoredTrial, trials, StoredTrial.study_id == self.id),
+        ):
+            some = select(*key).where(ours).limit(PIECE_ROWS).correlate(None)
+            while self.session.execute(some).first():
+                with self.piece():
+                    self.session.connection().execute(delete(table).where(tuple_(*key).in_(some)))
+                self.let_others_write()
+        with self.piece():
+            self.session.execute(delete(Study).filter_by(id=self.id))
+
+
+@contextmanager
+def hidden_study(session: Session, owner_id: int) -> Iterator[HiddenStudy]:
+    """An empty study to write to. The last piece must publish or delete it; an error erases it."""
+    slug = _make_slug()
+    with writing(session):
+        blank = {"title": "", "study_file": "", "fingerprint": ""}
+        study = Study(slug=slug, owner_id=owner_id, source="unfinished", **blank)
+        session.add(study)
+        session.flush()
+        hidden = HiddenStudy(session, study.id, slug)
+    try:
+        yield hidden
+    except BaseException:
+        if not session.info.get("writing"):  # or else the caller's transaction undoes it all
+            with suppress(SQLAlchemyError, UserError):  # then it is erased as abandoned
+                hidden.erase()
+        raise
+
+
+def erase_abandoned_studies(session: Session) -> None:
+    """Erase what a process was writing when it was killed."""
+    abandoned = (Study.source == "unfinished") & (Study.created_at < now() - ABANDONED_AFTER)
+    for study_id in session.scalars(select(Study.id).where(abandoned)).all():
+        slug = _make_slug()  # a writer that was only asleep can then publish no remnant
+        claim = update(Study).where(abandoned, Study.id == study_id).values(slug=slug)
+        with writing(session):
+            claimed = session.scalar(claim.values(created_at=now()).returning(Study.id))
+        if claimed:
+            HiddenStudy(session, study_id, slug).erase()
+
+
+def _make_slug() -> str:
+    return f"~{secrets.token_hex(16)}"  # no real one begins so
