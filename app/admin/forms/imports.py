@@ -121,8 +121,7 @@ class ResponsesForm(PrivacyForm):
 
     def __init__(self, table: ResultsTable, items: list[Item], file_name: str) -> None:
         task, columns = guess_columns(table, items)
-        if "chosen" in columns:
-            columns.setdefault("rating", columns["chosen"])
+        columns.setdefault("rating", columns.get("chosen", ""))  # an option for a single item
         super().__init__(task=task, title=PurePath(file_name).stem, **columns)
         for role in {role for roles in COLUMNS.values() for role in roles}:
             self[role].choices = column_choices(table, "(choose)")
