@@ -22,7 +22,7 @@ from wordlikeness.settings import Settings
 
 @pytest.fixture(scope="session", autouse=True)
 def quick_start(tmp_path_factory):
-    """Each test has an app of its own, but templates and URLs compile once, and hashes are cheap."""
+    """Each test has its own app, but templates and URLs compile once, and hashes are cheap."""
     compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     cheap_hash = partial(generate_password_hash, method="pbkdf2:sha256:1")
     compile_url = cached({}, key=lambda rule, unknown: (rule.rule, str(rule.defaults), unknown))

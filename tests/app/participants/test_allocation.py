@@ -4,6 +4,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
+import pytest
 from sqlalchemy import select
 
 from tests.actors import PROFICIENCY, Person, open_study, small_definition
