@@ -1,32 +1,5 @@
 // The dashboard's conveniences. Every page works without them.
 
-// Sortable tables. A cell sorts by its data-value if it has one; empty cells go last.
-function sortKey(cell, numeric) {
-  const text = (cell.dataset.value ?? cell.textContent).trim();
-  if (!numeric) return text || null;
-  const number = parseFloat(text.replaceAll(",", "").replace("−", "-").replace("< ", ""));
-  return Number.isNaN(number) ? null : number;
-}
-
-for (const heading of document.querySelectorAll("table.sortable thead th")) {
-  const button = Object.assign(document.createElement("button"), { type: "button" });
-  button.append(...heading.childNodes);
-  heading.append(button);
-  button.onclick = () => {
-    const [body] = heading.closest("table").tBodies;
-    const numeric = heading.classList.contains("number");
-    const sign = heading.ariaSort === "ascending" ? -1 : 1;
-    for (const other of heading.parentElement.children) other.ariaSort = null;
-    heading.ariaSort = sign > 0 ? "ascending" : "descending";
-    const rows = [...body.rows].map((row) => [sortKey(row.cells[heading.cellIndex], numeric), row]);
-    rows.sort(([a], [b]) => {
-      if (a === null || b === null) return (a === null) - (b === null);
-      return sign * (numeric ? a - b : a.localeCompare(b, undefined, { numeric: true }));
-    });
-    body.append(...rows.map(([, row]) => row));
-  };
-}
-
 // Jobs: follow the progress, then reload, unless that would lose what is being typed.
 let typed = false;
 addEventListener("input", () => (typed = true));

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from flask import Flask
 
+from wordlikeness.admin.paging import paginate
+
 DASH = "–"
 
 
@@ -43,6 +45,6 @@ def numeric(headings: Iterable[str]) -> list[str]:
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.globals["random_token"] = secrets.token_urlsafe
+    app.jinja_env.globals.update(random_token=secrets.token_urlsafe, paginate=paginate)
     filters = (number, significant, p_value, counted, options, numeric)
     app.jinja_env.filters.update({function.__name__: function for function in filters})

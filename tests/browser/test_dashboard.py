@@ -50,6 +50,8 @@ def test_no_page_has_a_violation(app, session, researcher, server, new_page):
         assert_accessible(page)
 
     page.goto(f"{server.url}{STUDY}/scores")
-    press(page, "Item")
-    names = page.locator("table.sortable tbody th").all_inner_texts()
+    table = page.get_by_role("region", name="Scores", exact=True)
+    table.get_by_role("link", name="Item").click()
+    page.wait_for_url("**sort=1*")
+    names = table.locator("tbody th").all_inner_texts()
     assert [name for name in names if name.isascii()] == sorted(filter(str.isascii, names))

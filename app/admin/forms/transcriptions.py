@@ -7,6 +7,7 @@ from wtforms import HiddenField, StringField
 
 from wordlikeness.admin.forms.base import tidy_text
 from wordlikeness.admin.forms.settings import SettingsForm
+from wordlikeness.admin.paging import paginate
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.transcriptions import (
     check_transcription,
@@ -16,7 +17,6 @@ from wordlikeness.modelling.transcriptions import (
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.spelling import spelling_of
 
-PAGE_SIZE = 200
 REMARKS = {
     "corrected": "corrected",
     "suggested": "not yet saved",
@@ -27,14 +27,12 @@ REMARKS = {
 class TranscriptionsForm(SettingsForm):
     """For one page of the spellings: the hidden `spelling-0`, and `transcription-0`."""
 
-    def __init__(self, modelling: Modelling, page: int) -> None:
+    def __init__(self, modelling: Modelling) -> None:
         self._modelling = modelling
         spelled = {spelling_of(i): i for i in modelling.items if not i.transcription.strip()}
-        self.pages = range(1, (len(spelled) - 1) // PAGE_SIZE + 2)
-        self.page = page if page in self.pages else 1
-        items = list(spelled.values())[(self.page - 1) * PAGE_SIZE : self.page * PAGE_SIZE]
-        self.found = list_transcriptions(modelling, items)
-        self.names = [(f"spelling-{n}", f"transcription-{n}") for n in range(len(items))]
+        self.page = paginate(spelled.values(), [spelling_of])
+        self.found = list_transcriptions(modelling, self.page.rows)
+        self.names = [(f"spelling-{n}", f"transcription-{n}") for n in range(len(self.found))]
         stored, fields = dict[str, str](), {}
         for (spelling, transcription), row in zip(self.names, self.found, strict=True):
             stored |= {spelling: row.spelling, transcription: row.transcription}

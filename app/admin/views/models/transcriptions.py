@@ -1,6 +1,6 @@
 """Each automatic transcription beside its spelling, for correction."""
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.transcriptions import TranscriptionsForm
@@ -16,12 +16,12 @@ def add_pages(pages: Blueprint) -> None:
 
 def transcriptions() -> ResponseReturnValue:
     current = modelling()
-    form = TranscriptionsForm(current, request.args.get("page", 1, type=int))
+    form = TranscriptionsForm(current)
     if form.validate_on_submit():
         with form.errors_shown():
             save_transcriptions(current, form.typed)
-            if form.page + 1 in form.pages:
-                following = url_for(".transcriptions", page=form.page + 1)
+            if form.page.number < form.page.last:
+                following = url_for(".transcriptions") + form.page.link(page=form.page.number + 1)
                 return redirect_with_message("Saved. Here is the next page.", following)
             return redirect_with_message("Saved.", url_for(".predictions"))
     return render_template("admin/models/transcriptions.html", form=form, modelling=current)

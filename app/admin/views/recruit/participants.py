@@ -1,6 +1,8 @@
 """Who took part and where each stands; excluding, including and erasing."""
 
-from flask import Blueprint, abort, render_template, url_for
+from urllib.parse import parse_qsl, urlencode
+
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
@@ -25,11 +27,13 @@ NUMBER = "/<int(max=999999999):number>"
 
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
+    failed = count_failed_checks(db(), study)
     return render_template(
         "admin/recruit/participants.html",
         participants=list_participants(db(), study),
         standing=standing,
-        failed_checks=count_failed_checks(db(), study),
+        count_failures=lambda person: None if person.withdrawal else failed.get(person.id),
+        measure_minutes=_measure_minutes,
     )
 
 
@@ -100,7 +104,12 @@ def _load_participant(study: Study, number: int) -> Participant:
     return db().scalar(found) or abort(404, "There is no such participant.")
 
 
+def _measure_minutes(person: Participant) -> float | None:
+    return standing.seconds_taken(person) / 60 if person.started_at and person.finished_at else None
+
+
 def _report_status(person: Participant) -> ResponseReturnValue:
-    return redirect_with_message(
-        f"{standing.label_of(person)} is now {standing.status_of(person)}.", url_for(".index")
-    )
+    """`?back=` is the query of the table's page on which the button was pressed."""
+    query = urlencode(parse_qsl(request.args.get("back", "")))
+    message = f"{standing.label_of(person)} is now {standing.status_of(person)}."
+    return redirect_with_message(message, f"{url_for('.index')}?{query}".removesuffix("?"))

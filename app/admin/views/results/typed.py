@@ -1,11 +1,10 @@
 """Reading, coding and releasing what participants typed."""
 
-from math import ceil
-
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.coding import make_coding_form
+from wordlikeness.admin.paging import Key, paginate
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.tables import Study
 from wordlikeness.results.typed_answers import list_given_forms, list_sources
@@ -14,7 +13,6 @@ from wordlikeness.web.database import db
 
 pages = Blueprint("typed", __name__, url_prefix="/studies/<slug>/typed")
 
-FORMS_ON_A_PAGE = 300
 SAVED = "The categories are saved."
 RELEASED = f"{SAVED} The answers on this page are released, but for any that you withheld."
 TOO_EARLY = (
@@ -29,18 +27,18 @@ def index(study: Study) -> ResponseReturnValue:
     source = request.args.get("of", "")
     source = source if source in sources else next(iter(sources), "")
     every = list_given_forms(db(), study, source)
-    last = max(ceil(len(every) / FORMS_ON_A_PAGE), 1)
-    page = min(max(request.args.get("page", 1, int), 1), last)
-    given = every[(page - 1) * FORMS_ON_A_PAGE : page * FORMS_ON_A_PAGE]
-    form = make_coding_form(g.definition, given, coding)
+    has_items = any(each.form.item for each in every)
+    keys: list[Key] = [("form", "item"), ("form", "text"), None, lambda each: len(each.people)]
+    page = paginate(every, keys if has_items else keys[1:])
+    form = make_coding_form(g.definition, page.rows, coding)
     if form.validate_on_submit():
-        message, keys = SAVED, []
+        message, released = SAVED, []
         if form.release.data and form.was_all_seen:
-            message, keys = RELEASED, [key for each in given for key in each.answer_keys]
+            message, released = RELEASED, [key for each in page.rows for key in each.answer_keys]
         elif form.release.data:
             message = TOO_EARLY
-        save_coding(db(), study, form.decisions(), keys)
-        return redirect_with_message(message, url_for(".index", of=source, page=page))
+        save_coding(db(), study, form.decisions(), released)
+        return redirect_with_message(message, url_for(".index") + page.link(page=page.number))
     return render_template(
         "admin/results/typed.html",
         sources=sources,
@@ -48,5 +46,5 @@ def index(study: Study) -> ResponseReturnValue:
         coding=coding,
         form=form,
         page=page,
-        last=last,
+        has_items=has_items,
     )
