@@ -12,7 +12,7 @@ from wordlikeness.db.tables import Study, now
 from wordlikeness.launch import design, site
 from wordlikeness.launch.findings import Finding
 from wordlikeness.launch.greeting import DATABASE_HEADER, identify_database
-from wordlikeness.launch.rehearsal import rehearse
+from wordlikeness.launch.tester import check_as_participant
 from wordlikeness.participants.allocation import find_refusal
 from wordlikeness.settings import Settings
 
@@ -84,7 +84,7 @@ def _choose_studies(session: Session, slug: str | None) -> list[Study]:
 def _check_study(session: Session, study: Study, client: httpx.Client | None) -> Iterator[Finding]:
     if client:
         yield site.check_study_link(client, study.slug)
-        yield from rehearse(session, study, client)
+        yield from check_as_participant(session, study, client)
     else:
         advice = "Check again once the server can be reached."
         yield Finding("Test answer and recordings", "not checked", advice)

@@ -22,7 +22,7 @@ RECORDINGS_FETCHED = 10
 _SEE_LOG = "Look at the server's log, and check that any proxy passes /p/ on"
 
 
-def rehearse(session: Session, study: Study, client: httpx.Client) -> Iterator[Finding]:
+def check_as_participant(session: Session, study: Study, client: httpx.Client) -> Iterator[Finding]:
     """Fetch recordings and send an answer through the server, as a participant's page does."""
     tester = start_preview(session, study)
     link = tester.link
