@@ -7,10 +7,11 @@ from typing import get_args
 import pandas as pd
 
 from wordlikeness.analysis.regression.expressions import list_columns
-from wordlikeness.analysis.regression.formula import is_whole_formula, parse, parse_model
+from wordlikeness.analysis.regression.formula import Formula, is_whole_formula, parse, parse_model
 from wordlikeness.analysis.regression.regress import regress as regress_frames
 from wordlikeness.analysis.regression.specification import Method, Result
 from wordlikeness.analysis.regression.tables import TABLES
+from wordlikeness.analysis.regression.trials import IDENTIFIERS
 from wordlikeness.api.messages import progress_line, say, with_notes
 from wordlikeness.api.responses import (
     MissingCodes,
@@ -77,8 +78,7 @@ def regress(
     check_choice("method", method, get_args(Method))
     table = table or ("comparison" if against else "means" if means else "coefficients")
     check_choice("table", table, list(TABLES))
-    text = formula or fixed or "1"
-    model = parse_model(text) if formula or is_whole_formula(text) else parse(text)
+    model = parse_model(formula) if formula else _parse_either(fixed or "1")
     reader = partial(
         read_with_response,
         names=list_columns(model.response) if model.response else [],
@@ -86,18 +86,22 @@ def regress(
         is_logistic=method == "logistic",
     )
     read = read_given_responses(responses, items, reader, missing=missing)
-    people = read.participants
-    if participants is not None:
-        given = _read_participants(participants, missing_codes_of(missing) != [])
-        people = given.merge(people, "outer", "participant", suffixes=("", " in the responses"))
     orders = values_by_column("order", order)
     factors, sums = _read_factors("factor", factor), _read_factors("sum_coded", sum_coded)
-    undeclared = set(model.columns) - orders.keys() - factors.keys() - sums.keys()
-    _note_categories([responses, items, participants], undeclared)
+    predictors = {*model.columns, *(_parse_either(against).columns if against else ())}
+    for name, levels in _find_categories([responses, items, participants], predictors).items():
+        coding = next((each for each in (orders, sums) if name in each), factors)
+        coding[name] = coding.get(name) or levels
+    listed = {name for name, levels in (factors | sums | orders).items() if levels}
+    may_have_codes = set() if missing_codes_of(missing) == [] else predictors - listed
+    attributes, people = _blank_codes(items_frame(read.items), may_have_codes), read.participants
+    if participants is not None:
+        given = _blank_codes(_read_participants(participants), may_have_codes)
+        people = given.merge(people, "outer", "participant", suffixes=("", " in the responses"))
     with progress_line() as progress:
         result = regress_frames(
             read.frame,
-            items_frame(read.items),
+            attributes,
             fixed,
             formula=formula,
             participants=people,
@@ -128,29 +132,42 @@ def _read_factors(keyword: str, given: Values | str | Sequence[str]) -> dict[str
     return values_by_column(keyword, named)
 
 
-def _read_participants(source: Source, guess_codes: bool) -> pd.DataFrame:
+def _parse_either(text: str) -> Formula:
+    return parse_model(text) if is_whole_formula(text) else parse(text)
+
+
+def _read_participants(source: Source) -> pd.DataFrame:
     given = load(source, "participants")
     table = read_table(*given.file, {"": ["participant"]}, given.layout())
     people = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
-    people = people.rename(columns={table.column("participant"): "participant"})
-    for name in people.columns.drop("participant") if guess_codes else ():
-        cells = blank_missing_codes(list(people[name]))
-        if codes := ", ".join(sorted(set(people[name]) - set(cells))):
-            say(f"In “{name}”, taken as codes for a missing answer: {codes}.")
-            people[name] = cells
-    return people
+    return people.rename(columns={table.column("participant"): "participant"})
 
 
-def _note_categories(sources: Iterable[object], predictors: Iterable[str]) -> None:
-    """A frame gives the numbers that its file would, which is not what statsmodels does."""
+def _blank_codes(frame: pd.DataFrame, predictors: Iterable[str]) -> pd.DataFrame:
+    """The frame without the 999 or -99 of these predictors. It says which it found."""
+    wanted, frame = set(map(folded, predictors)) - set(IDENTIFIERS), frame.copy()
+    for name in (column for column in frame if folded(column) in wanted):
+        given = list(frame[name].fillna("").astype(str))
+        cells = blank_missing_codes(given)
+        if codes := ", ".join(sorted(set(given) - set(cells))):
+            say(
+                f"In “{name}”, taken as codes for a missing answer: {codes}. If they are true "
+                "values, give the missing codes as none."
+            )
+            frame[name] = cells
+    return frame
+
+
+def _find_categories(sources: Iterable[object], predictors: Iterable[str]) -> dict[str, list[str]]:
+    """The levels of each predictor that is a pandas category, in its order."""
     named = {folded(name): name for name in predictors}
-    for frame in (source for source in sources if isinstance(source, pd.DataFrame)):
-        for column in frame.select_dtypes("category"):
-            if name := named.pop(folded(str(column)), None):
-                say(
-                    f"“{column}” is read by its values, not as a pandas category. To set its "
-                    f'levels, give factor={{"{name}": [...]}} or order={{"{name}": [...]}}.'
-                )
+    return {
+        named[folded(str(heading))]: as_texts(column.cat.categories)
+        for frame in sources
+        if isinstance(frame, pd.DataFrame)
+        for heading, column in frame.select_dtypes("category").items()
+        if folded(str(heading)) in named
+    }
 
 
 def _describe(result: Result) -> None:

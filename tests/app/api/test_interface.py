@@ -133,7 +133,6 @@ def test_regress_and_scores_agree_with_their_commands(items, responses):
     only = "--only sonority=0 --only sonority=1 --only sonority=2"
     options = f"--items items.csv --fixed attestedness --random participant,onset {only}"
     assert_agrees(fitted, f"regress responses.csv {options}")
-    assert "not as a pandas category" in fitted.attrs["notes"]
 
     line = "study import again responses.csv --items items.csv"
     assert CliRunner().invoke(main, line).exit_code == 0
