@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.regression.sentences import describe_testing
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definition_as_asked
@@ -27,6 +28,7 @@ from wordlikeness.models import __version__
 from wordlikeness.participants.progress import count_left_out, list_participants
 from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
+from wordlikeness.results.regressions import list_regressions
 from wordlikeness.results.rows import analysed
 from wordlikeness.results.wordings import QUESTION
 from wordlikeness.studies.hearing import replaced_recordings
@@ -87,12 +89,38 @@ def draft_methods(
         if len(blocks) > 1:
             first = f"In the block “{each.block.name}”, {first[0].lower()}{first[1:]}"
         sentences += [first, *others, *each.gaps]
+    sentences += _describe_regressions(session, study, blocks)
     if provenance:
         lexicon = provenance["lexicon"]["name"]
         sentences.append(f"The bundled phonotactic models were trained on the lexicon “{lexicon}”.")
         sentences += describe_sources(Modelling(session, study))
     sentences.append(f"The data were analysed with Wordlikeness {__version__}.")
     return " ".join(sentences)
+
+
+def _describe_regressions(
+    session: Session, study: Study, blocks: Sequence[Judgements]
+) -> list[str]:
+    """How each kind was tested. Titles are the researcher's own words, and stay in `analysis.R`."""
+    kinds = {
+        (spec.method, describe_testing(spec), spec.is_offered)
+        for each in blocks
+        if not each.is_empty
+        for _, spec in list_regressions(session, study, each)
+    }
+    sentences = []
+    for method, testing, is_offered in sorted(kinds):
+        effects = "as the researcher chose them"
+        if is_offered:
+            effects = (
+                "derived from the design: an intercept for each sampled unit and an uncorrelated "
+                "slope for whatever varies within it, less any whose variance was estimated as 0"
+            )
+        sentences.append(
+            f"Mixed-effects regressions by the {method} method had random effects {effects}. "
+            f"{testing}"
+        )
+    return sentences
 
 
 def _describe_groups(definition: StudyDefinition) -> list[str]:

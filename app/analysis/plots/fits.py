@@ -1,6 +1,7 @@
 """Plots of a regression: its estimated means, and its residuals."""
 
 import json
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from wordlikeness.analysis.plots.charts import COLOURS, Figure, axis, inline, pa
 from wordlikeness.analysis.regression.specification import Means, Residuals
 
 SIZE = (260, 210)
+TITLE_LETTERS = 32  # as many as fit along the height
 DODGE = 0.3  # of the distance between two levels, shared among the lines
 GUIDE = {"type": "line", "color": "#888", "strokeWidth": 1, "clip": True, "aria": False}
 
@@ -37,6 +39,7 @@ def draw_means(means: Means, simulated: bool) -> Figure:
         x["axis"] |= {"values": list(range(len(levels))), "labelExpr": f"{names}[datum.value]"}
         x["axis"] |= {"labelAngle": -40 if len(names) > 55 else 0, "labelOverlap": False}
     y = axis("estimate", means.scale, padded(rows[["low", "high"]].to_numpy()), SIZE[1])
+    y["axis"]["title"] = textwrap.wrap(y["axis"]["title"], TITLE_LETTERS)
     marks = charts.group_encoding(groups, ", ".join(means.by))
     if "field" in marks["color"]:  # or the legend would be as pale as the bands
         marks = {name: own | {"legend": {"symbolOpacity": 1}} for name, own in marks.items()}

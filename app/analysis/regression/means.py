@@ -21,7 +21,7 @@ from wordlikeness.analysis.regression.expressions import (
 from wordlikeness.analysis.regression.fitter import Fitted
 from wordlikeness.analysis.regression.hypotheses import to_contrasts, weigh_columns
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.sentences import name_outcome
+from wordlikeness.analysis.regression.sentences import name_outcome, name_response
 from wordlikeness.analysis.regression.specification import Difference, Mean, Means
 from wordlikeness.analysis.regression.transforms import is_test
 from wordlikeness.models.errors import UserError
@@ -198,7 +198,7 @@ def _compare(
 
 def _name_scale(model: Model) -> str:
     if model.spec.method == "ordinal":
-        return f"{write(model.response)} on the latent logit scale"
+        return f"{name_response(model)} on the latent logit scale"
     name = name_outcome(model).removeprefix("the ")
     return f"{name}, against the average" if model.spec.method == "paired" else name
 

@@ -49,8 +49,8 @@ def read_outcome(variable: Variable, rows: Mask, method: Method, notes: list[str
         return _make_scale(codes, [r_number(point) for point in points[: MAX_SCALE_POINTS + 1]])
     if method == "logistic" and (stray := np.setdiff1d(values, [0, 1])).size:
         raise UserError(
-            f"The logistic method needs a response of 0 and 1, and “{variable.name}” has "
-            f"{stray[-1]:g}. Use the linear or ordinal method, or a response such as "
+            f"The logistic method needs a response of 0 and 1, and “{variable.name}” holds "
+            f"the value {stray[-1]:g}. Use the linear or ordinal method, or a response such as "
             f"I({variable.name} > {np.median(np.unique(values)):g})."
         )
     return Outcome(values)

@@ -6,6 +6,8 @@ from wordlikeness.analysis.regression.expressions import parse_expression, write
 from wordlikeness.analysis.regression.formula import DIFFERENCE, Bar, write_bar, written
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.r_syntax import r_name
+from wordlikeness.analysis.regression.sentences import describe_testing
+from wordlikeness.analysis.regression.transforms import is_test
 
 
 def write_formula(model: Model, bars: Sequence[Bar]) -> str:
@@ -32,7 +34,7 @@ def write_fixed(model: Model) -> str:
 
 
 def write_legend(model: Model) -> list[str]:
-    """What a formula cannot say: the rows, and the coding of each factor."""
+    """What a formula cannot say: the rows, the coding of each factor, and the tests."""
     legend = []
     if model.spec.method == "paired":
         legend.append(
@@ -41,9 +43,9 @@ def write_legend(model: Model) -> list[str]:
         )
     if model.spec.method == "split":
         legend.append("Each trial is two rows, one for each side.")
-    if model.spec.method == "logistic" and model.outcome.points:
+    if model.spec.method == "logistic" and model.outcome.points and not is_test(model.response):
         legend.append(f"“{'” or “'.join(model.outcome.points)}” counts as 1.")
     for expression, predictor in model.predictors.items():
         if coding := model.code(expression).legend:
             legend.append(f"The factor {predictor.name} is coded as {coding}.")
-    return legend
+    return [*legend, describe_testing(model.spec)]

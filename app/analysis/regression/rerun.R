@@ -1,6 +1,7 @@
 # Reruns a Wordlikeness study's regressions. Needs lme4, lmerTest, ordinal and MASS.
 # The regressions are listed at the end. Each leaves its model and coefficients in `fits`.
-# R tests a logit by z. Where Wordlikeness gives df for one, it tests the same statistic by t.
+# R tests a logit by z. Where Wordlikeness gives df for one, it tests the same statistic by t, on
+# half of Satterthwaite's degrees of freedom, so its p-value is larger than the one printed here.
 
 if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
 

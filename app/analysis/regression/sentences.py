@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from wordlikeness.analysis.regression.expressions import Expression, list_columns, write
+from wordlikeness.analysis.regression.expressions import Call, Expression, Text, list_columns, write
 from wordlikeness.analysis.regression.matrices import Column
 from wordlikeness.analysis.regression.model import Model
+from wordlikeness.analysis.regression.specification import Specification
+from wordlikeness.analysis.regression.transforms import FACTORS, is_test
 
 NO_PLAIN_READING = (
     "It cannot be read alone, because the formula lacks a simpler term or a term has no estimate."
@@ -13,7 +15,7 @@ NO_PLAIN_READING = (
 
 def name_outcome(model: Model) -> str:
     """What the coefficients are changes in."""
-    method, name = model.spec.method, write(model.response)
+    method, name = model.spec.method, name_response(model)
     if method == "linear":
         return "the rating" if name == "rating" else name
     if method == "ordinal":
@@ -22,7 +24,34 @@ def name_outcome(model: Model) -> str:
         return "the log odds of being chosen"
     if name == "correct":
         return "the log odds of a right answer"
-    return f"the log odds that {name} is {(*model.outcome.points, '1')[0]}"
+    if is_test(model.response):
+        return f"the log odds that {name}"
+    if model.outcome.points:
+        return f"the log odds that {name} is “{model.outcome.points[0]}”"
+    return f"the log odds that {name} is 1"
+
+
+def name_response(model: Model) -> str:
+    """The response without the wrapping that only R needs."""
+    response = model.response
+    while isinstance(response, Call) and response.name in ("I", *FACTORS):
+        response = response.arguments[0]
+    match response:
+        case Call("==", (str(column), Text(value))):
+            return f"{column} is “{value}”"
+    return write(response)
+
+
+def describe_testing(spec: Specification) -> str:
+    """How the p-values come about."""
+    if spec.method == "linear":
+        return "Tests are by t and F, with Satterthwaite's degrees of freedom."
+    if spec.is_safeguarded:
+        return (
+            "Tests are by t and F, on half of Satterthwaite's degrees of freedom; R tests the same "
+            "statistics by z, which gives smaller p-values."
+        )
+    return "Tests are Wald's, by z and χ²."
 
 
 def describe_p(p: float) -> str:
@@ -37,7 +66,7 @@ def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -
         return f"{subject} {estimate:.3g} ({evidence})."
     if not _is_readable(model, set()):
         return f"The coefficient of {name} is {estimate:.3g} ({evidence}). {NO_PLAIN_READING}"
-    response = write(model.response)
+    response = name_response(model)
     subject = f"{name_outcome(model).removeprefix('the ')} are"
     if method == "linear":
         subject = f"mean {response} is"

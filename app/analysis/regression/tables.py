@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 import pandas as pd
 from pydantic import BaseModel
 
-from wordlikeness.analysis.regression.specification import Means, Result
+from wordlikeness.analysis.regression.sentences import describe_p
+from wordlikeness.analysis.regression.specification import Difference, Means, Result
 from wordlikeness.models.errors import UserError
 
 
@@ -72,6 +73,47 @@ TABLES: dict[str, Callable[[Result], pd.DataFrame]] = {
     "pairs": difference_table,
     "comparison": comparison_table,
 }
+
+
+def describe_table(result: Result, name: str) -> str:
+    """What one of the `TABLES` shows, in sentences for a paper."""
+    pairs = [_describe_difference(m, each) for m in result.means for each in m.differences]
+    sentences = {
+        "coefficients": [
+            *(row.sentence for row in result.coefficients if row.kind == "effect"),
+            *result.legend,
+        ],
+        "terms": [f"{test.term}: {test.report}." for test in result.tests],
+        "random": [f"The model was {result.formula}. Estimates are SDs, or else correlations."],
+        "means": [_describe_means(means) for means in result.means],
+        "pairs": [*pairs, "The p-values are corrected by Tukey's method."],
+        "comparison": list(result.comparison.notes) if result.comparison else [],
+    }
+    return " ".join(sentences[name])
+
+
+def _describe_means(means: Means) -> str:
+    figures = "; ".join(
+        f"{mean.estimate:.3g} (95% interval {mean.low:.3g} to {mean.high:.3g}) for "
+        + _name_levels((*means.columns, *means.by), mean.levels)
+        for mean in means.means
+    )
+    scale = ", ".join(filter(None, [means.scale, means.where]))
+    return f"The estimated means ({scale}) were {figures}."
+
+
+def _describe_difference(means: Means, pair: Difference) -> str:
+    where = f" for {_name_levels(means.by, pair.by)}" if pair.by else ""
+    test = "z" if pair.df is None else f"t({pair.df:.1f})"
+    return (
+        f"In {', '.join(means.columns)}, the difference {pair.contrast}{where} was "
+        f"{pair.estimate:.3g} (SE {pair.se:.3g}, {test} = {pair.statistic:.2f}, "
+        f"{describe_p(pair.p)})."
+    )
+
+
+def _name_levels(columns: Iterable[str], levels: Iterable[str]) -> str:
+    return " and ".join(f"{name} “{level}”" for name, level in zip(columns, levels, strict=True))
 
 
 def _tabulate(records: Iterable[BaseModel], columns: list[str]) -> pd.DataFrame:

@@ -41,7 +41,10 @@ PARAMETERS = {
     "relevel": ("x", "ref"),
     **dict.fromkeys(["factor", "ordered"], ("x", "levels")),
 }
-KNOWN = "log, log2, log10, log1p, exp, sqrt, abs, scale, poly, factor, relevel, as.numeric and I"
+KNOWN = (
+    "log, log2, log10, log1p, exp, sqrt, abs, scale, poly, factor, relevel, as.numeric, I and "
+    "ifelse (between two numbers)"
+)
 
 
 class Transforms:
@@ -104,6 +107,10 @@ class Transforms:
             case Call(name, (left, right)) if name in OF_TWO or name in TESTS:
                 a, b = self._compute(left, at), self._compute(right, at)
                 return np.where(np.isnan(a + b), np.nan, (OF_TWO | TESTS)[name](a, b))
+            case Call("ifelse", (test, yes, no)):
+                holds = self._compute(test, at)
+                chosen = np.where(holds, self._compute(yes, at), self._compute(no, at))
+                return np.where(np.isnan(holds), np.nan, chosen)
             case Call("scale"):
                 given = _read_arguments(expression)
                 values = self._compute(given["x"], at)

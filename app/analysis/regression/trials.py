@@ -30,6 +30,7 @@ MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "undefined", "."}
 MISSING_NUMBER = MISSING | {"", "inf", "-inf", "-"}  # among words, "-" is a feature's value
 IDENTIFIERS = ("item", "participant")
 STIMULI = ("text", "transcription")  # these may spell “nan” and mean it
+STROKED = str.maketrans("łøđħ", "lodh")  # Unicode does not take these apart
 ANSWER_COLUMNS = (*IDENTIFIERS, "rating", "left", "right", "chosen")
 
 
@@ -237,11 +238,18 @@ def tidy_cell(text: str) -> str:
 
 
 def sort_levels(levels: Collection[str]) -> list[str]:
-    """By size if all are numbers, else by code point without regard to case."""
-    in_text_order = sorted(levels, key=lambda level: (level.lower(), level.swapcase()))
+    """By size if all are numbers, else alphabetically: as in R, accents and case break ties."""
+    in_text_order = sorted(
+        levels, key=lambda level: (_strip_accents(level.lower()), level.lower(), level.swapcase())
+    )
     if all(map(NUMBER.fullmatch, levels)):
         return sorted(in_text_order, key=_number)
     return in_text_order
+
+
+def _strip_accents(text: str) -> str:
+    letters = unicodedata.normalize("NFD", text).translate(STROKED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _match_spellings(cells: Collection[str], order: Sequence[str]) -> dict[str, str]:

@@ -108,6 +108,7 @@ def test_missed_trials_are_counted_aloud_and_are_no_errors(researcher, demonstra
     assert sentence in study.scores().attrs["notes"]
     methods = files_of(researcher)["methods.md"]
     assert sentence in methods and "2500 ms" in methods
+    assert "logistic method" in methods and "half of Satterthwaite's" in methods
 
 
 @needs_r

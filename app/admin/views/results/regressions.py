@@ -11,7 +11,7 @@ from wordlikeness.admin.results import TABLE_FORMAT, judgements_for, predictions
 from wordlikeness.analysis.plots.charts import MEDIA_TYPES, Format, render
 from wordlikeness.analysis.plots.fits import draw_means, draw_residuals
 from wordlikeness.analysis.regression.specification import Comparison, Result, Specification
-from wordlikeness.analysis.regression.tables import TABLES
+from wordlikeness.analysis.regression.tables import TABLES, describe_table
 from wordlikeness.db.tables import JobRequest, Study
 from wordlikeness.results.regressions import (
     Fit,
@@ -120,14 +120,8 @@ def table(study: Study, key: str, table_format: str) -> ResponseReturnValue:
     rows = (TABLES.get(name) or abort(404))(result).dropna(axis="columns", how="all")
     caption = f"{fit.specification.title} ({fit.specification.method})"
     caption += ", a singular fit" if result.status == "singular" else ""
-    sentences = {
-        "coefficients": [row.sentence for row in result.coefficients if row.kind == "effect"],
-        "terms": [f"{test.term}: {test.report}." for test in result.tests],
-        "pairs": ["The p-values are corrected by Tukey's method."],
-        "comparison": list(result.comparison.notes) if result.comparison else [],
-    }
     file_name = "regression" if name == "coefficients" else f"regression-{name}"
-    note = " ".join(sentences.get(name, []))
+    note = describe_table(result, name)
     return table_download(judgements_for(study), file_name, rows, table_format, caption, note)
 
 
