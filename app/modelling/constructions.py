@@ -142,7 +142,7 @@ def _store_findings(
 
 
 def _saved_mapping(lexicon: StoredLexicon | None) -> SegmentMap:
-    mapping: SegmentMap = lexicon.options["mapping"] if lexicon else {}
+    mapping: SegmentMap = lexicon.options.get("mapping", {}) if lexicon else {}
     return mapping
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.actors import rows_of, run_jobs, upload
 from tests.models.harmony import FEATURES, ROWS, draw_words
-from tests.needs import on_sqlite
+from tests.needs import needs_languages, on_sqlite
 
 LEXICON = "\n".join(" ".join(word) for word in draw_words("backness", 400, 0))
 CHART = "\n".join(map(",".join, [["", *FEATURES.split()], *([s, *ROWS[s]] for s in ROWS)]))
@@ -67,3 +67,15 @@ def test_a_template_is_filled_and_a_dropped_item_replaced(researcher, lexicon):
     researcher.press("Drop the ticked items", drop=before[0])
     after = [box["value"] for box in researcher.page.select("[name=drop]")]
     assert len(before) == len(after) == 6 and set(before) - set(after) == {before[0]}
+
+
+@on_sqlite
+@needs_languages
+def test_the_workshop_works_in_a_ready_language(researcher):
+    turkish = researcher.get("/admin/workshop").page.find("option", string="Turkish")["value"]
+    researcher.press("Fill the template", template="CVCVC", count="6", lexicon=turkish)
+    assert len(researcher.page.select("[name=drop]")) == 6
+    parts = {"onsets_text": "bl\nlb", "tails_text": "ızök\nüçap"}
+    researcher.get("/admin/workshop").press("Construct the items", lexicon=turkish, **parts)
+    made = {box["value"] for box in researcher.page.select("[name=drop]")}
+    assert made == {"blızök", "blüçap", "lbızök", "lbüçap"}
