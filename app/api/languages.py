@@ -47,8 +47,5 @@ def transcription_rows(
     if reading.get("lexicon") is None and not reading.get("language"):
         reading["language"] = ENGLISH
     read = Reader(**reading).read(items, show_readings=False)
-    rows = [
-        [item.name, " ".join(word), "given" if item.transcription else "automatic"]
-        for item, word in zip(read.listed.items, read.words, strict=True)
-    ]
-    return Rows(["item", "transcription", "origin"], rows), read.labels
+    columns = {"item": read.names, **read.transcriptions}
+    return Rows(list(columns), list(zip(*columns.values(), strict=True))), read.labels

@@ -30,6 +30,7 @@ def predict(
     *,
     settings: ModelSettings = None,
     tier: Tiers = None,
+    readings: bool = False,
     **reading: Unpack[ReadingOptions],
 ) -> pd.DataFrame:
     """Score items with phonotactic models: `item`, then a column for each model.
@@ -38,6 +39,7 @@ def predict(
     models    names such as "bigram:syl", or "gnm" for each of its kind; by default all
     settings  such as {"gnm.edge_cost": 1}
     tier      the tiers of hw.tiers, such as "[+syllabic]"; by default it finds its own
+    readings  add each item's `transcription`, and its `origin`: given or automatic
     reading   `lexicon`, `features`, `transcription` and the command's other options
 
     >>> wl.predict(["B L IH1 K", "B N IH1 K"], models=["bigram:unsyl"]).round(2)
@@ -45,7 +47,7 @@ def predict(
     0  B L IH1 K        -13.51
     1  B N IH1 K        -18.13
     """
-    return frame_of(*predict_rows(items, models, settings, tier, **reading))
+    return frame_of(*predict_rows(items, models, settings, tier, readings, **reading))
 
 
 def predict_rows(
@@ -53,12 +55,14 @@ def predict_rows(
     models: Models,
     settings: ModelSettings,
     tier: Tiers,
+    readings: bool,
     **reading: Unpack[ReadingOptions],
 ) -> tuple[Rows, pd.Index | None]:
     reader = Reader(**reading)
     read = reader.read(items)
     found = run_models(reader.language, read.words, models, settings, tier)
-    return Rows(["item", *found], list(zip(read.names, *found.values(), strict=True))), read.labels
+    columns = {"item": read.names, **(read.transcriptions if readings else {}), **found}
+    return Rows(list(columns), list(zip(*columns.values(), strict=True))), read.labels
 
 
 def run_models(

@@ -65,6 +65,12 @@ class Items(NamedTuple):
     def names(self) -> list[str]:
         return [item.name for item in self.listed.items]
 
+    @property
+    def transcriptions(self) -> dict[str, list[str]]:
+        """The columns that say how each item was read."""
+        origins = ["given" if item.transcription else "automatic" for item in self.listed.items]
+        return {"transcription": [" ".join(word) for word in self.words], "origin": origins}
+
 
 class Reader:
     """Reads the language at once, and items on request. It says how it read them."""

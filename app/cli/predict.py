@@ -12,6 +12,9 @@ from wordlikeness.cli.streams import FILE, print_csv
 @click.command()
 @click.argument("items", type=FILE)
 @model_options
+@click.option(
+    "--readings", is_flag=True, help="Add each transcription, and whether it is automatic."
+)
 @reading_options
 def predict(**options: Any) -> None:
     """Print each model's prediction for each item."""
