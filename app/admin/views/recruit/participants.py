@@ -105,7 +105,8 @@ def _load_participant(study: Study, number: int) -> Participant:
 
 
 def _measure_minutes(person: Participant) -> float | None:
-    return standing.seconds_taken(person) / 60 if person.started_at and person.finished_at else None
+    seconds = standing.seconds_taken(person)
+    return None if seconds is None else seconds / 60
 
 
 def _report_status(person: Participant) -> ResponseReturnValue:
