@@ -191,7 +191,7 @@ class Person(Browser):
         ).status_code
 
     def finish(self, choose=lambda number, answers: answers[number % len(answers)]):
-        """Answer whatever is left, by the plain forms of either layout."""
+        """Answer whatever is left, by the plain forms of either layout, and any last questions."""
         self.get(self.link)
         while form := self.pass_instructions().page.select_one("form#task"):
             choices = {}
@@ -201,6 +201,9 @@ class Person(Browser):
                 choices.setdefault(control["name"], []).extend(values)
             given = {name: choose(int(name[6:]), values) for name, values in choices.items()}
             assert self.post(form["action"], given).status == 200, self.text
+        if self.page.select_one("[name=_step][value=questions]"):
+            fields = self.page.select("form input:not([type=hidden])")
+            self.press("Finish", **{f["name"]: f["value"] or "20" for f in fields})
         return self
 
     def pass_instructions(self):

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from flask import render_template
 
-from wordlikeness.db.tables import StoredTrial
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.presentation import Trial, find_right_answer
-from wordlikeness.participants.shown_trials import ShownBlock, _describe_trial
+from wordlikeness.participants.shown_trials import ShownBlock, describe_trial
 from wordlikeness.survey.task_page import task_context
 from wordlikeness.survey.typography import directed_texts
 
@@ -16,18 +15,7 @@ def draw_sample(definition: StudyDefinition, block_name: str, turn: int = 0) -> 
     """Each `turn` has another item, and another group."""
     block = definition.block_named(block_name)
     trial = _make_trial(definition, block, turn)
-    stored = StoredTrial(
-        number=1,
-        kind="main",
-        first=trial.stimuli[0],
-        second=(trial.stimuli[1:] or [None])[0],
-        block=block.name,
-        group=trial.group,
-        options="",
-    )
-    shown = ShownBlock(
-        block, begun=True, is_last=True, trials=[_describe_trial(definition, stored)]
-    )
+    shown = ShownBlock(block, True, True, [describe_trial(definition, trial, number=1)])
     right = find_right_answer(definition, trial)
     return render_template(
         "admin/design/sample.html",

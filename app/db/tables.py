@@ -226,6 +226,17 @@ class ReplacedRecording(Base):
     answers_count: Mapped[bool] = mapped_column(default=False)  # whether they enter the results
 
 
+class Picture(Base):
+    """As it is served: see `readers.picture`."""
+
+    __tablename__ = "picture"
+    study_id: Mapped[int] = _part_of("study", primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)  # the file's, in NFC, without its ending
+    content: Mapped[bytes] = mapped_column(deferred=True)
+    width: Mapped[int]
+    height: Mapped[int]
+
+
 class StoredTrial(Base):
     """Lists are stored, so that an upgrade never changes a running study."""
 
@@ -317,6 +328,7 @@ class Participant(Base):
     # The study's version on the pages where the background was given and the task was started.
     background_version: Mapped[int] = mapped_column(default=1)
     instructions_version: Mapped[int] = mapped_column(default=1)
+    after_version: Mapped[int | None]  # and where the questions after the task were answered
     sound_attempts: Mapped[int] = mapped_column(default=0)
     sound_passed: Mapped[bool] = mapped_column(default=False)
     turned_away: Mapped[Literal["screened_out", "sound_failed"] | None] = mapped_column(Text)
@@ -329,6 +341,7 @@ class Participant(Base):
     arrived_at: Mapped[datetime] = mapped_column(default=now)
     started_at: Mapped[datetime | None]  # when the list was handed out
     active_at: Mapped[datetime] = mapped_column(default=now)
+    task_ended_at: Mapped[datetime | None]  # the last trial's answer, if questions follow it
     finished_at: Mapped[datetime | None]  # when the last answer was stored
     revising_visit: Mapped[str | None]  # on one page, the visit that may change answers till Finish
     cut_off: Mapped[bool | None]  # at work when the study was closed

@@ -31,7 +31,8 @@ def definition_as_asked(session: Session, participant: Participant) -> StudyDefi
     nothing about these answers: the question may have been negated.
     """
     study, version = participant.study, participant.background_version
-    if version == study.version or participant.background is None:
+    versions = {"before": version, "after": participant.after_version or version}
+    if set(versions.values()) == {study.version} or participant.background is None:
         return definition_of(study)
     definitions = definitions_of(session, study)
     latest = {
@@ -39,7 +40,12 @@ def definition_as_asked(session: Session, participant: Participant) -> StudyDefi
         for definition in definitions.values()
         for question in definition.background
     }
-    asked = tuple(latest[q.name, question_wording(q)] for q in definitions[version].background)
+    asked = tuple(
+        latest[question.name, question_wording(question)]
+        for when, number in versions.items()
+        for question in definitions[number].background
+        if question.when == when
+    )
     return definition_of(study).model_copy(update={"background": asked})
 
 

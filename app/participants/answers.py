@@ -13,7 +13,7 @@ from wordlikeness.db.engine import is_sqlite, lock, writing
 from wordlikeness.db.tables import Participant, Response, StoredTrial, TimeProblem, now
 from wordlikeness.design.blocks import Block
 from wordlikeness.design.parts import MISSED, UNHEARD
-from wordlikeness.participants.lifecycle import finish
+from wordlikeness.participants.lifecycle import end_task
 from wordlikeness.participants.visit import Visit
 
 
@@ -29,6 +29,7 @@ class Answer:
     plays: int | None = None
     recordings: str | None = None  # the version heard of each stimulus
     time_problem: TimeProblem | None = None
+    skipped: bool = False  # its recording or picture failed. A typed “unheard” is only a word.
 
 
 def sequence_now() -> int:
@@ -88,7 +89,7 @@ def _store(
             "sequence": sequence,
             "visit": visit.name,
             "version": version or participant.instructions_version,
-            **vars(answer),
+            **{name: value for name, value in vars(answer).items() if name != "skipped"},
         }
         for answer in answers
     ]
@@ -105,10 +106,11 @@ def _store(
         lock(session, participant.study)
         lock(session, participant)
         revising = participant.revising_visit == visit.name
-        if not participant.withdrawal and (revising or not participant.finished_at):
+        ended = participant.finished_at or participant.task_ended_at
+        if not participant.withdrawal and (revising or not ended):
             session.connection().execute(store, rows)
             if session.connection().scalar(_NOTE_ACTIVITY, activity) == trials:
-                finish(session, participant, visit.name if changeable else None)
+                end_task(session, participant, visit.name if changeable else None)
         return _are_stored(session, participant_id, answers)
 
 
@@ -129,6 +131,8 @@ def _read_answer(block: Block, given: Answer) -> Answer | None:
     """The answer as it is stored; None if it is impossible."""
     if given.answer is None:
         return replace(given, answer=MISSED) if block.timing.deadline_ms else None
+    if given.skipped:
+        return replace(given, answer=UNHEARD) if block.audio or block.picture else None
     stored = block.task.read_answer(given.answer)
     if block.audio and not (given.plays and stored):
         return given if given.answer == UNHEARD else None

@@ -9,6 +9,7 @@ from wordlikeness.db.tables import Participant, now
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.questions import When
+from wordlikeness.participants.lifecycle import finish
 from wordlikeness.participants.rules import background_reason, find_unaccepted
 
 
@@ -20,12 +21,31 @@ def read_background(
     for question in definition.questions(when):
         answer = question.read_answer(posted.get(question.name, ()))
         if answer is None:
-            errors[question.name] = definition.texts.refused
+            is_number = question.kind == "number"
+            texts = definition.texts
+            errors[question.name] = texts.number_needed if is_number else texts.refused
         elif question.required and not answer:
             errors[question.name] = definition.texts.required
         else:
             answers[question.name] = answer
     return answers, errors
+
+
+def record_last_questions(
+    session: Session, participant: Participant, answers: dict[str, str], version: int | None = None
+) -> None:
+    """Store the answers to the questions after the task, and finish. The first ones stand."""
+    with writing(session):
+        lock(session, participant.study)
+        lock(session, participant)
+        if participant.finished_at or participant.withdrawal or not participant.task_ended_at:
+            return
+        participant.after_version = version or participant.study.version
+        if participant.background is None:
+            participant.background_version = participant.after_version
+        participant.background = (participant.background or {}) | answers
+        participant.active_at, participant.revising_visit = now(), None
+        finish(session, participant)
 
 
 def record_background(

@@ -1,6 +1,7 @@
 """The state machine of a participant, and the events that move one through it.
 
     arrived --Start--> task --last answer stored--> finished: counted, surplus or excluded
+       |                  '--> questions, if any come after the task --answered--> finished
        |--screened out, or failed the sound check--> turned away
        '--declines after all--> no record
     any state --withdraws, is returned at the recruiter, is erased--> withdrawn
@@ -9,6 +10,8 @@
     open           enter       go on     go on
     paused         refused     go on     go on
     closed         refused     stopped   stopped, but answers already given are still taken
+
+Someone at the last questions still holds their slot, is not yet counted, and goes on in any state.
 
 Going idle is no event: it frees a slot for a newcomer and takes nothing from its holder. A second
 device is none either: see `visit.Visit`. Three things hold after any order of events:
@@ -39,6 +42,7 @@ Step = Literal[
     "sound",
     "instructions",
     "task",
+    "questions",
     "completed",
     "screened_out",
     "sound_failed",
@@ -54,8 +58,10 @@ def find_step(participant: Participant, definition: StudyDefinition, visit_name:
         return "withdrawn"
     if participant.turned_away:
         return participant.turned_away
-    if participant.finished_at:
-        return "task" if participant.revising_visit == visit_name and not closed else "completed"
+    if participant.finished_at or participant.task_ended_at:
+        if participant.revising_visit == visit_name and not closed:
+            return "task"
+        return "completed" if participant.finished_at else "questions"
     if closed:
         return "closed"
     if participant.list_number is not None:
@@ -69,13 +75,22 @@ def find_step(participant: Participant, definition: StudyDefinition, visit_name:
     return "instructions"
 
 
-def finish(session: Session, participant: Participant, revising_visit: str | None) -> None:
-    """Judge and count someone whose every answer is stored. The study must be locked.
+def end_task(session: Session, participant: Participant, revising_visit: str | None) -> None:
+    """Every trial is answered. The study must be locked.
 
     On one page, `revising_visit` may change answers until Finish; each change comes here again.
     """
+    participant.revising_visit = revising_visit
+    if definition_of(participant.study).questions("after") and not participant.finished_at:
+        participant.task_ended_at = participant.task_ended_at or now()
+    else:
+        finish(session, participant)
+
+
+def finish(session: Session, participant: Participant) -> None:
+    """Judge and count someone whose every answer is stored. The study must be locked."""
     participant.finished_at = participant.finished_at or now()
-    participant.revising_visit, participant.cut_off = revising_visit, None
+    participant.cut_off = None
     apply_rules(session, participant, definition_of(participant.study))
     count_finisher(session, participant)
 

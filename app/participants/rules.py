@@ -42,7 +42,8 @@ def apply_rules(session: Session, participant: Participant, definition: StudyDef
 
     answered = [(trial.planned, answers[trial.number]) for trial in trials]
     main = [(trial, answer) for trial, answer in answered if trial.kind == "main"]
-    sounded = [answer for trial, answer in main if definition.block_named(trial.block).audio]
+    with_media = {block.name for block in definition.blocks if block.audio or block.picture}
+    sounded = [answer for trial, answer in main if trial.block in with_media]
     if 2 * sounded.count(UNHEARD) > len(sounded):
         reasons.append(f"could not play {sounded.count(UNHEARD)} of {len(sounded)} trials")
     else:
@@ -53,7 +54,8 @@ def apply_rules(session: Session, participant: Participant, definition: StudyDef
     if 0 < rules.limit_failed_checks(len(checks)) <= sum(checks):
         reasons.append(f"failed {sum(checks)} of {len(checks)} attention checks")
 
-    pace = (participant.finished_at - participant.started_at).total_seconds() / len(trials)
+    ended_at = participant.task_ended_at or participant.finished_at
+    pace = (ended_at - participant.started_at).total_seconds() / len(trials)
     if rules.seconds_per_trial and pace < rules.seconds_per_trial:
         reasons.append(f"took {pace:.2f} seconds a trial")
     participant.broken_rule = "; ".join(reasons) or None

@@ -11,7 +11,7 @@ from wordlikeness.db.tables import StoredTrial
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.frames import names_in
 from wordlikeness.design.parts import UNHEARD
-from wordlikeness.design.presentation import present_trial
+from wordlikeness.design.presentation import Trial, find_right_answer, present_trial
 from wordlikeness.participants.answers import responses_of
 from wordlikeness.participants.playback import PlayCounts, play_counts_of
 from wordlikeness.participants.visit import Visit
@@ -43,8 +43,11 @@ def find_shown_block(session: Session, visit: Visit) -> ShownBlock:
         positions[practice] += 1
         if response and (block.layout == "trial" or visit.name not in ("", response.visit)):
             continue
-        described = _describe_trial(definition, trial)
+        described = describe_trial(definition, trial.planned, trial.number)
         described |= {"position": positions[practice], "total": totals[practice]}
+        every, done = block.timing.break_every, positions[practice] - 1
+        if every and done and not practice and done % every == 0:
+            described["after_break"] = True
         if response:
             described["answer"] = response.answer
             if block.task.written and response.answer != UNHEARD:
@@ -58,14 +61,38 @@ def find_shown_block(session: Session, visit: Visit) -> ShownBlock:
     return ShownBlock(block, begun, name == whole[-1].block, shown)
 
 
-def _describe_trial(definition: StudyDefinition, trial: StoredTrial) -> dict[str, Any]:
-    """Nothing here tells a filler from an item, or names an item that is only to be heard."""
-    shown = present_trial(definition, trial.planned)
+@dataclass(frozen=True)
+class JudgedTrial:
+    block: Block
+    trial: dict[str, Any]
+    is_right: bool
+
+
+def judge_answered_trial(session: Session, visit: Visit, number: int) -> JudgedTrial | None:
+    """For feedback without JavaScript. There is none on a trial that is still to answer."""
+    participant, definition = visit.participant, visit.definition
+    response = responses_of(session, participant).get(number)
+    if response is None or visit.name not in ("", response.visit):
+        return None
+    trial = session.get_one(StoredTrial, (participant.study_id, participant.list_number, number))
+    block, right = definition.block_named(trial.block), find_right_answer(definition, trial.planned)
+    if not (block.feedback and right):
+        return None
+    is_right = block.task.is_right(response.answer, right)
+    return JudgedTrial(block, describe_trial(definition, trial.planned, number), is_right)
+
+
+def describe_trial(definition: StudyDefinition, trial: Trial, number: int) -> dict[str, Any]:
+    """Nothing here tells a filler from an item, or names an item that is only to be heard.
+
+    The right answer is here only where the page must give feedback.
+    """
+    shown = present_trial(definition, trial)
     words = shown.words
     if words == ["", ""]:
         words = [definition.texts.first, definition.texts.second]
     described: dict[str, Any] = {
-        "number": trial.number,
+        "number": number,
         "practice": trial.kind == "practice",
         "words": words,
     }
@@ -77,4 +104,10 @@ def _describe_trial(definition: StudyDefinition, trial: StoredTrial) -> dict[str
         }
     if shown.options:
         described["options"] = list(shown.options.items())
+    if shown.recordings:
+        described["sounds"] = len(shown.recordings)
+    block = definition.block_named(trial.block)
+    if block.feedback and (right := find_right_answer(definition, trial)):
+        as_written = block.task.export_answer(right, trial.stimuli)
+        described["key"] = str(as_written) if block.task.written else right  # as it is posted
     return described

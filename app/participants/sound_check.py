@@ -1,16 +1,19 @@
-"""The sound check before an audio study: count some beeps. It needs no language."""
+"""The sound check before an audio study: count some beeps, or pass the headphone check."""
 
 import hashlib
 import io
 import math
 import struct
 import wave
+from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, now
 from wordlikeness.design.definition import UNHEARD
+from wordlikeness.participants import headphones
 
 ATTEMPTS = 2
 CHOICES = range(1, 9)
@@ -18,9 +21,27 @@ _RATE = 16_000
 
 
 def beep_count(participant: Participant) -> int:
-    """Two to six, following from what the page never shows."""
+    """Two to six."""
+    return 2 + _draw(participant)[0] % 5
+
+
+def tone_orders(participant: Participant) -> list[int]:
+    """For each round of the headphone check, one of `headphones.ORDERS`."""
+    return [byte % len(headphones.ORDERS) for byte in _draw(participant)[: headphones.ROUNDS]]
+
+
+def _draw(participant: Participant) -> bytes:
+    """Follows from what the page never shows."""
     secret = f"{participant.link} {participant.resume_link} {participant.sound_attempts}"
-    return 2 + hashlib.sha256(secret.encode()).digest()[0] % 5
+    return hashlib.sha256(secret.encode()).digest()
+
+
+def _passes(participant: Participant, heard: Sequence[str]) -> bool:
+    if not definition_of(participant.study).headphone_check:
+        return heard[0] == str(beep_count(participant))
+    softest = (str(headphones.place_of_softest(order)) for order in tone_orders(participant))
+    right = sum(given == place for given, place in zip(heard, softest, strict=False))
+    return right >= headphones.ROUNDS_TO_PASS
 
 
 def make_beeps(count: int) -> bytes:
@@ -40,7 +61,7 @@ def make_beeps(count: int) -> bytes:
 
 
 def record_sound_check(
-    session: Session, participant: Participant, attempt: str, heard: str
+    session: Session, participant: Participant, attempt: str, heard: Sequence[str]
 ) -> None:
     """Pass or fail one attempt. The form names it, so sending it twice uses up only one.
 
@@ -50,9 +71,9 @@ def record_sound_check(
         lock(session, participant)
         if attempt != str(participant.sound_attempts):
             return
-        participant.sound_passed = heard == str(beep_count(participant))
+        participant.sound_passed = _passes(participant, heard)
         participant.sound_attempts += 1
         participant.active_at = now()
-        out_of_tries = participant.sound_attempts >= ATTEMPTS or heard == UNHEARD
+        out_of_tries = participant.sound_attempts >= ATTEMPTS or UNHEARD in heard
         if out_of_tries and not participant.sound_passed:
             participant.turned_away = "sound_failed"

@@ -87,6 +87,8 @@ def _find_earned(person: Participant, recruiter: Recruiter | None) -> str:
     """By our own record. Exclusion, withdrawal and erasure cancel no debt."""
     if person.finished_at:
         return PAY
+    if person.task_ended_at and not person.withdrawal:
+        return "check: did the task but not the last questions"
     if person.cut_off and not person.withdrawal:
         return "check: cut off by closing"
     if person.turned_away == "screened_out" and recruiter:

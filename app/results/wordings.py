@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
+from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Consent, Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definitions_of
 from wordlikeness.design.wording import Part, wording_of
@@ -71,7 +72,9 @@ def _sightings(
             yield INSTRUCTIONS, person.instructions_version, person.id
         for part in questions:
             if part.name in (person.background or {}):
-                yield part, person.background_version, person.id
+                last = {each.name for each in definition_of(person.study).questions("after")}
+                version = person.after_version if part.name in last else None
+                yield part, version or person.background_version, person.id
     answers = select(Response.version, Participant.id).join(Participant).where(who)
     if QUESTION in parts:
         for version, participant_id in session.execute(answers.distinct()):

@@ -28,6 +28,7 @@ def erase_participant(session: Session, participant: Participant) -> None:
             )
         participant.recruiter_id = participant.slot_id = participant.started_at = None
         participant.background = participant.broken_rule = participant.verdict_reason = None
+        participant.task_ended_at = None
         participant.arrived_at = participant.active_at = participant.study.created_at
         if participant.finished_at:
             participant.finished_at = participant.study.created_at

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, and_, select
@@ -18,7 +19,8 @@ from wordlikeness.db.tables import (
     StoredTrial,
     Study,
 )
-from wordlikeness.design.definition import UNHEARD
+from wordlikeness.design.definition import UNHEARD, StudyDefinition
+from wordlikeness.design.presentation import present_trial
 from wordlikeness.studies.recordings import recording_ids, recordings_of
 
 
@@ -30,7 +32,7 @@ class Version(NamedTuple):
 class HeardAnswer(NamedTuple):
     participant_id: int
     trial_number: int
-    versions: tuple[Version, ...]  # one for each of the trial's stimuli
+    versions: tuple[Version, ...]  # one for each recording that the trial plays
 
     @property
     def version_numbers(self) -> str:
@@ -67,13 +69,15 @@ def heard_answers(
     session: Session, study: Study, *only: ColumnElement[bool]
 ) -> Iterator[HeardAnswer]:
     """Each answer of an audio study. One that names no version was given to the present one."""
-    matched = recording_ids(session, study, definition_of(study))
+    definition = definition_of(study)
+    matched = recording_ids(session, study, definition)
+    played = cache(partial(_list_played, definition))
     present = {found: stored.version for found, stored in recordings_of(session, study).items()}
     answers = _trial_rows(study, Response).add_columns(Response.recordings)
-    for who, number, first, second, named in session.execute(
+    for who, number, trial, named in session.execute(
         answers.where(Response.answer != UNHEARD, *only)
     ):
-        ids = [found for word in (first, second) if (found := matched.get(word))]
+        ids = [found for name in played(trial) if (found := matched.get(name))]
         numbers = [int(part) for part in (named or "").split()]
         if len(numbers) != len(ids):
             numbers = [present[found] for found in ids]
@@ -98,28 +102,33 @@ def find_sound_trouble(session: Session, study: Study) -> SoundTrouble:
     failed = session.execute(_trial_rows(study, Playback).where(Playback.failed > 0)).all()
     troubled = [*failed, *skipped]  # the report of a failure may itself have been lost
     people = len({row.participant_id for row in troubled})
-    return SoundTrouble(broken, _count_people(troubled), _count_people(skipped), people)
+    failures, skips = (_count_people(definition, rows) for rows in (troubled, skipped))
+    return SoundTrouble(broken, failures, skips, people)
 
 
-def _count_people(rows: Sequence[Any]) -> Counter[str]:
+def _list_played(definition: StudyDefinition, trial: StoredTrial) -> list[str]:
+    return present_trial(definition, trial.planned).recordings
+
+
+def _count_people(definition: StudyDefinition, rows: Sequence[Any]) -> Counter[str]:
     people = defaultdict(set)
     for row in rows:
-        for stimulus in filter(None, (row.first, row.second)):
+        for stimulus in _list_played(definition, row.StoredTrial):
             people[stimulus].add(row.participant_id)
     return Counter({stimulus: len(ids) for stimulus, ids in people.items()})
 
 
 def _trial_rows(
     study: Study, table: type[Response] | type[Playback]
-) -> Select[int, int, str, str | None]:
-    """The table's rows for real participants, each with its trial's stimuli."""
+) -> Select[int, int, StoredTrial]:
+    """The table's rows for real participants, each with its trial."""
     its_trial = and_(
         StoredTrial.study_id == Participant.study_id,
         StoredTrial.list_number == Participant.list_number,
         StoredTrial.number == table.trial_number,
     )
     return (
-        select(table.participant_id, table.trial_number, StoredTrial.first, StoredTrial.second)
+        select(table.participant_id, table.trial_number, StoredTrial)
         .join_from(table, Participant)
         .join(StoredTrial, its_trial)
         .where(Participant.study_id == study.id, Participant.number.is_not(None))

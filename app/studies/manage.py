@@ -10,6 +10,7 @@ from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_of
 from wordlikeness.db.tables import (
     Participant,
+    Picture,
     ProlificStudy,
     Recording,
     Researcher,
@@ -93,20 +94,21 @@ def set_state(session: Session, study: Study, state: StudyState) -> None:
 
 
 def copy_study(session: Session, study: Study, owner: Researcher) -> Study:
-    """A draft with the same definition, recordings and lexicon, but no participants or exits."""
+    """A draft with the same definition, media and lexicon, but no participants or exits."""
     slug = free_slug(session, f"{study.slug}-copy")
     copy = create_study(session, slug, remove_exits(public_definition(study)), owner)
     with writing(session):
         copy.lexicon_id, copy.model_options = study.lexicon_id, study.model_options
         copy.outside_predictions = study.outside_predictions
-        copy_rows(session, Recording, study, copy)
+        for table in (Recording, Picture):
+            copy_rows(session, table, study, copy)
     return copy
 
 
 def copy_rows(
-    session: Session, table: type[Recording | StoredTrial], study: Study, to: Study
+    session: Session, table: type[Recording | Picture | StoredTrial], study: Study, to: Study
 ) -> None:
-    """Give another study the same recordings, or the same lists."""
+    """Give another study the same recordings, pictures or lists."""
     kept = [column for column in table.__table__.c if column.name not in ("id", "study_id")]
     originals = select(literal(to.id), *kept).where(table.study_id == study.id)
     session.execute(insert(table).from_select([table.study_id, *kept], originals))

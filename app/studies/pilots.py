@@ -14,6 +14,7 @@ from wordlikeness.db.tables import (
     Consent,
     Participant,
     PastVersion,
+    Picture,
     Pilot,
     Plan,
     Recording,
@@ -61,7 +62,7 @@ def _twin_of(session: Session, study: Study) -> Study:
     session.add(pilot)
     session.flush()
     session.add(Pilot(study_id=pilot.id, main_study_id=study.id))
-    for table in (StoredTrial, Recording):
+    for table in (StoredTrial, Recording, Picture):
         copy_rows(session, table, study, pilot)
     return pilot
 
@@ -80,7 +81,8 @@ def _move_participants(session: Session, study: Study, pilot: Study) -> None:
     here = update(Participant).where(Participant.study_id == study.id)
     session.execute(here.where(Participant.number.is_not(None)).values(study_id=pilot.id))
     # Only previews are left, and the versions and consents that they name are about to go.
-    session.execute(here.values(consent_id=None, background_version=1, instructions_version=1))
+    versions = {"background_version": 1, "instructions_version": 1, "after_version": None}
+    session.execute(here.values(consent_id=None, **versions))
     previews = select(Participant.id).where(Participant.study_id == study.id)
     session.execute(update(Response).where(Response.participant_id.in_(previews)).values(version=1))
     for table in (Slot, Consent, PastVersion):

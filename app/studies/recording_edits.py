@@ -14,10 +14,11 @@ from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Recording, ReplacedRecording, Response, Study
 from wordlikeness.design.definition import nfc
+from wordlikeness.design.media import SOUND_ENDINGS, without_ending
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.sound import decode_sound, read_sound, write_wav
 from wordlikeness.studies.hearing import heard_answers
-from wordlikeness.studies.recordings import ENDINGS, recordings_of, without_ending
+from wordlikeness.studies.recordings import recordings_of
 
 MAX_DECODED_BYTES = 500_000_000  # in one upload
 USUAL_LOUDNESS = -23.0
@@ -130,7 +131,7 @@ def set_answers_counted(
 
 def _decode_file(name: str, content: bytes) -> DecodedFile:
     if without_ending(name) == name or "\0" in name:
-        raise UserError(f"the name must end in {', '.join(ENDINGS)}")
+        raise UserError(f"the name must end in {', '.join(SOUND_ENDINGS)}")
     sound = read_sound(content)
     wav = write_wav(sound)
     return DecodedFile(name, wav, sound.seconds, sound.loudness, hashlib.sha256(wav).hexdigest())

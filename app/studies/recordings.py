@@ -1,21 +1,21 @@
 """Matching a study's stimuli with its stored recordings. `recording_edits` changes them."""
 
-from pathlib import PurePosixPath
+from collections.abc import Mapping
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Recording, Study
 from wordlikeness.design.definition import StudyDefinition, nfc
+from wordlikeness.design.media import (
+    is_sound,
+    list_played,
+    list_text_files,
+    list_trial_pictures,
+    without_ending,
+)
 from wordlikeness.models.errors import UserError
-
-ENDINGS = (".wav", ".mp3", ".m4a", ".flac", ".ogg", ".opus", ".webm", ".aif", ".aiff")
-
-
-def without_ending(name: str) -> str:
-    """What a file and its replacement share: `blick.mp3` replaces `blick.wav`."""
-    path = PurePosixPath(nfc(name))
-    return path.stem if path.suffix.lower() in ENDINGS else nfc(name)
+from wordlikeness.studies.pictures import match_pictures
 
 
 def recordings_of(session: Session, study: Study) -> dict[int, Recording]:
@@ -26,31 +26,51 @@ def recordings_of(session: Session, study: Study) -> dict[int, Recording]:
 def recording_ids(
     session: Session, study: Study, definition: StudyDefinition
 ) -> dict[str, int | None]:
-    """Each stimulus's recording: the file that its item names, or else the one named after it."""
+    """The recording of each name that a trial or a text plays."""
+    files = _list_files(session, study)
+    wanted = [*list_played(definition), *filter(is_sound, list_text_files(definition))]
+    return {name: _match(files, definition, name) for name in wanted}
+
+
+def find_recording(
+    session: Session, study: Study, definition: StudyDefinition, name: str
+) -> Recording | None:
+    found = _match(_list_files(session, study), definition, name)
+    return session.get(Recording, found) if found else None
+
+
+def _list_files(session: Session, study: Study) -> dict[str, int]:
     stored = select(Recording.name, Recording.id).where(Recording.study_id == study.id)
-    files = {without_ending(name): found for name, found in session.execute(stored)}
-    # Before any block plays sound, the files are matched as though all did.
-    blocks = [block for block in definition.blocks if block.audio or not definition.audio]
-    wanted = {name: name for block in blocks for trial in block.extra_trials for name in trial}
-    played = {*wanted, *(item.name for block in blocks for item in definition.items_in(block))}
-    wanted |= {i.name: i.recording or i.name for i in definition.items if i.name in played}
-    return {
-        stimulus: files.get(nfc(name)) or files.get(without_ending(name))
-        for stimulus, name in wanted.items()
-    }
+    return {without_ending(name): found for name, found in session.execute(stored)}
+
+
+def _match(files: dict[str, int], definition: StudyDefinition, name: str) -> int | None:
+    """The file that the item of this name calls for, or else the one of this name."""
+    item = definition.items_by_name.get(name)
+    wanted = item.recording if item and item.recording else name
+    return files.get(nfc(wanted)) or files.get(without_ending(wanted))
+
+
+def _refuse_missing(kind: str, matched: Mapping[str, object], needed: list[str]) -> None:
+    if missing := [name for name in needed if name in matched and matched[name] is None]:
+        raise UserError(
+            f"The survey cannot run without all its {kind}. Missing: {len(missing)}, "
+            f"such as the one for “{missing[0]}”."
+        )
 
 
 def require_recordings(session: Session, study: Study, definition: StudyDefinition) -> None:
-    """Refuse an audio study that lacks a recording, or a draft that has a broken one."""
-    if definition.audio is None:
-        return
+    """Refuse a study whose trials lack a recording or a picture.
+
+    A draft is also refused for a broken recording, or for a file that a text lacks.
+    """
     matched = recording_ids(session, study, definition)
-    if missing := [stimulus for stimulus, found in matched.items() if found is None]:
-        raise UserError(
-            f"The survey cannot run without all its recordings. Missing: {len(missing)}, "
-            f"such as the one for “{missing[0]}”."
-        )
-    if study.state == "draft":
+    in_texts = list_text_files(definition) if study.state == "draft" else []
+    played = list_played(definition) if definition.audio else []
+    _refuse_missing("recordings", matched, [*played, *in_texts])
+    shown = list_trial_pictures(definition)
+    _refuse_missing("pictures", match_pictures(session, study, definition), [*shown, *in_texts])
+    if study.state == "draft" and definition.audio:
         used = set(matched.values())
         for recording in recordings_of(session, study).values():
             if recording.problem and recording.id in used:

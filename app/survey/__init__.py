@@ -8,6 +8,7 @@ from wordlikeness.survey import (
     personal_views,
     shared_computer,
     sound_views,
+    text_files,
     typography,
 )
 
@@ -17,5 +18,6 @@ def init_app(app: Flask) -> None:
     app.register_blueprint(entry_views.pages)
     app.register_blueprint(personal_views.pages)
     app.register_blueprint(sound_views.pages)
+    app.register_blueprint(text_files.pages)
     app.register_blueprint(shared_computer.pages)
     typography.init_app(app)

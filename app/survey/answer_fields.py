@@ -12,7 +12,8 @@ _TIME_PROBLEMS: dict[str, TimeProblem] = {"hidden": "hidden", "reloaded": "reloa
 
 def read_answers(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> list[Answer]:
     """The form's `trial-N` fields, each with its `milliseconds-N`, `plays-N`, `recordings-N` and
-    `time-problem-N`. A missed deadline is an empty one with `missed-N`.
+    `time-problem-N`. A missed deadline is an empty one with `missed-N`, and a trial whose
+    recording or picture failed has `skipped-N`.
     """
     answers = []
     for name, value in fields:
@@ -25,6 +26,7 @@ def read_answers(fields: Iterable[tuple[str, str]], form: Mapping[str, str]) -> 
                 _read_measure(plays),
                 versions[0] if versions else None,
                 _TIME_PROBLEMS.get(form.get(f"time-problem-{number}", "")),
+                f"skipped-{number}" in form,
             )
             posted = None if not value and form.get(f"missed-{number}") else value
             answers.append(Answer(read_whole_number(number) or 0, posted, *measures))

@@ -7,11 +7,20 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.db.versions import version_shown
 from wordlikeness.design.definition import UNHEARD
+from wordlikeness.design.questions import When
 from wordlikeness.design.texts import UNKNOWN_LINK
-from wordlikeness.participants import answers, background, entry, lifecycle, recruits, sound_check
+from wordlikeness.participants import (
+    answers,
+    background,
+    entry,
+    headphones,
+    lifecycle,
+    recruits,
+    sound_check,
+)
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.exits import find_own_exit
-from wordlikeness.participants.shown_trials import find_shown_block
+from wordlikeness.participants.shown_trials import find_shown_block, judge_answered_trial
 from wordlikeness.participants.visit import Visit, find_visit
 from wordlikeness.survey.answer_fields import read_answers, read_whole_number
 from wordlikeness.survey.crowding import wait_to_finish
@@ -23,24 +32,27 @@ from wordlikeness.survey.rendering import (
     render,
     set_browser_cookie,
 )
-from wordlikeness.survey.task_page import task_context
+from wordlikeness.survey.task_page import task_context, word_correction
 from wordlikeness.web.database import db
 
 pages = Blueprint("survey", __name__, url_prefix="/p/<token>")
 keep_forms_when_unavailable(pages)
+
+_TONE_FIELDS = [f"tone-{number}" for number in range(1, headphones.ROUNDS + 1)]
 
 
 @pages.get("")
 def show(token: str) -> ResponseReturnValue:
     visit = current_visit(token)
     participant, definition = visit.participant, visit.definition
+    g.feedback = _word_feedback(visit, read_whole_number(request.args.get("after")))
     match visit.step:
         case "consent":
             return render("consent", definition, wording=entry.consent_fingerprint(definition))
-        case "background":
-            return render("background", definition, given={}, errors={})
+        case "background" | "questions":
+            return render("background", definition, when=_when(visit), given={}, errors={})
         case "sound":
-            return render("sound", definition, choices=sound_check.CHOICES, unheard=UNHEARD)
+            return _sound_check_page(visit)
         case "instructions":
             return render("instructions", definition)
         case "task":
@@ -59,7 +71,7 @@ def show(token: str) -> ResponseReturnValue:
 
 @pages.post("")
 def advance(token: str) -> ResponseReturnValue:
-    """The steps before the task. A form from a step already passed changes nothing."""
+    """The steps around the task. A form from a step already passed changes nothing."""
     visit, form = current_visit(token), request.form
     participant, definition = visit.participant, visit.definition
     version = version_shown(participant.study, form.get("_version"))
@@ -71,14 +83,19 @@ def advance(token: str) -> ResponseReturnValue:
             if participant.number is None or entry.decline(db(), participant.study, participant):
                 del g.visit  # nothing is left to link to
                 return refusal_page(definition, "declined", recruit)
-        case "background":
+        case "background" | "questions":
+            when = _when(visit)
             posted = form.to_dict(flat=False)
-            given, errors = background.read_background(definition, posted)
+            given, errors = background.read_background(definition, posted, when)
             if errors:
-                return render("background", definition, given=posted, errors=errors), 400
-            background.record_background(db(), participant, given, version)
-        case "sound" if form.get("beeps"):
-            sound_check.record_sound_check(db(), participant, form["attempt"], form["beeps"])
+                return render("background", definition, when=when, given=posted, errors=errors), 400
+            if when == "before":
+                background.record_background(db(), participant, given, version)
+            else:
+                background.record_last_questions(db(), participant, given, version)
+        case "sound" if form.get("beeps") or form.get("tone-1"):
+            heard = form.getlist("beeps") or [form.get(name, "") for name in _TONE_FIELDS]
+            sound_check.record_sound_check(db(), participant, form["attempt"], heard)
         case "instructions":
             if refusal := hand_out_list(db(), participant, version):
                 return refusal_page(definition, refusal, _recruit_of(visit))
@@ -97,6 +114,9 @@ def answer(token: str) -> ResponseReturnValue:
     given = read_answers(request.form.items(multi=True), form)
     if not from_script:  # a plain form also sends the fields that were left empty
         given = [each for each in given if each.answer is None or each.answer.strip()]
+        if visit.definition.require_javascript and _is_at_single_trials(visit):
+            back = url_for(".show", token=token)
+            return ending_page(visit.definition, "script_required", back=back), 400
     author = visit.signed_by(form.get("visit", ""))
     # A queued answer names its own page's version, which outranks that in the form's address.
     claimed = form.get("version") or request.args.to_dict().get("version")
@@ -112,6 +132,8 @@ def answer(token: str) -> ResponseReturnValue:
     if visit.participant.revising_visit == visit.name:
         lifecycle.end_revision(db(), visit.participant)
     flags: dict[str, Any] = {"unsaved": not saved or None}
+    if saved and given and any(block.feedback for block in visit.definition.blocks):
+        flags["after"] = given[0].trial_number
     if visit.step == "task" and any(block.layout == "page" for block in visit.definition.blocks):
         block = find_shown_block(db(), visit).block
         if block.layout == "page" and request.args.get("block", block.name) == block.name:
@@ -141,6 +163,38 @@ def _task_page(visit: Visit) -> str:
         return render("block_instructions", definition, block=block)
     context = task_context(definition, shown)
     return render(f"task_{block.layout}", definition, sequence=sequence, **context)
+
+
+def _sound_check_page(visit: Visit) -> str:
+    """Each round has a field, and the address of its sound."""
+    whose: dict[str, Any] = {"token": g.token, "attempt": visit.participant.sound_attempts}
+    rounds, choices = [("beeps", url_for("sounds.beeps", **whose))], sound_check.CHOICES
+    if visit.definition.headphone_check:
+        numbered = enumerate(_TONE_FIELDS, 1)
+        rounds = [(name, url_for("sounds.tones", number=n, **whose)) for n, name in numbered]
+        choices = range(1, 4)
+    return render("sound", visit.definition, rounds=rounds, choices=choices, unheard=UNHEARD)
+
+
+def _word_feedback(visit: Visit, number: int | None) -> str:
+    """Without JavaScript, feedback on a trial stands over the next page."""
+    if not number or not (judged := judge_answered_trial(db(), visit, number)):
+        return ""
+    if judged.is_right:
+        return visit.definition.texts.right
+    return word_correction(visit.definition, judged.block, judged.trial)
+
+
+def _when(visit: Visit) -> When:
+    return "after" if visit.step == "questions" else "before"
+
+
+def _is_at_single_trials(visit: Visit) -> bool:
+    if visit.step != "task":
+        return False
+    shown = find_shown_block(db(), visit)
+    name = request.args.get("block", shown.block.name)  # a page's Continue comes after its answers
+    return bool(shown.trials) and shown.block.layout == "trial" and name == shown.block.name
 
 
 def current_visit(token: str) -> Visit:

@@ -1,13 +1,15 @@
-"""The sounds behind a personal link, and the page's reports of playing them."""
+"""The sounds and trials' pictures behind a personal link, and reports of playing."""
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.db.tables import Recording, StoredTrial
-from wordlikeness.participants import sound_check
+from wordlikeness.db.tables import StoredTrial
+from wordlikeness.design.presentation import Presentation, present_trial
+from wordlikeness.participants import headphones, sound_check
 from wordlikeness.participants.playback import PlayCounts, record_playback
 from wordlikeness.participants.visit import Visit
-from wordlikeness.studies.recordings import recording_ids
+from wordlikeness.studies.pictures import PICTURE_TYPE, find_picture
+from wordlikeness.studies.recordings import find_recording
 from wordlikeness.survey.answer_fields import read_whole_number
 from wordlikeness.survey.personal_views import current_visit
 from wordlikeness.survey.rendering import keep_forms_when_unavailable
@@ -23,15 +25,28 @@ def beeps(token: str) -> ResponseReturnValue:
     return sound_check.make_beeps(count), {"Content-Type": "audio/wav"}
 
 
-@pages.get("/recording/<int(max=9999):number>/<int(max=1):side>")
-def recording(token: str, number: int, side: int) -> ResponseReturnValue:
+@pages.get(f"/tones/<int(min=1, max={headphones.ROUNDS}):number>")
+def tones(token: str, number: int) -> ResponseReturnValue:
+    order = sound_check.tone_orders(current_visit(token).participant)[number - 1]
+    return headphones.make_tones(order), {"Content-Type": "audio/wav"}
+
+
+@pages.get("/picture/<int(max=9999):number>")
+def picture(token: str, number: int) -> ResponseReturnValue:
+    visit = current_visit(token)
+    name = _present(visit, number).picture or abort(404)
+    stored = find_picture(db(), visit.participant.study, name) or abort(404)
+    return stored.content, {"Content-Type": PICTURE_TYPE}
+
+
+@pages.get("/recording/<int(max=9999):number>/<int(max=99):place>")
+def recording(token: str, number: int, place: int) -> ResponseReturnValue:
     """Addressed by its place in the list, so the URL says nothing about the item."""
     visit = current_visit(token)
-    stimuli = _audio_trial(visit, number).stimuli
-    if side >= len(stimuli):
+    names, study = _present(visit, number).recordings, visit.participant.study
+    if place >= len(names):
         abort(404)
-    found = recording_ids(db(), visit.participant.study, visit.definition)[stimuli[side]]
-    stored = db().get_one(Recording, found or abort(404))
+    stored = find_recording(db(), study, visit.definition, names[place]) or abort(404)
     if stored.problem:  # a browser might play a part of it, and take an answer to that
         abort(404)
     headers = {"Content-Type": stored.media_type, "X-Recording-Version": str(stored.version)}
@@ -41,7 +56,8 @@ def recording(token: str, number: int, side: int) -> ResponseReturnValue:
 @pages.post("/playback/<int(max=9999):number>")
 def report_playback(token: str, number: int) -> ResponseReturnValue:
     visit = current_visit(token)
-    _audio_trial(visit, number)
+    if not _present(visit, number).recordings:
+        abort(404)
     counts = (
         read_whole_number(request.form.get(name)) or 0 for name in ("started", "heard", "failed")
     )
@@ -49,10 +65,10 @@ def report_playback(token: str, number: int) -> ResponseReturnValue:
     return "", 204
 
 
-def _audio_trial(visit: Visit, number: int) -> StoredTrial:
+def _present(visit: Visit, number: int) -> Presentation:
     participant = visit.participant
     if visit.step != "task":
         abort(404)
     key = (participant.study_id, participant.list_number, number)
     trial = db().get(StoredTrial, key) or abort(404)
-    return trial if visit.definition.block_named(trial.block).audio else abort(404)
+    return present_trial(visit.definition, trial.planned)

@@ -3,22 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 
-from flask import Flask, g
+from flask import Flask, g, request, url_for
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.frames import BLANK
+from wordlikeness.design.media import is_sound, read_file_name
 from wordlikeness.design.tasks.likert import Likert
 from wordlikeness.design.texts import Texts
 from wordlikeness.design.translations import format_number
 
-# This preset escapes HTML. An image would be fetched from another host.
-_MARKDOWN = MarkdownIt("js-default").disable("image")
+_MARKDOWN = MarkdownIt("js-default")  # this preset escapes HTML
 # No links, so that nothing is ever filled into an attribute.
 _PROMPT_MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(["emphasis", "escape", "newline"])
 _GAP = re.compile(r"_{3,}")
@@ -36,7 +37,7 @@ def init_app(app: Flask) -> None:
     app.jinja_env.filters |= {
         "direction": lambda text: direction_of(text, _page_direction()),
         "directed": lambda text: isolate(text, _page_direction()),
-        "markdown": lambda text: render_markdown(text, _page_direction()),
+        "markdown": lambda text: render_markdown(text, _page_direction(), _locate_file),
         "local_number": lambda number: format_number(number, g.definition.language),
         "label_room": label_room,
     }
@@ -77,14 +78,40 @@ def _isolate_phrases(texts: Texts, page: str) -> Texts:
     return texts.model_copy(update=foreign)
 
 
-def render_markdown(text: str, page: str) -> Markup:
-    """Each paragraph, heading and list gets its own direction."""
+def render_markdown(text: str, page: str, locate: Callable[[str], str] = lambda name: "") -> Markup:
+    """Each paragraph, heading and list gets its own direction. `locate` gives a file's address."""
     tokens, lines = _MARKDOWN.parse(text), text.split("\n")
     for token in tokens:
+        for child in token.children or ():
+            if child.type == "image":
+                child.type, child.content = "html_inline", _embed(child, locate)
         if token.nesting == 1 and token.map:
             source = " ".join(lines[slice(*token.map)])
             token.attrSet("dir", direction_of(re.sub(r"\]\(\S+\)", "", source), page))
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _embed(image: Token, locate: Callable[[str], str]) -> Markup:
+    """An uploaded picture or recording. What is on another host is only linked to."""
+    source, label = str(image.attrs["src"]), image.content
+    name = read_file_name(source)
+    if name is None:
+        return Markup('<a href="{}">{}</a>').format(source, label or source)
+    if not (address := locate(name)):
+        return escape(f"[{label or name}]")
+    if is_sound(name):
+        player = Markup('{0} <audio controls preload="none" src="{1}" aria-label="{0}"></audio>')
+        return player.format(label, address)
+    return Markup('<img src="{}" alt="{}">').format(address, label)
+
+
+def _locate_file(name: str) -> str:
+    """Empty in the dashboard, which shows such a text only for the record."""
+    if "token" in g:
+        return url_for("text_files.after_consent", token=g.token, name=name)
+    if request.blueprint == "entry" and request.view_args:
+        return url_for("text_files.before_consent", slug=request.view_args["slug"], name=name)
+    return ""
 
 
 def render_prompt(frame: str, values: Mapping[str, str], page: str) -> Markup:

@@ -37,6 +37,8 @@ def upgrade() -> None:
     _record_sona_credits()
     _record_coding()
     _keep_plans()
+    _keep_pictures()
+    _record_last_questions()
     _index_the_unfinished()
 
 
@@ -390,6 +392,21 @@ def _keep_plans() -> None:
 
 def _record_coding() -> None:
     op.add_column("study", sa.Column("coding", sa.JSON()))
+
+
+def _keep_pictures() -> None:
+    op.create_table(
+        "picture",
+        _reference("study_id", "study", primary_key=True),
+        sa.Column("name", sa.Text(), primary_key=True),
+        *_required(sa.LargeBinary(), "content"),
+        *_required(sa.Integer(), "width", "height"),
+    )
+
+
+def _record_last_questions() -> None:
+    op.add_column("participant", sa.Column("after_version", sa.Integer()))
+    op.add_column("participant", sa.Column("task_ended_at", sa.DateTime()))
 
 
 def _required(kind: sa.types.TypeEngine[Any], *names: str) -> list[sa.Column[Any]]:

@@ -1,51 +1,11 @@
-// Plays recordings. Each is fetched whole beforehand, so that it cannot stall half way.
+// The Play button, and the count of a trial's plays.
 
+import { wait } from "./clock.js";
 import { recall, remember } from "./memory.js";
+import { forget, playInARow, preload, unlockSound } from "./sound.js";
 
-const GAP_MS = 600; // between a trial's recordings
 const DOUBLE_TAP_MS = 500;
-const FETCH_MS = 45000;
-const STALL_MS = 8000;
-const audio = new Audio(); // one element, which phones unlock at the first click
-const fetched = new Map();
 let busy = false;
-
-const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-async function fetchRecording(url) {
-  const request = new AbortController();
-  setTimeout(() => request.abort(), FETCH_MS);
-  const response = await fetch(url, { signal: request.signal });
-  if (!response.ok) throw new Error(response.statusText);
-  const source = URL.createObjectURL(await response.blob());
-  return { source, version: response.headers.get("X-Recording-Version") };
-}
-
-export function preload(url) {
-  if (!fetched.has(url)) {
-    fetched.set(url, fetchRecording(url));
-    fetched.get(url).catch(() => fetched.delete(url));
-  }
-  return fetched.get(url);
-}
-
-function playToEnd(source) {
-  let stall;
-  return new Promise((resolve, reject) => {
-    audio.ontimeupdate = () => {
-      clearTimeout(stall);
-      stall = setTimeout(reject, STALL_MS);
-    };
-    audio.ontimeupdate();
-    Object.assign(audio, { src: source, onended: resolve, onerror: reject });
-    audio.onpause = () => audio.ended || reject(); // a call came in, or headphones came out
-    audio.play().catch(reject);
-  }).finally(() => {
-    clearTimeout(stall);
-    audio.ontimeupdate = null;
-    audio.pause();
-  });
-}
 
 // The Play button in `box`, with its messages and the answers that wait for it.
 export class Player {
@@ -85,31 +45,40 @@ export class Player {
     return !busy && this.button.dataset.state === "ready";
   }
 
+  // Marks the answer that the sounding recording belongs to, and says which of several it is.
+  markSounding(place, count) {
+    for (const answer of this.answers.querySelectorAll("[data-side]")) {
+      answer.classList.toggle("sounding", answer.dataset.side === String(place));
+    }
+    if (count < 2 || place === null) return;
+    this.button.textContent = `${this.button.dataset.playing} ${place + 1}/${count}`;
+  }
+
   // Calls `onStart` when the sound begins, and then `onEnd` with the versions that were heard to
-  // the end, or with null. Resolves when a press can no longer be half of a double tap.
-  async play(urls, onStart, onEnd) {
+  // the end and when, or with null. Resolves when a press can no longer be half of a double tap.
+  async play(urls, onStart, onEnd, at = 0) {
     const settled = wait(DOUBLE_TAP_MS);
+    const { signal } = (this.playing = new AbortController());
     let versions = null;
+    let endedAt;
     busy = true;
+    unlockSound();
     this.hideMessages();
     this.show("loading");
     try {
       const recordings = await Promise.all(urls.map(preload));
+      if (signal.aborted) throw signal.reason;
       this.show("playing");
       onStart();
-      for (const [side, { source }] of recordings.entries()) {
-        if (side) await wait(GAP_MS);
-        const marks = this.answers.querySelector(`[data-side="${side}"]`)?.classList;
-        marks?.add("sounding");
-        await playToEnd(source).finally(() => marks?.remove("sounding"));
-      }
+      const mark = (place) => this.markSounding(place, urls.length);
+      endedAt = await playInARow(recordings, at, mark, signal);
       versions = recordings.map(({ version }) => version).join(" ");
     } catch {
-      urls.forEach((url) => fetched.delete(url)); // the researcher may have replaced it
-      this.failure.hidden = false;
+      urls.forEach(forget); // the researcher may have replaced it
+      this.failure.hidden = signal.aborted;
     }
     busy = false;
-    onEnd(versions);
+    if (!signal.aborted) onEnd(versions, endedAt);
     if (versions !== null) await settled;
   }
 }
@@ -118,12 +87,12 @@ export class Player {
 // A play is used up when it starts, and given back if it fails.
 export class Listening {
   // `stored` has the server's counts. The browser's own may be ahead of them.
-  constructor(form, number, sides, stored) {
+  constructor(form, number, sounds, stored) {
     const { home, plays } = form.dataset;
     const remembered = recall(`playback ${number}`) ?? {};
     this.number = number;
     this.limit = Number(plays);
-    this.urls = Array.from({ length: sides }, (_, side) => `${home}/recording/${number}/${side}`);
+    this.urls = Array.from({ length: sounds }, (_, n) => `${home}/recording/${number}/${n}`);
     this.reportUrl = `${home}/playback/${number}`;
     this.versions = remembered.versions;
     this.counts = {};
@@ -147,7 +116,7 @@ export class Listening {
   }
 
   preload() {
-    this.urls.forEach(preload);
+    return Promise.allSettled(this.urls.map(preload));
   }
 
   count(...names) {
@@ -158,7 +127,7 @@ export class Listening {
   }
 
   attach(box, { onHeard, onSkip }) {
-    const player = new Player(box);
+    const player = (this.player = new Player(box));
     const skip = box.querySelector(".skip");
     const left = box.querySelector(".plays-left");
     const showPlaysLeft = () => {
@@ -169,7 +138,7 @@ export class Listening {
       player.show(this.playsLeft ? "ready" : "spent");
       showPlaysLeft();
     };
-    player.button.onclick = async () => {
+    this.play = async (at) => {
       if (!player.canPlay) return;
       let started = false;
       player.lockAnswers(true);
@@ -177,17 +146,19 @@ export class Listening {
         started = true;
         this.count("started");
       };
-      await player.play(this.urls, onStart, (versions) => {
+      const onEnd = (versions, endedAt) => {
         this.versions = versions ?? this.versions;
         if (versions !== null) this.count("heard");
         else if (started) this.count("failed");
         else this.count("started", "failed");
         skip.hidden = this.counts.heard > 0;
         player.lockAnswers(!this.counts.heard);
-        if (versions !== null) onHeard();
-      });
-      settle();
+        if (versions !== null) onHeard(endedAt);
+      };
+      await player.play(this.urls, onStart, onEnd, at);
+      if (this.player) settle();
     };
+    player.button.onclick = () => this.play();
     skip.onclick = (event) => {
       player.hideMessages();
       onSkip(event);
@@ -195,5 +166,11 @@ export class Listening {
     player.hideMessages();
     player.lockAnswers(!this.counts.heard);
     settle();
+  }
+
+  // The trial is over, and the next one gets the button.
+  detach() {
+    this.player?.playing?.abort();
+    this.player = null;
   }
 }

@@ -9,9 +9,9 @@ from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import Audio, StudyDefinition
+from wordlikeness.design.media import SOUND_ENDINGS
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies.recording_edits import DecodedFile, decode_files, store_recordings
-from wordlikeness.studies.recordings import ENDINGS
 from wordlikeness.web.database import db
 
 
@@ -20,7 +20,7 @@ class RecordingsForm(StudyForm):
         "Recordings",
         description="Choose them all at once: WAV, MP3, M4A, FLAC, Ogg, WebM or AIFF. Each is "
         "named after its item, as in blick.wav, or as the items' recording column says.",
-        render_kw={"accept": ",".join(ENDINGS)},
+        render_kw={"accept": ",".join(SOUND_ENDINGS)},
     )
     audio = BooleanField("Play the recordings to participants")
     show_text = BooleanField("Show the written words as well")
@@ -28,6 +28,8 @@ class RecordingsForm(StudyForm):
 
     def __init__(self, definition: StudyDefinition, has_recordings: bool) -> None:
         self.has_recordings = has_recordings
+        # Blocks that differ in how they play keep their own settings.
+        self.sets_audio = len({block.audio for block in definition.blocks}) == 1
         self.decoded: list[DecodedFile] = []
         super().__init__(definition)
 
@@ -56,6 +58,8 @@ class RecordingsForm(StudyForm):
             yield "files", "Choose the recordings. Without any, participants read the words."
 
     def changes(self) -> Values:
+        if not self.sets_audio:
+            return {}
         stored = self.definition.audio
         typed = {"plays": self.plays.data, "show_text": self.show_text.data}
         audio = (stored or Audio()).model_copy(update=typed) if self.audio.data else None

@@ -52,7 +52,6 @@ class Task(Part):
     designs: ClassVar[tuple[str, ...]] = ("every_item", "subsets", "latin_square")
     question: ClassVar[str] = ""  # asked in a new study, where the usual question would not do
     written: ClassVar[bool] = False  # the answer is typed into a field, so it can be mistyped
-    fixed_buttons: ClassVar[bool] = True  # every trial has the same buttons
 
     measure: ClassVar[Measure]
     column: ClassVar[str]  # of the answer in the responses; empty if there is none

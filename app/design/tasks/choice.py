@@ -19,7 +19,6 @@ class Choice(Task):
     settings_key = "choice"
     worded = ("options",)
     question = "Which do you choose?"
-    fixed_buttons = False
     measure = "option"
     column = "chosen"
     methods = ("logistic",)

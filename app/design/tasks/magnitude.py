@@ -19,7 +19,6 @@ class Magnitude(Task):
     title = "Magnitude estimation: give each word a number, against a reference word"
     settings_key = "magnitude"
     written = True
-    fixed_buttons = False
     measure = "rating"
     column = "rating"
     methods = ("linear",)

@@ -16,7 +16,6 @@ class Slider(Task):
     settings_key = "slider"
     worded = ("labels",)
     written = True
-    fixed_buttons = False
     measure = "rating"
     column = "rating"
     methods = ("linear",)

@@ -19,7 +19,6 @@ class Typed(Task):
     settings_key = "typed"
     question = "Type your answer."
     written = True
-    fixed_buttons = False
     measure = "text"
     column = "typed"
     methods = ("logistic",)

@@ -136,7 +136,7 @@ def test_the_last_answer_and_the_end_are_stored_together(app, session, monkeypat
     open_study(session, layout="trial")
     person = Person(app).start()
     with monkeypatch.context() as patch:
-        patch.setattr(answers, "finish", fail)
+        patch.setattr(answers, "end_task", fail)
         assert [person.send(number, "2") for number in range(1, 5)] == [204, 204, 204, 503]
     assert len(stored(session)) == 3
     assert [person.send(4, "2"), person.send(4, "2")] == [204, 204]
