@@ -22,6 +22,9 @@ class ConditionsForm(Form):
         self.outcome.choices = [(each.key, each.label) for each in outcomes_of(judgements)]
         for field in self:
             field.data = field.data or next((value for value, _ in field.choices), "")
+        # Groups that learn opposite patterns would cancel out in one mean.
+        if "by" not in request.args and ("group", "group") in columns[1:]:
+            self.colour.data = "group"
 
     @property
     def columns(self) -> list[str]:

@@ -23,6 +23,7 @@ from wordlikeness.analysis.regression.specification import (
 from wordlikeness.analysis.regression.transforms import Transforms, check_finite, find_poly_columns
 from wordlikeness.analysis.regression.trials import Trials, Variable, cross_groups
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.missing_codes import blank_missing_codes
 
 OF_PAIRS: tuple[Method, ...] = ("paired", "split")
 CHOICE_NAMES = ("chosen", "left_chosen", "choice", "winner", "won")
@@ -63,6 +64,7 @@ class Model:
         self.notes: list[str] = []
         if self.counts.incomplete:
             self._note_incomplete(needed, inside)
+        self._note_likely_codes()
         known = [self.columns[name].known() for name in find_poly_columns(self.formula)]
         self.transforms = Transforms(self.columns, np.all([inside, *known], axis=0))
         self._variables: dict[Expression, Variable] = {}
@@ -99,6 +101,18 @@ class Model:
                 self.notes.append(
                     f"In {name}, “{'” and “'.join(marks)}” is read as a missing value. To keep "
                     "it as a level, name it when you give the levels."
+                )
+
+    def _note_likely_codes(self) -> None:
+        """A stored attribute is the researcher's own, and a frequency can truly be 999."""
+        for name, column in self.columns.items():
+            if column.unit != "item" or column.numbers is None:
+                continue
+            cells = column.cells_in(self.rows)
+            if codes := sorted(set(cells) - set(blank_missing_codes(cells))):
+                self.notes.append(
+                    f"In {name}, {' and '.join(codes)} lies far from the other values and is "
+                    "fitted as a number. If it stands for a missing value, leave it blank."
                 )
 
     def _check_not_empty(self) -> None:

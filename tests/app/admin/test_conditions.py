@@ -19,7 +19,8 @@ def test_every_block_has_its_plot_table_and_sentence(path, researcher, command, 
     study = wl.study("trial", data=settings.data_folder)
     for block in study.responses()["block"].unique():
         page = researcher.get(f"{PAGE}?block={block}").press("Show these").page
-        by = page.select_one("#by [selected]")["value"]
+        chosen = page.select("#by [selected], #colour [selected]")
+        by = [option["value"] for option in chosen if option["value"]]
         table = wl.conditions(study, by=by, block=block)
         assert page.blockquote.text.removeprefix("In simulated data: ") in table.attrs["notes"]
         rows = rows_of(researcher.follow("CSV").response.text)

@@ -30,7 +30,8 @@ def test_a_missing_code_in_a_predictor_is_a_blank(code):
     found = fit("Rise + age", *coded)
     assert list(found["estimate"]) == pytest.approx(list(fit("rise + age", *blank)["estimate"]))
     assert f"In “rise”, taken as codes for a missing answer: {code}." in found.attrs["notes"]
-    assert "Responses: 96." in fit("rise + age", *coded, missing=[]).attrs["notes"]
+    kept = " ".join(fit("rise + age", *coded, missing=[]).attrs["notes"].split())
+    assert "Responses: 96." in kept and f"In rise, {code} lies far from" in kept
     assert "taken as codes" not in fit("kind", *coded).attrs["notes"]
 
 

@@ -99,6 +99,14 @@ def test_the_chosen_block_is_kept_from_page_to_page(researcher, demonstrate):
 
 
 @on_sqlite
+def test_conditions_show_the_groups_apart_until_asked_not_to(researcher, demonstrate):
+    demonstrate("artificial-grammar")
+    assert len(researcher.get(f"{BASE}/conditions").page.select("main tbody tr")) == 4
+    pooled = researcher.get(f"{BASE}/conditions?by=voicing&colour=")
+    assert len(pooled.page.select("main tbody tr")) == 2
+
+
+@on_sqlite
 def test_missed_trials_are_counted_aloud_and_are_no_errors(researcher, demonstrate):
     study = demonstrate("syllable-count", 60)
     missed = study.responses()["missed"].sum()
