@@ -58,6 +58,7 @@ class Model(ABC):
     description: ClassVar[str]
     citation: ClassVar[str]
     all_variants: ClassVar[tuple[str, ...]]  # with the default settings
+    variant_titles: ClassVar[Mapping[str, str]] = {}  # a few words that tell variants apart
     syllabifications: ClassVar[tuple[str, ...]] = ("syl", "unsyl")
     needs_chart: ClassVar[bool] = False
     slow: ClassVar[bool] = False  # whether a fit takes seconds or more
@@ -81,6 +82,10 @@ class Model(ABC):
     def has_variant(cls, variant: str) -> bool:
         """Whether it has this variant with any settings."""
         return variant in cls.all_variants
+
+    @classmethod
+    def describe_variant(cls, variant: str) -> str:
+        return cls.variant_titles.get(variant, "")
 
     @property
     def settings(self) -> dict[str, Any]:

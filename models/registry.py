@@ -9,7 +9,13 @@ from typing import Any
 from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.cache import ModelCache
 from wordlikeness.models.errors import UserError
-from wordlikeness.models.family import Family, all_families, families_to_try, find_plug_ins
+from wordlikeness.models.family import (
+    SYLLABIFICATIONS,
+    Family,
+    all_families,
+    families_to_try,
+    find_plug_ins,
+)
 from wordlikeness.models.fit import Explanation, Fit, Result
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
@@ -42,6 +48,20 @@ def family_of(name: str) -> Family:
 def family_names(names: Iterable[str]) -> dict[str, str]:
     """Each model's family. A model from outside is a family of its own."""
     return {name: family_of(name).name if is_installed(name) else name for name in names}
+
+
+def describe_model(name: str) -> str:
+    """A name for readers: “Phonotactic Learner, 100 constraints, syllabified”.
+
+    A model from outside has only the name that it came with.
+    """
+    if not is_installed(name):
+        return name
+    model_class, (variant, _, form) = family_of(name).load(), name.rpartition(":")
+    parts = [model_class.title, model_class.describe_variant(variant)]
+    if len(model_class.syllabifications) > 1:
+        parts.append(SYLLABIFICATIONS[form])
+    return ", ".join(filter(None, parts))
 
 
 def resolve_names(names: Sequence[str] | None, settings: Settings | None = None) -> list[str]:

@@ -1,6 +1,7 @@
 """The featural bigram model."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class FeaturalBigram(Model):
         "Phonology 26; as in Daland et al. (2011), Phonology 28, §3.3."
     )
     all_variants = ("albright", "albright.joint")
+    variant_titles = MappingProxyType({"albright.joint": "joint probabilities"})
     needs_chart = True
 
     def _fit(self, progress: Progress) -> None:

@@ -1,6 +1,7 @@
 """The Generalised Neighbourhood Model."""
 
 from collections.abc import Iterator, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,14 @@ class Neighbourhood(Model):
         "neighborhoods?; as in Daland et al. (2011), Phonology 28, §3.6."
     )
     all_variants = tuple(WEIGHTINGS)
+    variant_titles = MappingProxyType(
+        {
+            "gnm.fig": "frequency weights “fig”",
+            "gnm.oral": "frequency weights “oral”",
+            "gnm.writ": "frequency weights “writ”",
+            "gnm.lin": "no frequency weights",
+        }
+    )
     needs_chart = True
 
     def __init__(

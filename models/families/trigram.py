@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,7 @@ class FeaturalTrigram(StorableModel):
     )
     citation = "Wordlikeness's own, after the proposal in Daland et al. (2011), Phonology 28, §6.4."
     all_variants = (PLAIN, DISTANT)
+    variant_titles = MappingProxyType({DISTANT: "distant segments too"})
     needs_chart = True
 
     def __init__(

@@ -1,6 +1,7 @@
 """The Phonotactic Probability Calculator."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 
 import numpy as np
 
@@ -27,6 +28,7 @@ class PositionalProbability(Model):
         "words and nonwords in English; as in Daland et al. (2011), Phonology 28, §3.5."
     )
     all_variants = tuple(GRAM_LENGTHS)
+    variant_titles = MappingProxyType({"vl.uni": "single segments", "vl.bi": "pairs of segments"})
 
     def check(self, language: Language, variant: str) -> None:
         super().check(language, variant)

@@ -143,3 +143,13 @@ def test_the_learners_settings_decide_its_variants_and_its_fit_can_be_stored(cho
     restored = registry.plan_fits(toy, list(result.predictions), settings)[0].restore(record)
     assert restored.predict(WORDS) == trained.predict(WORDS)
     assert restored.predict(WORDS).predictions.items() <= result.predictions.items()
+
+
+def test_every_model_has_a_readable_name_of_its_own():
+    names = registry.model_names()
+    assert len({registry.describe_model(name) for name in names}) == len(names)
+    assert (
+        registry.describe_model("hw150:syl") == "Phonotactic Learner, 150 constraints, syllabified"
+    )
+    assert registry.describe_model("neighbours:unsyl") == "Neighbourhood density"
+    assert registry.describe_model("my own") == "my own"

@@ -74,6 +74,11 @@ class PhonotacticLearner(StorableModel):
     def has_variant(cls, variant: str) -> bool:
         return bool(re.fullmatch(r"hw(\d+|\.given|\.tiers)", variant))
 
+    @classmethod
+    def describe_variant(cls, variant: str) -> str:
+        named = {WITH_TIERS: "tiers", "hw.given": "your constraints"}
+        return named.get(variant, f"{variant.removeprefix('hw')} constraints")
+
     @property
     def settings(self) -> dict[str, Any]:
         if self.given:
