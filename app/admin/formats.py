@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from flask import Flask
 
 from wordlikeness.admin.paging import paginate
+from wordlikeness.models.registry import describe_model
 
 DASH = "–"
 
@@ -46,5 +47,5 @@ def numeric(headings: Iterable[str]) -> list[str]:
 
 def init_app(app: Flask) -> None:
     app.jinja_env.globals.update(random_token=secrets.token_urlsafe, paginate=paginate)
-    filters = (number, significant, p_value, counted, options, numeric)
+    filters = (number, significant, p_value, counted, options, numeric, describe_model)
     app.jinja_env.filters.update({function.__name__: function for function in filters})

@@ -1,4 +1,4 @@
-"""The dashboard's menus. A study's follows the researcher's way, from items to export."""
+"""The dashboard's menus. A study's follows the researcher's way, from items to publishing."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Page(NamedTuple):
     label: str
     endpoint: str
     sources: tuple[Source, ...] = ANY
+    folded: bool = False  # few need it, so it stands under “More”
 
 
 BACKUPS = Page("Backups", "admin.backups.index")
@@ -28,17 +29,15 @@ TOOLS = (
     BACKUPS,
     Page("Account", "admin.account.index"),
 )
-MODELLING = {
-    "Predictions": "predictions",
-    "Transcriptions": "transcriptions",
-    "Grammar": "grammar",
-    "Lexicon and settings": "settings",
-}
-CALCULATION = tuple(
-    Page(label, f"admin.modelling.calculation.{view}")
-    for label, view in (MODELLING | {"Audit": "audit"}).items()
+CALCULATION = (
+    Page("Predictions", "admin.modelling.calculation.predictions"),
+    Page("Transcriptions", "admin.modelling.calculation.transcriptions"),
+    Page("Grammar", "admin.modelling.calculation.grammar"),
+    Page("Lexicon and settings", "admin.modelling.calculation.settings"),
+    Page("Audit", "admin.modelling.calculation.audit"),
 )
 SECTIONS = {
+    "Overview": (Page("Overview", "admin.studies.show"),),
     "Items": (
         Page("Items", "admin.items.index"),
         Page("Recordings", "admin.recordings.index", ("survey",)),
@@ -50,36 +49,50 @@ SECTIONS = {
         Page("Practice and checks", "admin.extras.index", COLLECTED),
         Page("Background and rules", "admin.background.index", COLLECTED),
         Page("Texts", "admin.texts.index", COLLECTED),
+    ),
+    "Rehearse": (
         Page("Rehearsal", "admin.rehearsal.index", COLLECTED),
         Page("Plan", "admin.plan.index", COLLECTED),
     ),
     "Recruit": (
         Page("Progress", "admin.progress.index", COLLECTED),
-        Page("Participants", "admin.participants.index", COLLECTED),
-        Page("Prolific", "admin.prolific.index", ("survey",)),
-        Page("Recruiters and payment", "admin.recruiters.index", ("survey",)),
         Page("Ready to launch?", "admin.launch.index", ("survey",)),
-        Page("In person", "admin.in_person.index", ("survey",)),
-        Page("Pilots and versions", "admin.pilots.index", ("survey",)),
+        Page("Participants", "admin.participants.index", COLLECTED),
+        Page("Recruiters and payment", "admin.recruiters.index", ("survey",)),
+        Page("Prolific", "admin.prolific.index", ("survey",)),
+        Page("In person", "admin.in_person.index", ("survey",), folded=True),
+        Page("Pilots and versions", "admin.pilots.index", ("survey",), folded=True),
     ),
     "Results": (
         Page("Scores", "admin.scores.index"),
         Page("Conditions", "admin.conditions.index", WITH_RESPONSES),
         Page("Regressions", "admin.regressions.index", WITH_RESPONSES),
         Page("Figures", "admin.figures.index"),
-        Page("Typed answers", "admin.typed.index", COLLECTED),
+        Page("Typed answers", "admin.typed.index", COLLECTED, folded=True),
         Page("Participants", "admin.uploaded_people.index", ("responses",)),
     ),
     "Models": (
         Page("Comparison", "admin.comparison.index"),
-        Page("Models together", "admin.joint.index"),
-        *(Page(label, f"admin.modelling.study.{view}") for label, view in MODELLING.items()),
+        Page("Predictions", "admin.modelling.study.predictions"),
+        Page("Lexicon and settings", "admin.modelling.study.settings"),
+        Page("Transcriptions", "admin.modelling.study.transcriptions", folded=True),
+        Page("Models together", "admin.joint.index", folded=True),
+        Page("Grammar", "admin.modelling.study.grammar", folded=True),
     ),
-    "Export": (
+    "Publish": (
         Page("Downloads", "admin.export.index"),
         Page("Private columns", "admin.private_columns.index", ("responses", "scores")),
         Page("Share, copy or delete", "admin.sharing.index"),
     ),
+}
+PURPOSES = {
+    "Items": "The non-words, with their transcriptions and any recordings.",
+    "Design": "What participants are asked, who gets which items, and every word that they read.",
+    "Rehearse": "Simulate the study to see how many people it needs, and write down your plan.",
+    "Recruit": "Open the study, follow who takes part, and pay them.",
+    "Results": "Each item's score, the differences between conditions, and figures.",
+    "Models": "How well phonotactic models predict the scores.",
+    "Publish": "The data set, with a codebook and a draft of the methods.",
 }
 
 
@@ -95,6 +108,10 @@ def sections() -> dict[str, list[Page]]:
         for name, pages in SECTIONS.items()
     }
     return {name: pages for name, pages in found.items() if pages}
+
+
+def current_section() -> list[Page]:
+    return next((pages for pages in sections().values() if any(map(is_current, pages))), [])
 
 
 def applies() -> bool:

@@ -69,6 +69,15 @@ class Comparison:
         best = table.groupby(table["model"].map(family), sort=False)["r"].idxmax()
         return list(table.loc[best, "model"])
 
+    def pick_leaders(self, family: Mapping[str, str]) -> list[str]:
+        """One model of every `family`, best first. Those that cannot be ranked come last."""
+        overall = self.table[self.table["subset"] == OVERALL].set_index("model")["r"]
+        leaders = sorted(self.pick_best(family), key=overall.get, reverse=True)
+        by_family = {family[model]: model for model in leaders}
+        for model in overall.index:
+            by_family.setdefault(family[model], model)
+        return list(by_family.values())
+
 
 def compare_models(
     human: pd.DataFrame,

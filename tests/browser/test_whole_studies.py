@@ -31,7 +31,7 @@ def go(page, *links):
 
 
 def downloaded(page, label):
-    go(page, "Export")
+    go(page, "Publish")
     with page.expect_download() as download:
         go(page, label)
     return rows_of(download.value.path().read_text())

@@ -8,6 +8,7 @@ from tests.actors import Person, open_study, run_jobs
 from tests.needs import on_sqlite
 from tests.samples import ITEMS
 from wordlikeness.modelling.predictions import add_outside_predictions
+from wordlikeness.models.registry import family_names
 from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.table import read_table
 
@@ -72,6 +73,12 @@ def test_a_model_of_five_items_is_never_the_best(app, session, researcher):
     page = researcher.get(f"{STUDY}/comparison?by=")
     assert "overall (24)" in page.text and "five predicts only 5 of the 24 items" in page.text
     assert page.page.select_one("td.best").parent.th.text != "five"
+    leaders, headline = page.page.table.select("tbody tr"), page.page.select_one(".headline").text
+    overall = researcher.csv(f"{STUDY}/comparison.csv?by=")
+    best = next(row for row in overall if row["standing"] == "best")
+    assert leaders[0].small.text == best["model"] and leaders[-1].th.text.strip() == "five"
+    assert len(leaders) == len(set(family_names(row["model"] for row in overall).values()))
+    assert f"(r = {float(best['r']):.2f}" in headline
     assert r"five & -- \\" in researcher.get(f"{STUDY}/comparison.tex?by=").response.text
     for path in ("together", "figures"):
         ticked = researcher.get(f"{STUDY}/{path}").page.select("[name=model][checked]")

@@ -1,5 +1,7 @@
 """Table V for a study, and each model's own page."""
 
+import math
+
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -11,8 +13,9 @@ from wordlikeness.admin.results import (
     table_download,
 )
 from wordlikeness.analysis.comparison import find_worst_items
+from wordlikeness.analysis.headlines import summarise_comparison
 from wordlikeness.db.tables import Study
-from wordlikeness.models.registry import family_of, is_installed
+from wordlikeness.models.registry import describe_model, family_names, family_of, is_installed
 
 pages = Blueprint("comparison", __name__, url_prefix="/studies/<slug>")
 
@@ -33,12 +36,16 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
     if predictions.models and not judgements.is_empty:
         comparison = judgements.compare(predictions.frame, by, without)
     if table_format is None:
+        reliability = judgements.reliability(by) if comparison else None
+        ceiling = math.nan if reliability is None else reliability["ceiling"].iloc[-1]
         return render_template(
             "admin/models/comparison.html",
             judgements=judgements,
             predictions=predictions,
             comparison=comparison,
-            reliability=judgements.reliability(by) if comparison else None,
+            reliability=reliability,
+            headline=comparison and summarise_comparison(comparison, describe_model, ceiling),
+            leaders=comparison and comparison.pick_leaders(family_names(predictions.models)),
             by=by,
             statistic=statistic,
         )

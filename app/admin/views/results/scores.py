@@ -4,6 +4,7 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import TABLE_FORMAT, choose_scores, table_download
+from wordlikeness.analysis.headlines import summarise_scores
 from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.tables import Study
 from wordlikeness.participants.progress import count_left_out
@@ -21,6 +22,7 @@ def index(study: Study) -> ResponseReturnValue:
         by=by,
         group=request.args.get("group") or None,
         labels=MEASURE_LABELS,
+        summarise_scores=summarise_scores,
         left_out=count_left_out(db(), study),
     )
 

@@ -116,6 +116,7 @@ def _keep_responses() -> str:
 def _show_study(study: Study, messages: list[str]) -> ResponseReturnValue:
     # Not their names: a message travels in a cookie, and a heading may be someone's name.
     if held := len(UploadedData(study).private):
-        messages.append(f"Columns held private: {held}. See Export, Private columns.")
-    url = url_for("admin.studies.show", slug=study.slug)
+        messages.append(f"Columns held private: {held}. See Publish, Private columns.")
+    page = "comparison" if study.source == "scores" else "scores"
+    url = url_for(f"admin.{page}.index", slug=study.slug)
     return redirect_with_message(" ".join(messages)[:1500], url)

@@ -1,14 +1,15 @@
-"""The dashboard's first page: one's studies, and the ways to start another."""
+"""The list of one's studies, the ways to start another, and each study's front page."""
 
 from flask import Blueprint, abort, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
-from wordlikeness.db.stored_studies import studies_of
+from wordlikeness.db.stored_studies import main_study_of, studies_of
 from wordlikeness.db.tables import Study
 from wordlikeness.design.study_file import BUNDLED, bundled_study
-from wordlikeness.participants.progress import count_places
+from wordlikeness.launch.next_step import choose_next_step, read_situation
+from wordlikeness.participants.progress import count_places, count_statuses
 from wordlikeness.studies.manage import create_study, free_slug
 from wordlikeness.studies.simulation import simulate
 from wordlikeness.web.database import db
@@ -27,9 +28,14 @@ def index() -> ResponseReturnValue:
 
 @pages.get("/studies/<slug>")
 def show(study: Study) -> ResponseReturnValue:
-    """Lead to the page that matters most at this stage of the study."""
-    landing = {"survey": "progress", "scores": "comparison"}.get(study.source, "scores")
-    return redirect(url_for(f"admin.{landing}.index"))
+    """The study's front page: where it stands, and the one next step."""
+    return render_template(
+        "admin/studies/front_page.html",
+        step=choose_next_step(read_situation(db(), study)),
+        places=count_places(db(), study),
+        statuses=count_statuses(db(), study),
+        main_study=main_study_of(db(), study),
+    )
 
 
 @pages.post("/paper/<name>")
@@ -45,7 +51,7 @@ def replicate(name: str) -> ResponseReturnValue:
 def demonstrate(name: str) -> ResponseReturnValue:
     study = _make_bundled(name, f"demo-{name.removeprefix('daland2011-')}")
     simulate(db(), study)
-    return redirect(url_for(".show", slug=study.slug), 303)
+    return redirect(url_for("admin.scores.index", slug=study.slug), 303)
 
 
 def _make_bundled(name: str, slug: str) -> Study:

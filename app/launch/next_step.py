@@ -1,0 +1,111 @@
+"""Where a study stands, and the one thing to do next."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
+
+from wordlikeness.db.stored_studies import definition_of, main_study_of
+from wordlikeness.db.tables import Source, Study, StudyState
+from wordlikeness.launch.design import check_consent, check_exits
+from wordlikeness.models.errors import UserError
+from wordlikeness.participants.progress import count_places
+from wordlikeness.results.rehearsals import find_last_rehearsal
+from wordlikeness.studies.recordings import require_recordings
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that the next step depends on. A fault is a sentence, or empty if there is none."""
+
+    source: Source = "survey"
+    state: StudyState = "draft"
+    is_pilot: bool = False
+    recordings_fault: str = ""
+    consent_fault: str = ""
+    exits_fault: str = ""
+    rehearsed: bool = False  # with the design as it now is
+    counted: int = 0
+    wanted: int = 0
+
+
+class Step(NamedTuple):
+    stage: str  # a section of the study's menu
+    standing: str
+    advice: str
+    label: str
+    page: str  # the name of the dashboard's page where it is done
+
+
+def read_situation(session: Session, study: Study) -> Situation:
+    if study.source != "survey":
+        return Situation(study.source)
+    definition, recordings_fault = definition_of(study), ""
+    try:
+        require_recordings(session, study, definition)
+    except UserError as error:
+        recordings_fault = str(error)
+    consent, exits = check_consent(definition), check_exits(definition)
+    last, places = find_last_rehearsal(session, study), count_places(session, study)
+    return Situation(
+        state=study.state,
+        is_pilot=main_study_of(session, study) is not None,
+        recordings_fault=recordings_fault,
+        consent_fault=consent.message if consent.outcome == "failed" else "",
+        exits_fault=exits.message if exits.outcome == "failed" else "",
+        rehearsed=last is not None and last.result is not None and not last.outdated,
+        counted=places.counted,
+        wanted=places.wanted,
+    )
+
+
+def choose_next_step(now: Situation) -> Step:
+    if now.source == "scores":
+        advice = "See which phonotactic model predicts them best."
+        return Step(
+            "Models", "The scores are uploaded.", advice, "Compare the models", "comparison"
+        )
+    if now.source == "responses":
+        return _read_results("The responses are uploaded.")
+    if now.source == "demonstration":
+        return _read_results("Simulated participants have answered.")
+    if now.is_pilot:
+        return _read_results("This pilot was set aside, and takes no newcomers.")
+    return _prepare(now) if now.state == "draft" else _collect(now)
+
+
+def _read_results(standing: str) -> Step:
+    advice = "Read the scores. From there, go on to the models and to publishing."
+    return Step("Results", standing, advice, "See the results", "scores")
+
+
+def _prepare(now: Situation) -> Step:
+    standing = "This is a draft: nobody can take part yet."
+    if now.recordings_fault:
+        return Step("Items", standing, now.recordings_fault, "Upload the recordings", "recordings")
+    if now.consent_fault:
+        return Step("Design", standing, now.consent_fault, "Write the consent text", "texts")
+    if now.exits_fault:
+        return Step("Recruit", standing, now.exits_fault, "Complete the exits", "recruiters")
+    if not now.rehearsed:
+        advice = "Simulate it to see how many participants you need. If you know, just open it."
+        return Step("Rehearse", standing, advice, "Rehearse the study", "rehearsal")
+    advice = "Check that the server and the survey work, and then open the study."
+    return Step("Recruit", standing, advice, "Check that it is ready", "launch")
+
+
+def _collect(now: Situation) -> Step:
+    if now.state == "closed" and now.counted:
+        return _read_results("The study is closed.")
+    if now.state == "closed":
+        standing, advice = "The study is closed, and nobody is counted.", "Open it again."
+        return Step("Recruit", standing, advice, "Go to Progress", "progress")
+    if now.counted >= now.wanted:
+        return _read_results("Every place is filled, so you can close the study.")
+    if now.state == "paused":
+        advice = "Open it again to fill the remaining places, or close it."
+        return Step("Recruit", "The study is paused.", advice, "Go to Progress", "progress")
+    advice = "Send people to it, by its link or through your recruiter."
+    return Step(
+        "Recruit", "The study is collecting answers.", advice, "Watch the places fill", "progress"
+    )
