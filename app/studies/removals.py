@@ -1,5 +1,6 @@
 """Withdrawals and erasures outlast a restore: going back to a backup never brings one back."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +11,8 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db import backup
 from wordlikeness.db.engine import upsert, writing
-from wordlikeness.db.tables import Participant, Removal, Study
+from wordlikeness.db.stored_studies import is_frozen, main_study_of
+from wordlikeness.db.tables import Participant, Pilot, Removal, Study
 from wordlikeness.participants.lifecycle import withdraw
 from wordlikeness.studies.erasure import erase_participant
 from wordlikeness.studies.uploaded import UploadedData, erase_uploaded_participant
@@ -30,18 +32,45 @@ def restore_backup(session: Session, file: Path, replace: bool, safe_folder: Pat
             *session.execute(select(Study.created_at, Study.participants_numbered)),
             *((created_at, int(who)) for created_at, who, _ in removals if who.isdecimal()),
         ]
+        pilots = _count_pilots(session)
         summary = backup.restore(session, file, replace, safe_folder)
         for created_at, highest in numbered:
             lower = (Study.created_at == created_at) & (Study.participants_numbered < highest)
             session.execute(update(Study).where(lower).values(participants_numbered=highest))
         _record(session, removals)
         repeated = {removal[:2] for removal in sorted(removals) if _repeat(session, *removal)}
+        rejoined = _pause_where_pilots_rejoin(session, pilots)
     if not numbered:
         return (
             f"Restored {file} ({summary}). This database held no study, so it cannot know who has "
             "withdrawn or been erased since that backup: erase them again."
         )
-    return f"Restored {file} ({summary}). Withdrawals and erasures made again: {len(repeated):,}."
+    report = f"Restored {file} ({summary}). Withdrawals and erasures made again: {len(repeated):,}."
+    for slug in rejoined:
+        report += (
+            f" The backup is from before the pilot of {slug} was set aside, so those people are in "
+            "its results again. It takes nobody until you open it: set them aside first."
+        )
+    return report
+
+
+def _count_pilots(session: Session) -> Counter[datetime]:
+    """By the study's time of creation, which is the same in any backup."""
+    mains = select(Study.created_at).join(Pilot, Pilot.main_study_id == Study.id)
+    return Counter(session.scalars(mains))
+
+
+def _pause_where_pilots_rejoin(session: Session, pilots: Counter[datetime]) -> list[str]:
+    """Such a study is also back at its uncorrected design, and must not go on collecting in it."""
+    undone = pilots - _count_pilots(session)
+    slugs = []
+    for study in session.scalars(select(Study).where(Study.created_at.in_(undone))).all():
+        session.refresh(study)
+        if is_frozen(session, study) and not main_study_of(session, study):
+            slugs.append(study.slug)
+            if study.state == "open":
+                study.state = "paused"
+    return slugs
 
 
 def record_removals(session: Session) -> None:

@@ -9,6 +9,7 @@ from wordlikeness.db.kept_backups import list_backups
 from wordlikeness.db.tables import Response, Study
 from wordlikeness.settings import Settings
 from wordlikeness.studies.manage import set_state
+from wordlikeness.studies.pilots import set_pilot_aside
 
 
 def count_answers(session):
@@ -87,3 +88,17 @@ def test_backups_are_the_first_accounts_alone(app, settings, researcher):
     assert researcher.get("/admin/backups/wordlikeness.sqlite").status == 404
     researcher.get(f"{url}/restore").press("Delete this backup")
     assert list_backups(settings) == []
+
+
+def test_a_restore_that_brings_a_pilot_back_says_so_and_stops_collecting(app, session, researcher):
+    study = open_study(session)
+    open_study(session, slug="other")
+    Person(app).start().finish()
+    researcher.get("/admin/backups").press("Back up now")
+    set_pilot_aside(session, study)
+    set_state(session, study, "open")
+    researcher.follow("Restore or delete").press("Restore", confirmed="y")
+    assert "before the pilot of words was set aside" in researcher.text
+    session.rollback()
+    states = dict(session.execute(select(Study.slug, Study.state)).all())
+    assert states == {"words": "paused", "other": "open"}
