@@ -8,6 +8,8 @@ from wordlikeness.launch.site import split_address
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
 
+NOT_ALL_CHECKED = 3  # 1 is a failure, and 2 a mistake in the command
+
 
 @click.command()
 @click.argument("url")
@@ -21,3 +23,6 @@ def check(url: str) -> None:
         click.echo(f"{outcome:<12}{subject}: {finding.message}".encode())  # UTF-8 on any system
     if failed := sum(finding.outcome == "failed" for finding in findings):
         raise UserError(f"Not ready to launch. Checks that failed: {failed}.")
+    if any(finding.outcome == "not checked" for finding in findings):
+        click.echo("Nothing failed, but some checks could not be made from here.", err=True)
+        raise SystemExit(NOT_ALL_CHECKED)

@@ -55,6 +55,9 @@ def test_a_domain_gives_https_and_logs_nobody(session, settings):
         trusting = check(f"{site}/s/words", SSL_CERT_FILE=str(authority))
         assert trusting.returncode == 0, trusting.stdout
         assert re.search(r"passed +Test answer", trusting.stdout)
+        elsewhere = {"DATABASE_URL": f"sqlite:///{settings.data_folder / 'elsewhere.sqlite'}"}
+        partly = check(f"{site}/s/words", SSL_CERT_FILE=str(authority), **elsewhere)
+        assert partly.returncode == 3 and "not checked" in partly.stdout
         doubting = check(site)
         assert doubting.returncode == 1 and re.search(r"FAILED +HTTPS", doubting.stdout)
 
