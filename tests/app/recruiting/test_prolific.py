@@ -18,10 +18,12 @@ from wordlikeness.db.tables import BonusPayment, ProlificStudy, Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.lifecycle import overrule
 from wordlikeness.recruiting import outside
+from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.recruiting.prolific import api, paying
 from wordlikeness.recruiting.prolific.money import read_money, write_units
 from wordlikeness.recruiting.prolific.statuses import keep_in_step
 from wordlikeness.studies.manage import create_study, delete_study, set_state
+from wordlikeness.studies.pilots import set_pilot_aside
 
 STUDY = "/admin/studies/words"
 
@@ -239,6 +241,7 @@ def test_a_bonus_that_took_effect_unseen_is_not_sent_again(lab, prolific, monkey
             patch.setattr(outside, "TIMEOUT_SECONDS", 2)
             prolific.fail("/pay/", 502, after_effect=True, delay=3 if fault == "time-out" else 0)
             assert "may have been paid" in lab.me.post(*form).text
+            assert "Nothing was" not in lab.me.text
     assert "not sent again" in lab.me.post(*form).text
     assert "is unclear" in lab.ask_bonus(group="named", people="a", further="y").text
     assert "does not list" in lab.me.get(f"{STUDY}/recruiters").press("Check at Prolific").text
@@ -344,3 +347,36 @@ def test_money_as_typed():
     for typed in ("", "0", "-1", "1,000", "1.505", "1e3", "nan", "75p"):
         with pytest.raises(UserError):
             read_money(typed)
+
+
+@on_sqlite
+def test_a_pilots_own_pages_lead_to_where_it_is_paid(lab):
+    lab.publish("a")
+    set_pilot_aside(lab.session, lab.study)
+    assert "Pay people" in lab.me.get(f"{STUDY}-pilot/prolific").text
+    lab.me.get(f"{STUDY}-pilot/recruiters").follow("Approve at Prolific")
+    lab.me.press("Approve and pay £1.50")
+    assert lab.paid() == [("a", 150)]
+
+
+def test_a_screened_out_person_is_owed_until_their_bonus_is_sent(lab, prolific):
+    def read_advice():
+        lab.wait()
+        return [payment.advice for payment in list_payments(lab.session, lab.study)]
+
+    lab.publish()
+    submissions = []
+    for name in "ab":
+        person = Person(lab.app, query=f"?PROLIFIC_PID={name}").consent()
+        person.press("Continue", proficiency="low")
+        submissions.append(prolific.submit(prolific.study, name, person.code))
+    assert read_advice() == ["yes: screen-out payment"] * 2
+    lab.ask_bonus(group="named", people="a").press("Pay £1.00")
+    assert read_advice() == ["paid by bonus: ask them to return it", "yes: screen-out payment"]
+    for submission in submissions:
+        submission["status"] = "RETURNED"
+    assert read_advice() == ["paid already", "check: screened out and returned, with no bonus"]
+    prolific.fail("/pay/", 502, after_effect=True)
+    lab.ask_bonus(group="screened_out").press("Pay £1.00")
+    assert read_advice() == ["paid already", "check: their bonus is unclear"]
+    assert lab.paid() == [("a", 75), ("b", 75)]

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.forms.prolific import DraftForm, LinkForm, PurchaseForm, TokenForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message, study_link
+from wordlikeness.db.stored_studies import main_study_of
 from wordlikeness.db.tables import Study
 from wordlikeness.launch.design import check_consent
 from wordlikeness.participants.progress import count_places
@@ -22,6 +23,9 @@ pages.add_app_template_filter(show_money, "money")
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
     """It calls Prolific only to try a token, so it opens while Prolific is down."""
+    if main := main_study_of(db(), study):
+        message = f"A pilot is followed and paid here, with {main.slug}."
+        return redirect_with_message(message, url_for(".index", slug=main.slug))
     form = TokenForm()
     if form.validate_on_submit():
         with form.errors_shown(form.api_token):

@@ -16,6 +16,7 @@ from wordlikeness.admin.forms.recruit import (
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import posted_file
+from wordlikeness.db.stored_studies import main_study_of
 from wordlikeness.db.tables import Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants import standing
@@ -35,6 +36,9 @@ pages = Blueprint("recruiters", __name__, url_prefix="/studies/<slug>/recruiters
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
+    if main := main_study_of(db(), study):
+        message = f"A pilot's participants are paid here, with those of {main.slug}."
+        return redirect_with_message(message, url_for(".index", slug=main.slug))
     form, report = ProlificExportForm(), None
     if form.validate_on_submit():
         with form.errors_shown(form.export):
