@@ -70,6 +70,6 @@ def wants_pretraining() -> bool:
 
 
 def shipped_folder(name: str) -> Path:
-    """`templates`, `static` or `migrations`: inside the package in a wheel, else beside it."""
+    """A folder such as `templates` or `docs`: inside the package in a wheel, else beside it."""
     package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parent / name

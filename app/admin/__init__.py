@@ -19,7 +19,7 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.replies import study_link
 from wordlikeness.admin.results import keep_block
-from wordlikeness.admin.views import jobs, models
+from wordlikeness.admin.views import jobs, manual, models
 from wordlikeness.admin.views.account import account, backups, sign_in
 from wordlikeness.admin.views.design import (
     background,
@@ -64,6 +64,7 @@ VIEWS = (
     *(progress, participants, recruiters, pilots, scores, typed, regressions, figures),
     *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions, blocks),
     *(comparison, joint, models, downloads, sharing, calculator, workshop, lexicons, account, jobs),
+    manual,
 )
 MAX_REQUEST_BYTES = 250_000_000
 MAX_FORM_TEXT_BYTES = 10_000_000

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from flask import current_app, g, request
+from flask import current_app, g, request, url_for
 
 from wordlikeness.accounts import is_first
+from wordlikeness.admin.manual import HELP
 from wordlikeness.db.tables import Source
 from wordlikeness.web.database import db
 
@@ -28,6 +29,7 @@ TOOLS = (
     Page("Lexicons", "admin.lexicons.index"),
     BACKUPS,
     Page("Account", "admin.account.index"),
+    Page("Manual", "admin.manual.index"),
 )
 CALCULATION = (
     Page("Predictions", "admin.modelling.calculation.predictions"),
@@ -128,6 +130,13 @@ def current_tool() -> Page:
     if "calculation" in g:
         return TOOLS[1]
     return next(filter(is_current, TOOLS), TOOLS[0])
+
+
+def help_link() -> str | None:
+    """The part of the manual that explains the current page."""
+    module = current_app.view_functions[request.endpoint or ""].__module__
+    target = HELP.get(module.partition(".views.")[2])
+    return target and url_for("admin.manual.index") + target
 
 
 def is_current(page: Page) -> bool:

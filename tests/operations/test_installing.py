@@ -29,6 +29,9 @@ def test_the_wheel_serves_outside_the_checkout(tmp_path):
     [packages] = tmp_path.glob("venv/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(str(Path(click.__file__).parent.parent))
 
+    assert (packages / "wordlikeness/docs/tutorial.md").is_file()
+    assert (packages / "wordlikeness/docs/examples/Dockerfile").is_file()
+
     program, settings = tmp_path / "venv/bin/wordlikeness", Settings(tmp_path / "data")
     environment = environment_for(settings)
     run(
