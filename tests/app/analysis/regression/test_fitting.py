@@ -116,9 +116,9 @@ def terms(result):
 def test_a_missing_value_among_words_is_no_level_unless_it_is_named(mark):
     items = ITEMS.replace({"kind": {"none": mark}})
     result = fit(RATINGS, "linear", items=items)
-    assert (terms(result), result.counts.incomplete) == (["kindä"], 144)
+    assert (terms(result), result.counts.incomplete) == (["kindb"], 144)
     assert f"“{mark}” is read as a missing value" in result.notes[1]
-    named = fit(RATINGS, "linear", items=items, factors={"kind": ("b", mark, "ä")})
+    named = fit(RATINGS, "linear", items=items, factors={"kind": ("ä", "b", mark)})
     expected = [row.estimate for row in fit(RATINGS, "linear").coefficients]
     assert [row.estimate for row in named.coefficients] == pytest.approx(expected)
 
@@ -130,7 +130,7 @@ def test_stimuli_and_groups_that_look_missing_are_kept():
 
 
 def test_numbers_as_a_factor():
-    items = ITEMS.assign(code=ITEMS["kind"].map({"b": "2", "none": "10", "ä": "30.0"}))
+    items = ITEMS.assign(code=ITEMS["kind"].map({"ä": "2", "b": "10", "none": "30.0"}))
     words = [row.estimate for row in fit(RATINGS, "linear").coefficients[1:]]
     plain = fit(RATINGS, "linear", "code", items, factors={"code": ()})
     assert terms(plain) == ["code10", "code30.0"]
