@@ -65,6 +65,17 @@ class Crowd:
             self.ask("page", 200, person.request, f"/s/{self.slug}")
         self.waits.append(("a place", time.monotonic() - began))
 
+    def answer(self, person):
+        """Like the page, send in one request the answers given while the last was on its way."""
+        began, sent = time.monotonic(), 0
+        while sent < self.trials:
+            self.stop.wait(began + (sent + 1) * self.pace - time.monotonic())
+            given = min(max(int((time.monotonic() - began) / self.pace), sent + 1), self.trials)
+            fields = {f"trial-{n + 1}": random.randint(1, 6) for n in range(sent, given)}
+            script = {"X-Requested-With": "fetch"}
+            self.ask("answer", 204, person.request, f"{person.path}/answers", fields, script)
+            sent = given
+
     def take_part(self, delay):
         self.stop.wait(delay)
         person = RemotePerson(self.port, self.slug)
@@ -74,10 +85,7 @@ class Crowd:
             self.ask("page", 200, person.request, person.path)
             self.ask("allocation", 303, person.start)
             self.ask("page", 200, person.request, person.path)
-            began = time.monotonic()
-            for number in range(1, self.trials + 1):
-                self.stop.wait(began + number * self.pace - time.monotonic())
-                self.ask("answer", 204, person.send, number, random.randint(1, 6))
+            self.answer(person)
             self.ask("page", 200, person.request, person.path)
             self.finished.append(b'id="code"' in person.body)
         person.connection.close()

@@ -4,6 +4,9 @@ import { recall, remember, rememberedNames } from "./memory.js";
 
 const PATIENCE_MS = 20000;
 const SLOW_MS = 3000;
+const MOST_AT_ONCE = 50;
+// A request has one of each, so answers that differ in them go separately.
+const SHARED_FIELDS = ["version", "visit", "sequence"];
 
 // A trial's number comes as text from a page's markup, and as a number from its data.
 class ByNumber extends Map {
@@ -52,13 +55,17 @@ export class Saver {
   async sendAll() {
     let pause = 500;
     let refused = false;
+    let most = MOST_AT_ONCE;
     this.show("saving");
     while (this.unsent.size) {
-      const [[number, fields]] = this.unsent;
-      const status = await this.post(fields);
-      if ([204, 400, 404, 409].includes(status)) {
-        refused ||= status !== 204;
-        this.forget(number, fields);
+      const batch = this.findOldest(most);
+      const status = await this.post(Object.assign({}, ...batch.map(([, fields]) => fields)));
+      const isRefusal = [400, 404, 409].includes(status);
+      if (isRefusal && batch.length > 1) {
+        most = 1; // so that one refused answer takes no other with it
+      } else if (isRefusal || status === 204) {
+        refused ||= isRefusal;
+        for (const [number, fields] of batch) this.forget(number, fields);
         pause = 500;
       } else {
         this.show("delayed");
@@ -72,6 +79,14 @@ export class Saver {
     this.form.inert = true;
     location.replace(`${this.form.dataset.home}?unsaved`);
     return new Promise(() => {});
+  }
+
+  findOldest(most) {
+    const oldest = [...this.unsent].slice(0, most);
+    const [[, first]] = oldest;
+    const differs = ([, fields]) => SHARED_FIELDS.some((name) => fields[name] !== first[name]);
+    const end = oldest.findIndex(differs);
+    return end < 0 ? oldest : oldest.slice(0, end);
   }
 
   async post(fields) {

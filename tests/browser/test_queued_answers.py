@@ -1,0 +1,38 @@
+"""Answers that had to wait are sent together."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.actors import open_study
+from tests.browser.test_survey import rate, start, stored
+from tests.needs import on_sqlite
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("second", "requests", "kept"),
+    [("2", ["123"], {1: "1", 2: "2", 3: "3"}), ("99", ["123", "1", "2", "3"], {1: "1", 3: "3"})],
+)
+def test_one_request_unless_one_answer_is_refused(
+    server, session, new_page, second, requests, kept
+):
+    open_study(session, layout="trial")
+    page, online, sent = new_page(), [], []
+
+    def carry(route):
+        if not online:
+            return route.abort()
+        body = route.request.post_data
+        sent.append("".join(re.findall(r"trial-(\d)", body)))
+        return route.continue_(post_data=body.replace("trial-2=2", f"trial-2={second}"))
+
+    start(page, server)
+    page.route("**/answers*", carry)
+    for number in (1, 2, 3):
+        rate(page, number, number)
+    expect(page.locator(".saving")).to_contain_text("Saving is delayed")
+    online.append(True)
+    expect(page.get_by_text(re.compile("answers are saved|was not saved")).first).to_be_visible()
+    assert (sent, stored(session)) == (requests, kept)
