@@ -4,7 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 
 class Rows(NamedTuple):
@@ -12,16 +12,30 @@ class Rows(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
 
+class RowStream(NamedTuple):
+    """Rows that are read from the database as they are written out, and so only once."""
+
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
+    def collect(self) -> Rows:
+        return Rows(self.columns, list(self.rows))
+
+
 def csv_text(columns: Iterable[str], rows: Iterable[Sequence[object]]) -> str:
-    """Text stays verbatim, numbers stay unrounded, and a missing number is an empty cell."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    write_csv(text, columns, rows)
+    return text.getvalue()
+
+
+def write_csv(file: TextIO, columns: Iterable[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text stays verbatim, numbers stay unrounded, and a missing number is an empty cell."""
+    writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(
         ["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in row]
         for row in rows
     )
-    return text.getvalue()
 
 
 def spreadsheet_safe(typed: str) -> str:

@@ -6,6 +6,7 @@ import click
 from sqlalchemy.orm import Session
 
 from wordlikeness.accounts import first_researcher, known_researcher
+from wordlikeness.api.messages import progress_line
 from wordlikeness.api.studies import say_if_simulated, score_rows
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import print_csv, say
@@ -57,7 +58,7 @@ def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
 def lists(slug: str) -> None:
     """Print the main trials of every list."""
     session = open_session()
-    print_csv(*rows.list_rows(session, study_named(session, slug)))
+    print_csv(*rows.stream_lists(session, study_named(session, slug)))
 
 
 @study.command()
@@ -65,7 +66,8 @@ def lists(slug: str) -> None:
 def simulate(slug: str) -> None:
     """Turn a study that was never opened into a demonstration, for good."""
     session = open_session()
-    simulation.simulate(session, study_named(session, slug))
+    with progress_line() as progress:
+        simulation.simulate(session, study_named(session, slug), progress)
     say(f"{slug} is now a demonstration, filled with simulated participants.")
 
 
@@ -75,7 +77,7 @@ def simulate(slug: str) -> None:
 @click.option("--block", help="One block's. By default, those of every analysed block.")
 def responses(slug: str, everyone: bool, block: str | None) -> None:
     """Print the counted participants' main trials."""
-    print_csv(*rows.response_rows(*_with_results(slug), everyone, block=block))
+    print_csv(*rows.stream_responses(*_with_results(slug), everyone, block=block))
 
 
 @study.command()
@@ -102,12 +104,14 @@ def export(slug: str, out: Path) -> None:
     if not out.parent.is_dir():
         raise UserError(f"There is no folder {out.parent}.")
     say("Training any model that is not yet trained. The first time can take a minute or more.")
-    run_jobs_now(session, predictions_of(session, found).jobs.values())
+    with progress_line() as progress:
+        run_jobs_now(session, predictions_of(session, found).jobs.values(), progress)
     predictions = predictions_of(session, found)
     if predictions.problem:
         say(f"The bundled models are left out. {predictions.problem}")
     build = build_workbook if out.suffix == ".xlsx" else build_archive
-    out.write_bytes(build(session, found, predictions))
+    with progress_line() as progress:
+        out.write_bytes(build(session, found, predictions, progress))
     say(f"Wrote {out}")
 
 

@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
+from typing import Any
 
 from cachetools import LRUCache, cached
 from sqlalchemy import CompoundSelect, Select, exists, func, literal, or_, select
@@ -13,6 +15,11 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.presentation import Trial
 from wordlikeness.design.study_file import read_study_file
 from wordlikeness.models.errors import UserError
+
+_PLANNED_COLUMNS = (
+    *(StoredTrial.kind, StoredTrial.first, StoredTrial.second, StoredTrial.check_index),
+    *(StoredTrial.block, StoredTrial.group, StoredTrial.options),
+)
 
 _WHOLE = Study.source != "unfinished"
 
@@ -65,14 +72,20 @@ def trials_of(session: Session, study: Study, list_number: int) -> Sequence[Stor
 
 
 def stored_lists(session: Session, study: Study) -> list[list[Trial]]:
-    stored = session.scalars(
-        select(StoredTrial)
+    query = (
+        select(StoredTrial.list_number, *_PLANNED_COLUMNS)
         .where(StoredTrial.study_id == study.id)
         .order_by(StoredTrial.list_number, StoredTrial.number)
         .execution_options(yield_per=5000)
     )
-    by_list = groupby(stored, lambda trial: trial.list_number)
-    return [[trial.planned for trial in trials] for _, trials in by_list]
+
+    @cache  # most trials are in many lists
+    def make_trial(*cells: Any) -> Trial:
+        names = (column.key for column in _PLANNED_COLUMNS)
+        return StoredTrial(**dict(zip(names, cells, strict=True))).planned
+
+    by_list = groupby(session.execute(query), lambda row: row[0])
+    return [[make_trial(*row[1:]) for row in rows] for _, rows in by_list]
 
 
 def list_count(session: Session, study: Study) -> int:

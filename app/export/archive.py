@@ -5,10 +5,12 @@ import json
 import zipfile
 from typing import Any
 
+import pandas as pd
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, write_r_script
-from wordlikeness.csv_text import Rows, csv_text
+from wordlikeness.csv_text import Rows, RowStream, csv_text, write_csv
+from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import write_study_file
@@ -17,9 +19,14 @@ from wordlikeness.export.departures import compare_with_plan
 from wordlikeness.export.methods import draft_methods
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import collect_public_tables
+from wordlikeness.jobs.queue import Progress, ignore_progress
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.results.judgements import frame_of, judgements_of_each
 from wordlikeness.results.regressions import list_regressions
+from wordlikeness.results.response_frame import frame_answers
+from wordlikeness.results.rows import read_answers
+
+Tables = dict[str, Rows | RowStream]
 
 ROW_ID = "row_id"
 FILES = {
@@ -33,7 +40,10 @@ FILES = {
 }
 
 
-def build_archive(session: Session, study: Study, predictions: Predictions) -> bytes:
+def build_archive(
+    session: Session, study: Study, predictions: Predictions, progress: Progress = ignore_progress
+) -> bytes:
+    progress(0, "Reading the answers")
     blocks = judgements_of_each(session, study)
     judgements, tables = blocks[0], collect_public_tables(session, study, blocks, predictions.frame)
     prefix = "source-simulated_" if judgements.simulated else ""
@@ -43,8 +53,7 @@ def build_archive(session: Session, study: Study, predictions: Predictions) -> b
     definition = redact_definition(judgements.definition)
     title = f"{definition.title} (simulated data)" if judgements.simulated else definition.title
 
-    files = {paths[name]: csv_text(*rows) for name, rows in tables.items()}
-    files["codebook.csv"] = csv_text(*columns)
+    files = {"codebook.csv": csv_text(*columns)}
     files["methods.md"] = draft_methods(session, study, blocks, predictions.provenance) + "\n"
     files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
     if study.imported is None:
@@ -56,30 +65,53 @@ def build_archive(session: Session, study: Study, predictions: Predictions) -> b
     if regressions := [
         found for each in blocks for _, found in list_regressions(session, study, each)
     ]:
-        frames = {name: frame_of(tables[name]) for name in SCRIPT_TABLES if name in tables}
+        frames = {
+            # Only the responses are a stream, which is left for the file.
+            name: frame_of(table) if isinstance(table, Rows) else _frame_responses(session, study)
+            for name, table in tables.items()
+            if name in SCRIPT_TABLES
+        }
         own = {
             each.block.name: list(each.responses) for each in blocks if each.responses is not None
         }
         files["analysis.R"] = write_r_script(regressions, frames, paths, own)
+        del frames  # before the tables are read again
+    contents: dict[str, str | Rows | RowStream] = {paths[name]: tables[name] for name in tables}
+    contents |= files
     described = {paths[name]: TABLES[name] for name in tables} | FILES
-    files["README.md"] = f"# {title}\n\n" + "".join(
-        f"- `{path}`: {text}\n" for path, text in described.items() if path in files
+    contents["README.md"] = f"# {title}\n\n" + "".join(
+        f"- `{path}`: {text}\n" for path, text in described.items() if path in contents
     )
+    return _write_zip(contents, progress)
 
+
+def _frame_responses(session: Session, study: Study) -> pd.DataFrame:
+    blocks = definition_of(study).analysed_blocks
+    return frame_answers(read_answers(session, study, blocks, verbatim=True))
+
+
+def _write_zip(contents: dict[str, str | Rows | RowStream], progress: Progress) -> bytes:
+    """Tables are compressed row by row, so that none is ever in memory as text."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as zipped:
-        for path, text in sorted(files.items()):
+        for done, (path, content) in enumerate(sorted(contents.items())):
+            progress(done / len(contents), f"Writing {path}")
             entry = zipfile.ZipInfo(path)  # dated 1980, so that the zip holds no clock time
-            entry.external_attr = 0o644 << 16
-            zipped.writestr(entry, text, zipfile.ZIP_DEFLATED)
+            entry.external_attr, entry.compress_type = 0o644 << 16, zipfile.ZIP_DEFLATED
+            with io.TextIOWrapper(zipped.open(entry, "w"), "utf-8", newline="") as file:
+                if isinstance(content, str):
+                    file.write(content)
+                else:
+                    write_csv(file, *content)
     return buffer.getvalue()
 
 
-def _free_row_id(tables: dict[str, Rows], codebook: Rows) -> tuple[dict[str, Rows], Rows]:
+def _free_row_id(tables: Tables, codebook: Rows) -> tuple[Tables, Rows]:
     """Psych-DS keeps `row_id` for values that never repeat, so another such column is renamed."""
     tables, renamed = dict(tables), {}
-    for name, (columns, rows) in tables.items():
-        if ROW_ID in columns and len({row[columns.index(ROW_ID)] for row in rows}) < len(rows):
+    for name in [name for name, table in tables.items() if ROW_ID in table.columns]:
+        columns, rows = tables[name] = RowStream(*tables[name]).collect()
+        if len({row[columns.index(ROW_ID)] for row in rows}) < len(rows):
             free = ROW_ID
             while free in columns:
                 free += "_original"

@@ -1,8 +1,8 @@
 """What each published table and column holds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from wordlikeness.csv_text import Rows
+from wordlikeness.csv_text import Rows, RowStream
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.parts import KEY_SEPARATOR
@@ -81,8 +81,11 @@ COLUMNS = {
 _UPLOADED_STANDING = ("participant", "status", "reason")
 
 
-def build_codebook(tables: dict[str, Rows], study: Study, blocks: Sequence[Judgements]) -> Rows:
-    definition, reworded = redact_definition(blocks[0].definition), tables.get("wordings")
+def build_codebook(
+    tables: Mapping[str, Rows | RowStream], study: Study, blocks: Sequence[Judgements]
+) -> Rows:
+    definition = redact_definition(blocks[0].definition)
+    reworded = RowStream(*tables["wordings"]).collect() if "wordings" in tables else None
     answers = list_answer_columns(blocks[0].definition, Coding.of(study), with_text=True)
     asked = {column.name: _describe_question(column, definition, reworded) for column in answers}
     rows = []

@@ -9,7 +9,7 @@ import pandas as pd
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.scores.shares import count_forms
-from wordlikeness.csv_text import Rows, spreadsheet_safe
+from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
 from wordlikeness.db.tables import Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.export.typed import Release
@@ -21,7 +21,12 @@ from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
 from wordlikeness.readers.items import items_frame
 from wordlikeness.results.judgements import Judgements, frame_of
-from wordlikeness.results.rows import list_rows, participant_rows, response_rows
+from wordlikeness.results.rows import (
+    participant_rows,
+    response_rows,
+    stream_lists,
+    stream_responses,
+)
 
 
 def collect_public_tables(
@@ -30,26 +35,33 @@ def collect_public_tables(
     blocks: Sequence[Judgements],
     predictions: pd.DataFrame,
     escape: Callable[[str], str] = spreadsheet_safe,
-) -> dict[str, Rows]:
-    """`escape` keeps a participant's text from being taken for a formula."""
-    tables, judgements = {}, blocks[0]
+) -> dict[str, Rows | RowStream]:
+    """`escape` keeps a participant's text from being taken for a formula.
+
+    Read the streams before anything is written, which would end this moment of the database.
+    """
+    tables: dict[str, Rows | RowStream] = {}
+    judgements, published = blocks[0], None
     if study.imported is None:
         release, finishers = Release(study, escape), _find_finishers(session, study)
-        tables["responses"] = release.mask_responses(response_rows(session, study, verbatim=True))
-        every = response_rows(session, study, everyone=True, every_trial=True, verbatim=True)
+        responses = release.mask_responses(stream_responses(session, study, verbatim=True))
+        if any(block.task.is_free_text for block in judgements.definition.blocks):
+            published = responses.collect()  # its forms are counted too
+        tables["responses"] = published or responses
+        every = stream_responses(session, study, everyone=True, every_trial=True, verbatim=True)
         tables["allresponses"] = release.mask_responses(_keep_people(every, finishers))
-        people = _keep_people(participant_rows(session, study), finishers)
+        people = _keep_people(participant_rows(session, study), finishers).collect()
         tables["participants"] = release.add_answers(session, people)
-        tables["lists"] = list_rows(session, study)
+        tables["lists"] = stream_lists(session, study)
         if (wordings := wording_rows(session, study, finishers)).rows:
             tables["wordings"] = wordings
     elif judgements.responses is not None:
-        tables["responses"] = response_rows(session, study)
+        tables["responses"] = published = response_rows(session, study)
         counted = set(judgements.responses["participant"])
-        tables["participants"] = _keep_people(participant_rows(session, study), counted)
+        tables["participants"] = _keep_people(participant_rows(session, study), counted).collect()
     items = items_frame(judgements.definition.items)
     tables["items"] = Rows(list(items), list(items.itertuples(index=False)))
-    tables |= _collect_scores(blocks, tables.get("responses"))
+    tables |= _collect_scores(blocks, published)
     if len(predictions.columns) > 1:
         if (transcriptions := tabulate_transcriptions(Modelling(session, study))).rows:
             tables["transcriptions"] = transcriptions
@@ -88,5 +100,5 @@ def _collect_scores(blocks: Sequence[Judgements], published: Rows | None) -> dic
     return {name: blocks[0].as_rows(pd.concat(tables)) for name, tables in parts.items()}
 
 
-def _keep_people(table: Rows, labels: set[str]) -> Rows:
-    return Rows(table.columns, [row for row in table.rows if row[0] in labels])
+def _keep_people(table: Rows | RowStream, labels: set[str]) -> RowStream:
+    return RowStream(table.columns, (row for row in table.rows if row[0] in labels))

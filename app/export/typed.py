@@ -1,10 +1,11 @@
 """Typed text in published tables: only what a researcher has read and released."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from sqlalchemy.orm import Session
 
-from wordlikeness.csv_text import Rows
+from wordlikeness.csv_text import Rows, RowStream
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Study
 from wordlikeness.participants.progress import list_participants
@@ -19,20 +20,21 @@ class Release:
     def __init__(self, study: Study, escape: Callable[[str], str]) -> None:
         self.study, self.coding, self.escape = study, Coding.of(study), escape
 
-    def mask_responses(self, responses: Rows) -> Rows:
+    def mask_responses(self, responses: RowStream) -> RowStream:
         """They must be verbatim."""
         blocks = definition_of(self.study).blocks
         typed = {block.name: block.task.column for block in blocks if block.task.is_free_text}
         if not typed:
             return responses
-        rows = []
-        for row in responses.rows:
+
+        def mask(row: Sequence[Any]) -> list[Any]:
             cells = dict(zip(responses.columns, row, strict=True))
             if (column := typed.get(cells["block"])) and cells[column]:
                 form = TypedForm(name_block(cells["block"]), cells["item"], cells[column])
                 cells[column] = self._let_through(form, cells["participant"])
-            rows.append(list(cells.values()))
-        return Rows(responses.columns, rows)
+            return list(cells.values())
+
+        return RowStream(responses.columns, map(mask, responses.rows))
 
     def add_answers(self, session: Session, people: Rows) -> Rows:
         """With a column for each free-text question that has a released answer."""

@@ -24,6 +24,10 @@ UNREQUESTED_KEPT_FOR = timedelta(days=30)  # in case the former settings come ba
 WANTED = exists().where(JobRequest.key == Job.key, ~JobRequest.cancelled)
 
 
+def ignore_progress(share: float, activity: str) -> None:
+    """For a caller that shows none."""
+
+
 def request_job(
     session: Session,
     requester: Requester,

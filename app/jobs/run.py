@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, now
-from wordlikeness.jobs.queue import WANTED, recover_jobs, renew_request
+from wordlikeness.jobs.queue import WANTED, Progress, ignore_progress, recover_jobs, renew_request
 from wordlikeness.models.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,8 @@ class Cancelled(Exception):
 
 
 class Run:
-    def __init__(self, engine: Engine, key: str) -> None:
+    def __init__(self, engine: Engine, key: str, watcher: Progress = ignore_progress) -> None:
+        self.watcher = watcher
         self.engine, self.key, self.name = engine, key, secrets.token_hex(8)
         self.latest: dict[str, Any] = {"progress": 0.0, "message": ""}
         self.unwanted = threading.Event()
@@ -64,6 +65,7 @@ class Run:
         if self.unwanted.is_set():
             raise Cancelled
         self.latest = {"progress": float(share), "message": message}
+        self.watcher(share, message)
 
     def _report(self) -> None:
         while not self.ended.wait(1):
@@ -77,14 +79,17 @@ class Run:
             return session.scalar(change.values(heartbeat_at=now(), **values)) is not None
 
 
-def run_jobs_now(session: Session, requests: Iterable[JobRequest]) -> None:
+def run_jobs_now(
+    session: Session, requests: Iterable[JobRequest], progress: Progress = ignore_progress
+) -> None:
     """See these jobs to their end, for a command or a notebook, which may have no worker."""
     for request in requests:
         renew_request(session, request)
         while request.under_way:
             if request.state == "waiting":
-                Run(session.connection().engine, request.key).execute()
+                Run(session.connection().engine, request.key, progress).execute()
             else:  # a server's worker has it, or had it and died
+                progress(request.job.progress, request.job.message)
                 time.sleep(0.5)
                 recover_jobs(session)
             session.rollback()

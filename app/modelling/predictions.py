@@ -1,9 +1,11 @@
 """Every model's predictions for a study's items or the calculator's, as far as they are ready."""
 
+import threading
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+from cachetools import LRUCache, cached
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.disagreement import disagreement
@@ -13,7 +15,12 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Calculation, JobRequest, Study
 from wordlikeness.design.definition import nfc
 from wordlikeness.modelling.setup import Modelling
-from wordlikeness.modelling.training import predict_job, request_scoring, request_stored_fits
+from wordlikeness.modelling.training import (
+    StoredFit,
+    predict_job,
+    request_scoring,
+    request_stored_fits,
+)
 from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.family import find_plug_ins
@@ -62,18 +69,35 @@ def predictions_of(session: Session, subject: Study | Calculation) -> Prediction
     except UserError as error:
         return Predictions(frame.join(pd.DataFrame(outside)), problem=str(error))
     jobs = request_scoring(modelling, predict_job, [" ".join(word) for word in words])
-    results = [Result(**job.result) for job in jobs.values() if job.result]
-    for label, (job, fit) in request_stored_fits(modelling).items():
-        jobs[label] = job
-        if fit:
-            results.append(fit.predict(words))
-    ready = Result.joined(results, registry.model_names(modelling.options.settings))
+    stored_fits = request_stored_fits(modelling)
+    ready = _join_results(
+        modelling,
+        [job for job in jobs.values() if job.state == "done"],
+        [stored for stored in stored_fits.values() if stored.fit],
+    )
+    jobs |= {label: stored.job for label, stored in stored_fits.items()}
     return Predictions(
         frame.join(pd.DataFrame(ready.predictions | outside)),
         ready.left_out | find_plug_ins().broken,
         ready.provenance if ready.predictions else {},
         jobs,
     )
+
+
+@cached(
+    LRUCache(4),
+    key=lambda modelling, scored, fits: (
+        modelling.fingerprint,
+        *registry.model_names(modelling.options.settings),
+        *(job.key for job in [*scored, *(stored.job for stored in fits)]),
+    ),
+    condition=threading.Condition(),
+)
+def _join_results(modelling: Modelling, scored: list[JobRequest], fits: list[StoredFit]) -> Result:
+    """Of the jobs that are done. A job's key stands for all that its result rests on."""
+    results = [Result(**job.result) for job in scored if job.result]
+    results += [stored.fit.predict(modelling.words) for stored in fits if stored.fit]
+    return Result.joined(results, registry.model_names(modelling.options.settings))
 
 
 def add_outside_predictions(session: Session, study: Study, table: Table) -> str:

@@ -1,5 +1,6 @@
 """Some items, a lexicon and settings for the models: a study's, or the calculator's."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from wordlikeness.db.tables import Calculation, StoredLexicon, Study
 from wordlikeness.design.definition import Item
 from wordlikeness.jobs.queue import withdraw_requests
 from wordlikeness.modelling.calculations import items_in
-from wordlikeness.modelling.lexicons import language_of
+from wordlikeness.modelling.lexicons import language_key, language_of
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
@@ -49,6 +50,13 @@ class Modelling:
         self.items: Sequence[Item] = (
             definition_of(subject).items if isinstance(subject, Study) else items_in(subject)
         )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides the items, their words and the language."""
+        items = self.subject.fingerprint if isinstance(self.subject, Study) else self.subject.items
+        described = (items, language_key(self.lexicon), self.mapping, self.options.transcriptions)
+        return hashlib.sha256(repr(described).encode()).hexdigest()
 
     @cached_property
     def language(self) -> Language:

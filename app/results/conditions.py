@@ -1,6 +1,7 @@
 """A study's conditions: what they can be made of, and their means."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from wordlikeness.analysis.conditions import MAX_CONDITIONS, Conditions, compare_conditions
 from wordlikeness.analysis.outcomes import Outcome, choose_outcome, list_outcomes
@@ -45,7 +46,8 @@ def conditions_of(
     """The mean of `outcome`, by default the task's own, in each combination of the columns."""
     chosen, definition = choose_outcome(outcomes_of(judgements), outcome), judgements.definition
     levels = {asked.name: tuple(asked.options) for asked in definition.background if asked.options}
-    return compare_conditions(
+    compare = partial(
+        compare_conditions,
         judgements.responses,
         judgements.items,
         by,
@@ -53,3 +55,4 @@ def conditions_of(
         outcome=chosen,
         levels=levels | {"group": definition.groups} | definition.levels,
     )
+    return judgements.remember(("conditions", *by, chosen.key), compare)

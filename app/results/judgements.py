@@ -3,9 +3,11 @@
 import hashlib
 import io
 import threading
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 from cachetools import LRUCache, cached
@@ -17,7 +19,7 @@ from wordlikeness.analysis.reliability import estimate_reliability
 from wordlikeness.analysis.response_habits import SideBias, measure_side_bias, warn_of_pile_ups
 from wordlikeness.analysis.scores import Scores, compute_pair_shares, compute_scores, score_groups
 from wordlikeness.analysis.scores.shares import Tally, count_forms
-from wordlikeness.csv_text import Rows, spreadsheet_safe
+from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.attributes import find_attribute
@@ -36,6 +38,10 @@ from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
 
+Result = TypeVar("Result")
+
+_remembering = threading.Lock()
+
 
 @dataclass
 class Judgements:
@@ -50,7 +56,16 @@ class Judgements:
     given_scores: pd.DataFrame | None = None
     participants: pd.DataFrame | None = None  # background answers
     gaps: list[str] = field(default_factory=list)  # on missed trials and unusable times
-    _results: dict[tuple[str, str | None], Any] = field(default_factory=dict)
+    _results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(64))
+
+    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """A result that these judgements and `key` decide. It goes when the data change."""
+        with _remembering, suppress(KeyError):
+            return cast(Result, self._results[key])
+        result = compute()
+        with _remembering:
+            self._results[key] = result
+        return result
 
     @cached_property
     def items(self) -> pd.DataFrame:
@@ -99,9 +114,13 @@ class Judgements:
         if self.responses is None or group not in self.groups:
             known = ", ".join(self.groups) or "none"
             raise UserError(f"There is no group “{group}” here. The groups are: {known}.")
+        return self.remember(("group", group), lambda: self._keep_group(group))
+
+    def _keep_group(self, group: str) -> "Judgements":
+        assert self.responses is not None
         own = self.responses[self.responses["group"] == group].reset_index(drop=True)
         gaps = [f"In all groups together: {gap[0].lower()}{gap[1:]}" for gap in self.gaps]
-        part = replace(self, responses=own, gaps=gaps, _results={})
+        part = replace(self, responses=own, gaps=gaps, _results=LRUCache(64))
         part.tally = self.tally  # so that every group's score counts the same category
         return part
 
@@ -144,10 +163,7 @@ class Judgements:
         return [name for name in names if name][:2]
 
     def scores(self, by: str | None = None) -> Scores:
-        if ("scores", by) not in self._results:
-            self._results["scores", by] = self._compute_scores(by)
-        scores: Scores = self._results["scores", by]
-        return scores
+        return self.remember(("scores", by), lambda: self._compute_scores(by))
 
     def _compute_scores(self, by: str | None) -> Scores:
         assert self.responses is not None
@@ -206,7 +222,8 @@ class Judgements:
     ) -> Comparison:
         if self.why_no_models:
             raise UserError(self.why_no_models)
-        return compare_models(
+        compare = partial(
+            compare_models,
             self.score_table() if self.shares is None else self.shares,
             predictions,
             self.items,
@@ -215,16 +232,19 @@ class Judgements:
             clusters=self.clusters,
             without=without,
         )
+        return self.remember(("comparison", fingerprint_frame(predictions), by, without), compare)
 
     def reliability(self, by: str | None) -> pd.DataFrame | None:
         if self.responses is None or self.needs_coding:
             return None
-        if ("reliability", by) not in self._results:
-            answers = self.tally.mark(self.responses) if self.tally else self.responses
-            self._results["reliability", by] = estimate_reliability(
-                answers, self.items, self._design_for_scores, by=by, levels=self.definition.levels
-            )
-        return self._results.get(("reliability", by))
+        return self.remember(("reliability", by), lambda: self._estimate_reliability(by))
+
+    def _estimate_reliability(self, by: str | None) -> pd.DataFrame:
+        assert self.responses is not None
+        answers = self.tally.mark(self.responses) if self.tally else self.responses
+        return estimate_reliability(
+            answers, self.items, self._design_for_scores, by=by, levels=self.definition.levels
+        )
 
     @cached_property
     def side_bias(self) -> SideBias | None:
@@ -250,14 +270,16 @@ class Judgements:
 def judgements_of(session: Session, study: Study, block: str | None = None) -> Judgements:
     """Those of the named block, or else of the only one that is analysed.
 
-    Cached by the participants behind it. A finished participant's answers never change.
+    Cached by the participants behind it. A finished participant's answers never change, and
+    the time tells them from someone who is given their number after a backup is restored.
     """
-    people = select(Participant.number).where(analysed(study)).order_by(Participant.number)
+    finishers = select(Participant.number, Participant.finished_at).where(analysed(study))
+    people = [tuple(row) for row in session.execute(finishers.order_by(Participant.number))]
     definition = definition_of(study)
     chosen = definition.choose_block(block)
     if not chosen.task.column:
         raise UserError(f"The block “{chosen.name}” takes no answers, so it has no results.")
-    behind = (study.id, study.created_at, study.source, session.scalars(people).all())
+    behind = (study.id, study.created_at, study.source, people)
     heard = sorted(versions_left_out(session, study)), len(replaced_recordings(session, study))
     described = (behind, heard, definition.items, chosen.name, study.import_details)
     # Questions after the task are answered once a participant has finished, and may be coded later.
@@ -310,8 +332,13 @@ def _load_uploaded(data: UploadedData, fingerprint: str) -> Judgements:
     return found
 
 
-def frame_of(rows: Rows) -> pd.DataFrame:
-    return pd.DataFrame.from_records(rows.rows, columns=rows.columns)
+def fingerprint_frame(frame: pd.DataFrame) -> Hashable:
+    cells = pd.util.hash_pandas_object(frame).to_numpy()
+    return (*frame.columns, hashlib.sha256(cells.tobytes()).digest())
+
+
+def frame_of(rows: Rows | RowStream) -> pd.DataFrame:
+    return pd.DataFrame.from_records(list(rows.rows), columns=rows.columns)
 
 
 def stored_frame(text: str) -> pd.DataFrame:

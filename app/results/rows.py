@@ -1,15 +1,14 @@
 """A study's lists, responses and participants as tidy rows, for downloads and for analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, case, select, true
 from sqlalchemy.orm import Mapped, Session
 
-from wordlikeness.csv_text import Rows, spreadsheet_safe
+from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.design.definition import UNHEARD, Block
@@ -24,6 +23,7 @@ from wordlikeness.participants.standing import (
     status_of,
 )
 from wordlikeness.results.answer_columns import STANDING_COLUMNS, list_answer_columns
+from wordlikeness.results.planned_trials import PlannedTrials, fetch_tuples
 from wordlikeness.results.trial_cells import TRIAL_KEY, TrialCells
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
@@ -40,29 +40,16 @@ ANSWER_KEY = (
 
 @dataclass(frozen=True)
 class StoredAnswers:
-    rows: Sequence[tuple[Any, ...]]  # the participant's ID, the `ANSWER_KEY`, and the measures
+    rows: Iterable[tuple[Any, ...]]  # the participant's ID, the `ANSWER_KEY`, and the measures
     measures: list[str]
     people: Sequence[Participant]
-    trials: dict[tuple[Any, ...], tuple[Any, ...]]  # by list and number: position and `TRIAL_KEY`
+    planned: PlannedTrials
     cells: TrialCells
 
     @property
-    def leading(self) -> list[str]:
-        return ["list", "position", *self.cells.leading]
-
-    @property
-    def trailing(self) -> list[str]:
-        return self.cells.trailing
-
-    @property
     def columns(self) -> list[str]:
-        return ["participant", *self.leading, *self.measures, *self.trailing]
-
-    def describe(self, key: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
-        """The leading and the trailing cells."""
-        trial = self.trials[key[:2]]
-        leading, trailing = self.cells.of(*trial[1:], *key[2:])
-        return (key[0], trial[0], *leading), trailing
+        leading, trailing = self.cells.leading, self.cells.trailing
+        return ["participant", "list", "position", *leading, *self.measures, *trailing]
 
 
 def took_part(study: Study) -> ColumnElement[bool]:
@@ -79,6 +66,10 @@ def analysed(study: Study) -> ColumnElement[bool]:
 
 
 def list_rows(session: Session, study: Study) -> Rows:
+    return stream_lists(session, study).collect()
+
+
+def stream_lists(session: Session, study: Study) -> RowStream:
     """The main trials of every block. Positions have gaps where fillers and checks stand."""
     if study.imported is not None:
         raise UserError(f"“{study.slug}” was collected elsewhere, so it has no lists.")
@@ -89,8 +80,8 @@ def list_rows(session: Session, study: Study) -> Rows:
         .where(StoredTrial.study_id == study.id, StoredTrial.kind == "main")
         .order_by(StoredTrial.list_number, StoredTrial.number)
     )
-    rows = [(*row[:2], *chain(*cells.of(*row[2:]))) for row in session.execute(query)]
-    return Rows(["list", "position", *cells.leading, *cells.trailing], rows)
+    rows = ((*row[:2], *chain(*cells.of(*row[2:]))) for row in fetch_tuples(session, query))
+    return RowStream(["list", "position", *cells.leading, *cells.trailing], rows)
 
 
 def response_rows(
@@ -101,6 +92,18 @@ def response_rows(
     block: str | None = None,
     verbatim: bool = False,
 ) -> Rows:
+    """All the rows of `stream_responses`."""
+    return stream_responses(session, study, everyone, every_trial, block, verbatim).collect()
+
+
+def stream_responses(
+    session: Session,
+    study: Study,
+    everyone: bool = False,
+    every_trial: bool = False,
+    block: str | None = None,
+    verbatim: bool = False,
+) -> RowStream:
     """The analysed participants' main trials, in `block` or else in every analysed block.
 
     `everyone` adds the other people, with their status, and `every_trial` adds the other blocks,
@@ -116,16 +119,20 @@ def response_rows(
     blocks = list(definition.blocks) if every_trial else definition.analysed_blocks
     blocks = [definition.block_named(block)] if block else blocks
     if study.imported is not None:
-        return UploadedData(study).response_rows(everyone)
+        return RowStream(*UploadedData(study).response_rows(everyone))
     answers = read_answers(session, study, blocks, everyone, every_trial, verbatim)
-    labels = {person.id: (label_of(person),) for person in answers.people}
-    statuses = {person.id: (status_of(person),) if everyone else () for person in answers.people}
-    describe = cache(answers.describe)  # everyone on a list has the same trials
-    rows, end = [], 1 + len(ANSWER_KEY)
-    for row in answers.rows:
-        leading, trailing = describe(row[1:end])
-        rows.append(labels[row[0]] + leading + row[end:] + trailing + statuses[row[0]])
-    return Rows([*answers.columns, "status"] if everyone else answers.columns, rows)
+    columns = [*answers.columns, "status"] if everyone else answers.columns
+    return RowStream(columns, _write_out(answers, with_status=everyone))
+
+
+def _write_out(answers: StoredAnswers, with_status: bool) -> Iterator[tuple[Any, ...]]:
+    labels = {person.id: label_of(person) for person in answers.people}
+    statuses = {person.id: (status_of(person),) if with_status else () for person in answers.people}
+    for person, list_number, number, answer, time_problem, *measures in answers.rows:
+        position, trial = answers.planned.find(list_number, number)
+        leading, trailing = answers.cells.of(*trial, answer, time_problem)
+        cells = (*leading, *measures, *trailing, *statuses[person])
+        yield (labels[person], list_number, position, *cells)
 
 
 def read_answers(
@@ -155,16 +162,11 @@ def read_answers(
         .where(Response.answer != UNHEARD, StoredTrial.block.in_([each.name for each in blocks]))
         .order_by(Participant.number, Response.trial_number)
     )
-    # Plain tuples from the driver: wrapping half a million rows costs as much as reading them.
-    with session.connection().execute(query) as result:
-        responses = result.cursor.fetchall()
+    responses = fetch_tuples(session, query)
     if "recording_version" in measures:
         responses = _name_versions(session, study, responses)
     people = session.scalars(select(Participant).where(who)).all()
-    planned = select(StoredTrial.list_number, StoredTrial.number, StoredTrial.position, *TRIAL_KEY)
-    with session.connection().execute(planned.filter_by(study_id=study.id)) as result:
-        trials = {row[:2]: row[2:] for row in result.cursor.fetchall()}
-    return StoredAnswers(responses, list(measures), people, trials, cells)
+    return StoredAnswers(responses, list(measures), people, PlannedTrials(session, study), cells)
 
 
 def _measure_columns(
@@ -250,7 +252,7 @@ def _was_answered_before_an_edit(session: Session, study: Study, version: Mapped
     return session.scalar(earlier.limit(1)) is not None
 
 
-def _name_versions(session: Session, study: Study, responses: Sequence[Any]) -> list[Any]:
+def _name_versions(session: Session, study: Study, responses: Iterable[Any]) -> Iterator[Any]:
     """Put the versions heard in place of each row's last cell, its trial's number, and drop the
     answers to versions that are left out.
     """
@@ -260,7 +262,7 @@ def _name_versions(session: Session, study: Study, responses: Sequence[Any]) -> 
         for answer in heard_answers(session, study)
         if left_out.isdisjoint(answer.versions)
     }
-    return [(*row[:-1], kept[row[0], row[-1]]) for row in responses if (row[0], row[-1]) in kept]
+    return ((*row[:-1], kept[row[0], row[-1]]) for row in responses if (row[0], row[-1]) in kept)
 
 
 def _people(session: Session, study: Study) -> Sequence[Participant]:

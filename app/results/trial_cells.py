@@ -41,9 +41,9 @@ class TrialCells:
             wanted["time_problem"] = any(block.timing.is_timed for block in blocks)
         self.leading = list(dict.fromkeys(names))
         self.trailing = ["group", "block", *(name for name in wanted if wanted[name])]
-        self.of = cache(self._make_cells)  # most rows repeat another's trial and answer
+        self.of = cache(self.make_cells)  # most rows repeat another's trial and answer
 
-    def _make_cells(
+    def make_cells(
         self,
         kind: Any,
         block: str,

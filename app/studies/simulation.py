@@ -20,6 +20,7 @@ from wordlikeness.design.parts import MISSED, write_number
 from wordlikeness.design.presentation import Trial, find_right_answer
 from wordlikeness.design.questions import Question
 from wordlikeness.design.tasks.base import Impression
+from wordlikeness.jobs.queue import Progress, ignore_progress
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import new_participant
 from wordlikeness.studies.pieces import PIECE_ROWS, HiddenStudy, hidden_study
@@ -35,13 +36,13 @@ PARTICIPANT_ROWS = 20  # storing a participant takes as long as so many response
 Simulated = tuple[Participant, list[dict[str, object]]]
 
 
-def simulate(session: Session, study: Study) -> None:
+def simulate(session: Session, study: Study, progress: Progress = ignore_progress) -> None:
     """Turn a study that was never opened into a demonstration, for good, and fill it."""
     _require_draft(study)
     before = (study.fingerprint, study.participants_numbered)
     with hidden_study(session, study.owner_id) as hidden:
         piece: list[Simulated] = []
-        for person in _simulate_people(session, study, hidden.id):
+        for person in _simulate_people(session, study, hidden.id, progress):
             piece.append(person)
             if sum(PARTICIPANT_ROWS + len(responses) for _, responses in piece) >= PIECE_ROWS:
                 _store(hidden, piece)
@@ -66,7 +67,9 @@ def _require_draft(study: Study) -> None:
         )
 
 
-def _simulate_people(session: Session, study: Study, hidden_id: int) -> Iterator[Simulated]:
+def _simulate_people(
+    session: Session, study: Study, hidden_id: int, progress: Progress
+) -> Iterator[Simulated]:
     """One for each slot, in the slots' order."""
     definition = definition_of(study)
     numbering = Study(id=hidden_id, participants_numbered=study.participants_numbered)  # not stored
@@ -75,7 +78,9 @@ def _simulate_people(session: Session, study: Study, hidden_id: int) -> Iterator
     aside = random.Random(f"aside {definition.seed}")
     goodness = {group: _goodness(definition, group) for group in definition.groups or [""]}
     slots = select(Slot.list_number).where(Slot.study_id == study.id).order_by(Slot.number)
-    for list_number in session.scalars(slots).all():
+    lists = session.scalars(slots).all()
+    for done, list_number in enumerate(lists):
+        progress(done / len(lists), "Simulating participants")
         trials = trials_of(session, study, list_number)
         participant = _finished_participant(numbering, list_number, len(trials))
         participant.background = {q.name: _reply(q, aside) for q in definition.background}

@@ -1,8 +1,10 @@
 """What the figures share: their look, a labelled scatter panel, and rendering to a file."""
 
+import hashlib
 import json
 import re
 import textwrap
+import threading
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -10,6 +12,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 import vl_convert
+from cachetools import LRUCache, cached
 
 from wordlikeness.analysis.coding import Floats, is_constant
 from wordlikeness.analysis.plots.labels import place_labels
@@ -26,12 +29,22 @@ LABEL_SIZE = 10
 LONGEST_LABEL = 24
 MOST_LABELS = 100
 PNG_PPI = 300
+KEPT_IMAGE_BYTES = 30_000_000
 
 
 def render(figure: Figure, file_format: Format) -> bytes:
     """Never fork a process that has rendered: the renderer hangs in the child."""
     # Checking against Vega-Lite's schema takes longer than drawing, so only the tests do it.
-    spec = figure.to_dict(validate=False)
+    return _render(json.dumps(figure.to_dict(validate=False)), file_format)
+
+
+@cached(
+    LRUCache(KEPT_IMAGE_BYTES, getsizeof=len),
+    key=lambda spec, file_format: (hashlib.sha256(spec.encode()).digest(), file_format),
+    condition=threading.Condition(),
+)
+def _render(spec: str, file_format: Format) -> bytes:
+    """The specification holds all its data, so a kept image cannot be out of date."""
     if file_format == "svg":
         return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()
     if file_format == "pdf":

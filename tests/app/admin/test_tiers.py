@@ -51,6 +51,7 @@ def test_the_heat_map_lists_a_cells_words_and_is_downloaded(researcher, lexicon)
     page = researcher.get(f"{url}?{choice}&cell=0-0")
     rows = page.page.select('[aria-label="The cell\'s words"] tbody tr')
     assert [cell.text for cell in page.page.select(".heat td.h0")] == ["0.00", "0.00"]
+    rows += page.follow("Next page").page.select('[aria-label="The cell\'s words"] tbody tr')
     assert len(rows) == len({line for line in LEXICON.splitlines() if set(line) & set("uoa")})
     observed = [row["observed"] for row in researcher.csv(f"{url}/observed-expected.csv?{choice}")]
     assert observed[1:3] == ["0", "0"] and "0" not in (observed[0], observed[3])

@@ -6,10 +6,9 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.editing import edit_block
 from wordlikeness.admin.forms.design.lists import ListsForm
 from wordlikeness.admin.sample_trial import draw_problems, draw_sample
-from wordlikeness.db.stored_studies import stored_lists
 from wordlikeness.db.tables import Study
-from wordlikeness.design.balance import balance_report
 from wordlikeness.design.mistakes import DefinitionError
+from wordlikeness.studies.balance import report_balance
 from wordlikeness.web.database import db
 
 pages = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
@@ -18,7 +17,7 @@ pages = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
     block = g.definition.block_named(request.args.get("block") or g.definition.blocks[0].name)
-    report = balance_report(g.definition, stored_lists(db(), study), block)
+    report = report_balance(db(), study, block.name)
     sample = draw_sample(g.definition, block.name)
     return edit_block(study, ListsForm, "design/lists", report=report, sample=sample)
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.admin.replies import csv_download, download
 from wordlikeness.admin.results import predictions_for
-from wordlikeness.csv_text import Rows
+from wordlikeness.csv_text import Rows, RowStream
 from wordlikeness.db.tables import Study
 from wordlikeness.export.archive import build_archive
 from wordlikeness.export.workbook import build_workbook
@@ -20,11 +20,11 @@ from wordlikeness.web.database import db
 
 pages = Blueprint("export", __name__, url_prefix="/studies/<slug>/export")
 
-TABLES: dict[str, Callable[[Session, Study], Rows]] = {
-    "responses": rows.response_rows,
-    "all-responses": partial(rows.response_rows, everyone=True, every_trial=True),
+TABLES: dict[str, Callable[[Session, Study], Rows | RowStream]] = {
+    "responses": rows.stream_responses,
+    "all-responses": partial(rows.stream_responses, everyone=True, every_trial=True),
     "participants": rows.participant_rows,
-    "lists": rows.list_rows,
+    "lists": rows.stream_lists,
     "free-text": rows.free_text_rows,
     "payment": payment_rows,
 }

@@ -10,15 +10,12 @@ from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import frame_download, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT
 from wordlikeness.admin.views.models.subject import modelling
+from wordlikeness.modelling.auditing import Audit, audit_of
 from wordlikeness.modelling.calculations import create_study_from
 from wordlikeness.modelling.constructions import drop_items
 from wordlikeness.models.errors import UserError
 from wordlikeness.stimuli.audit import (
     COLUMNS,
-    audit_items,
-    count_tail_uses,
-    shares_tails,
-    shortcomings,
 )
 from wordlikeness.stimuli.real_words import real_words_of
 from wordlikeness.web.database import db
@@ -33,27 +30,24 @@ def add_pages(pages: Blueprint) -> None:
 
 
 def audit() -> ResponseReturnValue:
-    found, findings, problem = modelling(), [], ""
+    found, audited, problem = modelling(), Audit([], [], {}), ""
     try:
-        findings = audit_items(found.items, found.words, found.language, _scale())
+        audited = audit_of(found, _scale())
     except UserError as error:
         problem = str(error)
     return render_template(
         "admin/models/audit.html",
         lexicon=found.language.lexicon.name,
         sources=real_words_of(found.language).sources,
-        findings=findings,
         problem=problem,
-        shortcomings=shortcomings(findings),
-        uses=count_tail_uses(findings) if shares_tails(findings) else {},
         scales=SCALE_LABELS,
         scale=_scale(),
+        **audited._asdict(),
     )
 
 
 def audit_table(table_format: str) -> ResponseReturnValue:
-    found = modelling()
-    findings = audit_items(found.items, found.words, found.language, _scale())
+    findings = audit_of(modelling(), _scale()).findings
     frame = pd.DataFrame([finding.row for finding in findings], columns=COLUMNS, dtype=object)
     return frame_download("audit", frame, table_format, "Audit of the items")
 

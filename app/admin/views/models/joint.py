@@ -12,6 +12,7 @@ from wordlikeness.admin.results import (
 )
 from wordlikeness.analysis.joint import regress_on_models
 from wordlikeness.db.tables import Study
+from wordlikeness.results.judgements import fingerprint_frame
 
 pages = Blueprint("joint", __name__, url_prefix="/studies/<slug>")
 
@@ -26,8 +27,11 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
     chosen, fit = chosen_models(judgements, predictions), None
     if chosen and not judgements.is_empty and judgements.shares is None:
         columns = predictions.frame[["item", *chosen]]
-        fit = regress_on_models(
-            judgements.score_table(), columns, judgements.items, clusters=judgements.clusters
+        fit = judgements.remember(
+            ("together", fingerprint_frame(columns)),
+            lambda: regress_on_models(
+                judgements.score_table(), columns, judgements.items, clusters=judgements.clusters
+            ),
         )
     if table_format is None:
         return render_template(
