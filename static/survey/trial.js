@@ -161,7 +161,10 @@ async function run() {
   for (const [place, trial] of trials.entries()) {
     preload(trials.slice(place));
     if (!place) {
-      if (study.autoplay || timing.deadline_ms || timing.show_ms) await rest(texts.ready);
+      // Nobody is hurried unawares. The block's instructions are warning enough.
+      const warned = !reloaded && new URLSearchParams(location.search).has("block");
+      const hurries = timing.deadline_ms || timing.show_ms;
+      if (study.autoplay || (hurries && !warned)) await rest(texts.ready);
     } else if (trials[place - 1].practice && !trial.practice) {
       Object.assign($("h1"), { textContent: texts.task_heading, dir: "auto" });
       await rest(texts.practice_over);

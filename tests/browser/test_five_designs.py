@@ -139,7 +139,8 @@ def test_a_slider(study, same_site):
     given = {}
     for word, field in study.meet(4):
         given[word] = 10 + 15 * WORDS.index(word)
-        study.write(field, given[word])
+        study.phone.get_by_role("slider").fill(str(given[word]))
+        press(study.phone, "Continue")
     study.end()
     assert study.scores() == given
     assert "Linear" in study.regress(same_site)
@@ -237,6 +238,9 @@ def test_a_syllable_count(study, same_site):
         study.next_block(instructions)
         for _, buttons in study.meet(count):
             choose(buttons, "One")
+        if count == 1:
+            expect(study.phone.locator("#message")).to_have_text("Correct.")
+            press(study.phone, "Continue")
     study.end()
     assert study.scores() == {word: n % 2 == 0 for n, word in enumerate(WORDS) if n}
     responses = study.table("export/responses.csv")

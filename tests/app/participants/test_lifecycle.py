@@ -29,6 +29,8 @@ PROLIFIC = {"name": "Prolific", "parameter": "PROLIFIC_PID", "exits": {"complete
 EVENTS = ["arrive", "complete", "answer"] * 3 + ["offline", "reconnect", "second_device"] * 2
 EVENTS += ["screen_out", "start", "read", "press_finish", "idle", "withdraw", "erase", "exclude"]
 EVENTS += ["include", "paused", "closed", "open", "open", "add_place"]
+EVENTS += ["last_questions"] * 3
+NOTICED = {"name": "noticed", "label": "Notice anything?", "when": "after"}
 slugs = (f"study{number}" for number in itertools.count())
 
 
@@ -38,6 +40,7 @@ class Human:
     tokens: list
     saved: dict = field(default_factory=dict)
     queue: list = field(default_factory=list)
+    did_task: bool = False
     finished: int = 0  # the moment
     screened_out: bool = False
     gone: str = ""
@@ -45,7 +48,8 @@ class Human:
 
 
 class World:
-    def __init__(self, session, layout):
+    def __init__(self, session, layout, asks_after):
+        self.asks_after = asks_after
         self.session, self.humans, self.clock, self.state = session, [], 0, "open"
         self.study = open_study(
             session,
@@ -53,9 +57,10 @@ class World:
             items=[{"name": "blick"}, {"name": "bnick"}],
             design={"kind": "every_item", "orders": 1},
             participants=2,
+            groups=["a", "b"] if asks_after else [],
             layout=layout,
             recruiters=[PROLIFIC],
-            background=[PROFICIENCY | {"otherwise": "screen_out"}],
+            background=[PROFICIENCY | {"otherwise": "screen_out"}, *[NOTICED][:asks_after]],
         )
 
     def happen(self, event, who, choice):
@@ -92,7 +97,9 @@ class World:
         if save_answers(self.session, visit, [answer], sequence, queued):
             human.saved[answer.trial_number] = answer.answer
             if len(human.saved) == len(TRIALS):
-                human.finished = human.finished or self.clock
+                human.did_task = True
+                if not self.asks_after:
+                    human.finished = human.finished or self.clock
         elif self.row(human).trials and not human.gone and answer.trial_number not in human.saved:
             assert self.state == "closed" and not queued, "a first answer was turned down"
 
@@ -107,6 +114,11 @@ class World:
     def complete(self, human, choice):
         for number in TRIALS:
             self.send(human, human.tokens[-1], Answer(number, str(choice + 1)), self.clock)
+
+    def last_questions(self, human, choice):
+        background.record_last_questions(self.session, self.row(human), {"noticed": str(choice)})
+        if human.did_task and not human.gone:
+            human.finished = human.finished or self.clock
 
     def offline(self, human, choice):
         answer = Answer(TRIALS[choice % 2], str(choice + 1))
@@ -156,8 +168,15 @@ class World:
             assert advice[human.id].startswith("yes") == owed
             assert (way_out.code == "DONE") == bool(human.finished)
             assert way_out.code or not owed
+            if human.did_task and not human.finished and not human.gone:
+                assert advice[human.id] == "check: did the task but not the last questions"
+                assert lifecycle.find_step(row, definition_of(self.study), "other") == "questions"
         usable = [h for h in self.humans if h.finished and not h.gone and not h.excluded]
-        first = sorted(usable, key=lambda human: human.finished)[: len(slots)]
+        places, first = Counter(slot.list_number for slot in slots), []
+        for human in sorted(usable, key=lambda human: human.finished):
+            places[rows[human.id].list_number] -= 1
+            if places[rows[human.id].list_number] >= 0:
+                first.append(human)
         counted = [row for row in rows.values() if row.counted]
         assert {row.id for row in counted} == {human.id for human in first}
         assert Counter(row.slot_id for row in counted) == {s.id: 1 for s in slots if s.filled}
@@ -168,7 +187,8 @@ def story(*events):
 
 
 @pytest.mark.parametrize("layout", ["page", "trial"])
-@settings(max_examples=25)
+@pytest.mark.parametrize("asks_after", [False, True], ids=["plain", "groups-and-questions"])
+@settings(max_examples=15)
 @given(
     st.lists(
         st.tuples(st.sampled_from(EVENTS), st.integers(0, 4), st.integers(0, 3)),
@@ -180,8 +200,15 @@ def story(*events):
 @example(story("arrive", "arrive", "idle 0", "arrive", "idle 1", "complete 2", "complete 0"))
 @example(story("arrive", "arrive", "arrive", "complete 0", "complete 1", "complete 2", "add_place"))
 @example(story("read", "paused", "start", "offline", "closed", "reconnect", "complete", "erase"))
-def test_three_things_hold_after_any_order_of_events(session, layout, events):
-    world = World(session, layout)
+# A leaves at the last questions and is replaced, but comes back to a closed study.
+@example(
+    story(
+        *("arrive", "arrive", "complete 0", "idle 0", "arrive", "complete 2", "last_questions 2"),
+        *("closed", "last_questions 0", "last_questions 1"),
+    )
+)
+def test_three_things_hold_after_any_order_of_events(session, layout, asks_after, events):
+    world = World(session, layout, asks_after)
     for event in events:
         world.happen(*event)
         world.check()
