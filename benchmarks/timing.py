@@ -2,7 +2,7 @@
 
 The truth is outside the page: Chromium's trace has a picture of each frame that it draws, with
 the time at which it is due on the screen, and keys are pressed at known times of the same clock.
-Linux only. Usage: python benchmarks/timing.py
+Linux only. Usage: python -m benchmarks.timing
 """
 
 import base64
@@ -11,7 +11,6 @@ import json
 import os
 import random
 import shutil
-import sys
 import tempfile
 import time
 from itertools import groupby
@@ -23,13 +22,11 @@ from playwright.sync_api import Browser, sync_playwright
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-sys.path.insert(0, str(Path(__file__).parents[1]))  # for the tests' server and studies
-
 from tests.actors import small_definition
 from tests.browsing import press
 from tests.pictures import open_with_media
 from tests.server import Server
-from wordlikeness.application import open_database
+from wordlikeness.db.migrate import open_database
 from wordlikeness.db.tables import Participant, Response
 from wordlikeness.settings import Settings
 
@@ -67,7 +64,7 @@ def take_part(browser: Browser, url: str, network: str) -> tuple[list, list[floa
     press(page, "Continue")
     presses, rng, place = [], random.Random(1), (0.0, 0.0)
     for number in range(1, TRIALS + 1):
-        page.wait_for_function(f"() => !!document.querySelector('[data-phase=masked] [name=trial-{number}]')")
+        page.wait_for_selector(f"[data-phase=masked] [name=trial-{number}]")
         if number == 1:
             box = page.locator(".picture img").bounding_box()
             cross = page.locator(".fixation").evaluate(
@@ -82,7 +79,10 @@ def take_part(browser: Browser, url: str, network: str) -> tuple[list, list[floa
     events = json.loads(browser.stop_tracing())["traceEvents"]
     page.close()
     frames = sorted(
-        (event["args"]["expected_display_time"] / 1000, name_frame(event["args"]["snapshot"], place))
+        (
+            event["args"]["expected_display_time"] / 1000,
+            name_frame(event["args"]["snapshot"], place),
+        )
         for event in events
         if event["name"] == "Screenshot"
     )

@@ -31,7 +31,7 @@ from wordlikeness.admin.views.design import (
     texts,
 )
 from wordlikeness.admin.views.export import downloads, private_columns, sharing
-from wordlikeness.admin.views.items import items, recordings
+from wordlikeness.admin.views.items import items, pictures, recordings
 from wordlikeness.admin.views.models import comparison, joint
 from wordlikeness.admin.views.recruit import (
     in_person,
@@ -60,6 +60,7 @@ from wordlikeness.studies.manage import SLUG
 from wordlikeness.web.database import db
 
 VIEWS = (
+    pictures,
     *(overview, new, imports, items, recordings, lists, extras, background, texts, rehearsal, plan),
     *(progress, participants, recruiters, pilots, scores, typed, regressions, figures),
     *(prolific, uploaded_people, private_columns, backups, launch, in_person, conditions, blocks),

@@ -14,7 +14,7 @@ from tests.browser.test_survey import start
 from tests.browsing import PHONE, assert_accessible, press
 from tests.pictures import open_with_media
 from tests.server import Server
-from wordlikeness.application import open_database
+from wordlikeness.db.migrate import open_database
 from wordlikeness.db.tables import Participant, Response
 from wordlikeness.design.tasks.magnitude import Magnitude
 from wordlikeness.participants.sound_check import beep_count
@@ -156,7 +156,9 @@ def test_a_timed_block_runs_untimed_without_javascript(site, new_page, task):
     for number in (1, 2):
         page.locator(f"[name=trial-{number}]").fill("25")
         page.keyboard.press("Enter")
-    assert [(r.answer[-2:], r.time_problem) for r in responses(site, page)] == [("25", "untimed")] * 2
+    assert [(r.answer[-2:], r.time_problem) for r in responses(site, page)] == [
+        ("25", "untimed")
+    ] * 2
 
 
 def test_a_study_that_requires_javascript_takes_no_consent_without(site, new_page):
@@ -193,7 +195,11 @@ def test_feedback_and_the_times_that_cannot_be_used(site, new_page):
     start(page, site, open_task(site, task="yes_no", items=items, correct="yes", feedback=True))
     await_trial(page, 1)
     page.reload()
-    for number, key, said in [(1, "1", "Correct."), (2, "2", "is: \u2068Yes"), (3, "1", "Correct.")]:
+    for number, key, said in [
+        (1, "1", "Correct."),
+        (2, "2", "is: \u2068Yes"),
+        (3, "1", "Correct."),
+    ]:
         await_trial(page, number)
         if number == 2:
             page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
@@ -207,7 +213,9 @@ def test_feedback_and_the_times_that_cannot_be_used(site, new_page):
 def test_abx_plays_by_itself_and_a_failed_picture_can_be_passed(site, new_page):
     page = new_page(**PHONE)
     page.route("**/picture/2", lambda route: route.abort())
-    page.goto(f"{site.url}/s/{open_task(site, picture='{item}', timing={'fixation_ms': 200}, **ABX)}")
+    page.goto(
+        f"{site.url}/s/{open_task(site, picture='{item}', timing={'fixation_ms': 200}, **ABX)}"
+    )
     press(page, "I agree to take part")
     press(page, "Play")
     page.locator(f"[name=beeps][value='{beep_count(newest(site))}']").check()
