@@ -106,6 +106,28 @@ def retry_credits(session: Session, study: Study) -> int:
     return len(troubled)
 
 
+def refuse_while_credit_waits(session: Session, study: Study) -> None:
+    """Call before the study's survey codes go: without one, nobody can grant its credit."""
+    services = [
+        each.name
+        for each in definition_of(study).recruiters
+        if is_server_side(each.exits.get("completed", ""))
+    ]
+    waiting = select(Participant.id).outerjoin(SonaCredit)
+    waiting = waiting.where(
+        Participant.study_id.in_(with_pilots(study)),
+        Participant.recruiter.in_(services),
+        Participant.recruiter_id.is_not(None),
+        Participant.finished_at.is_not(None),
+        or_(SonaCredit.participant_id.is_(None), SonaCredit.due_at.is_not(None)),
+    )
+    if count := len(session.scalars(waiting).all()):
+        raise UserError(
+            f"Finishers who still await their credit at SONA: {count}. It cannot be granted "
+            "without their IDs, so wait until Recruiters and payment shows it as granted or failed."
+        )
+
+
 def _list_due(session: Session) -> list[tuple[int, str]]:
     """Finishing is itself the request for credit, so none can be lost between the two."""
     due = []

@@ -1,15 +1,16 @@
 import logging
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from tests.actors import Person, open_study
 from tests.needs import on_sqlite
 from tests.stand_ins import CREDIT_TOKEN
 from wordlikeness.db.engine import writing
-from wordlikeness.db.tables import SonaCredit, now
+from wordlikeness.db.tables import SonaCredit, Study, now
 from wordlikeness.models.errors import UserError
 from wordlikeness.recruiting.sona import MAX_ATTEMPTS, grant_credits, read_credit_url
+from wordlikeness.studies.manage import set_state
 
 PAGE = "/admin/studies/words/recruiters"
 
@@ -99,3 +100,16 @@ def test_connect_is_a_preset(app, session, researcher):
     assert researcher.page.select_one("code.link").text == "http://localhost/s/words"
     person = Person(app, query="?participantId=A1&assignmentId=B").start().finish()
     assert person.page.select_one(f'a[href="{done}"]') and person.row(session).recruiter_id == "A1"
+
+
+def test_ids_are_kept_until_their_credit_is_settled(app, session, researcher, sona):
+    finish_from_sona(app, session, sona.credit_url)
+    set_state(session, session.scalar(select(Study)), "closed")
+    page = "/admin/studies/words/sharing"
+    assert "at SONA: 1" in researcher.get(page).press("Delete the study", short_name="words").text
+    sona.fail("Credit", 503)
+    grant_credits(session)
+    assert "at SONA: 1" in researcher.get(page).press("Erase all IDs", sure="y").text
+    try_later(session)
+    assert sona.credited == ["4711"]
+    assert "are erased" in researcher.get(page).press("Erase all IDs", sure="y").text
