@@ -26,16 +26,23 @@ def build_lists(definition: StudyDefinition) -> list[list[Trial]]:
             own[block.name, group] = build_block_lists(definition, block, group)
             # Checked as they come, so that a design that is far too large is refused quickly.
             each = _count_lists_in_cell(definition, own)
-    return [
-        [
-            trial
-            for block in order_blocks(definition, group, order)
-            for trial in own[block.name, group][number % len(own[block.name, group])]
+    lists = []
+    for group in definition.groups or [""]:
+        of_group = [
+            [
+                trial
+                for block in order_blocks(definition, group, order)
+                for trial in own[block.name, group][number % len(own[block.name, group])]
+            ]
+            for order in range(count_orders(definition))
+            for number in range(each)
         ]
-        for group in definition.groups or [""]
-        for order in range(count_orders(definition))
-        for number in range(each)
-    ]
+        # Only now, since a block's own list may come in several of the group's.
+        for block in definition.blocks:
+            if block.task.shuffles_options:
+                of_group = _with_shuffled_options(of_group, block, definition.seed)
+        lists += of_group
+    return lists
 
 
 def build_block_lists(definition: StudyDefinition, block: Block, group: str) -> list[list[Trial]]:
@@ -62,8 +69,6 @@ def build_block_lists(definition: StudyDefinition, block: Block, group: str) -> 
     for planned in plan:
         main = [Trial("main", tuple(names[n] for n in trial), None, *part) for trial in planned]
         lists.append(practice + _spread(checks, _spread(fillers, main, random), random))
-    if block.task.shuffles_options:
-        return _with_shuffled_options(lists, list(block.task.option_frames), seed)
     return lists
 
 
@@ -115,20 +120,32 @@ def _count_lists_in_cell(
     return each
 
 
-def _with_shuffled_options(
-    lists: list[list[Trial]], keys: list[str], seed: str
-) -> list[list[Trial]]:
-    """An item's options turn by one place each time it comes, so each is as often in each place."""
-    random = Random(f"options {seed}")
+def _with_shuffled_options(lists: list[list[Trial]], block: Block, seed: int) -> list[list[Trial]]:
+    """An item's options turn by one place each time it comes, so each is as often in each place.
+
+    Of the turns that an item has yet to take, it gets the one that its list has had least.
+    """
+    keys = list(block.task.option_frames)
+    random = Random(f"options {seed} {block.name}")
     waiting: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
 
-    def next_order(trial: Trial) -> tuple[str, ...]:
+    def turn_options(trial: Trial, used: Counter[tuple[int, str]]) -> Trial:
+        if trial.block != block.name:
+            return trial
         if not waiting.get(trial.stimuli):
             order = random.sample(keys, len(keys))
             waiting[trial.stimuli] = [(*order[n:], *order[:n]) for n in range(len(keys))]
-        return waiting[trial.stimuli].pop()
+        turns = waiting[trial.stimuli]
+        options = min(turns, key=lambda turn: sum(used[place] for place in enumerate(turn)))
+        turns.remove(options)
+        used.update(enumerate(options))
+        return replace(trial, options=options)
 
-    return [[replace(trial, options=next_order(trial)) for trial in trials] for trials in lists]
+    turned = []
+    for trials in lists:
+        used: Counter[tuple[int, str]] = Counter()
+        turned.append([turn_options(trial, used) for trial in trials])
+    return turned
 
 
 def _spread(extras: list[Trial], trials: list[Trial], random: Random) -> list[Trial]:
