@@ -1,6 +1,7 @@
 """The one way in which the builder's pages save a form."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import render_template, request, url_for
@@ -54,8 +55,20 @@ def edit_block(
     study: Study, form_class: type[BlockForm], template: str, **context: Any
 ) -> ResponseReturnValue:
     """For the block that the address names, or else the first."""
-    name = request.args.get("block")
-    return edit_study(study, lambda definition: form_class(definition, name), template, **context)
+    make_form = partial(make_block_form, form_class)
+    return edit_study(study, make_form, template, **context)
+
+
+def make_block_form(form_class: type[BlockForm], definition: StudyDefinition) -> BlockForm:
+    """If the named block is gone, the one most like the page that was sent, which saves nothing."""
+    name, names = request.args.get("block"), [block.name for block in definition.blocks]
+    if not name or name in names:
+        return form_class(definition, name)
+    form = min((form_class(definition, other) for other in names), key=BlockForm.rank_likeness)
+    form.lost_block = name
+    if request.method != "POST":
+        form.refuse(f"There is no block “{name}” any more. This is “{form.block_name}”.")
+    return form
 
 
 def version_remarks(study: Study, version_before: int) -> list[str]:

@@ -28,7 +28,7 @@ def _unknown_names(definition: "StudyDefinition", block: Block) -> Iterator[Mist
         yield mistake_in("groups", f"{quote_names(unknown)} is not among the study's groups")
     columns = [*ITEM_COLUMNS, *definition.attribute_names]
     if unknown := [column for column in block.only if column not in columns]:
-        text = f"“only” names {quote_names(unknown)}, but the items have no such column"
+        text = f"its items are chosen by {quote_names(unknown)}, but there is no such column"
         yield mistake_in("only", text)
     known = ["item", *(["group"] if definition.groups else []), *definition.attribute_names]
     filters = [value for values in block.only.values() for value in values]
@@ -62,7 +62,7 @@ def _problems_in_group(
         )
         whose = f" for the group “{group}”" if group else ""
         left = "just one" if items else "no"
-        yield mistake_in("only", f"“only” leaves {left} item{whose} ({wanted})")
+        yield mistake_in("only", f"the filter leaves {left} item{whose} ({wanted})")
     elif block.shown_frames or block.media_frames or block.correct:
         for row, kind, stimuli in _rows(definition, block, items):
             values = definition.values_for(stimuli, group)

@@ -225,15 +225,15 @@ class Block(Part):
                 text = f"{quote_names(wrong)} is not a possible answer ({task.describe_answers()})"
                 yield Mistake(("checks", row, "accept"), f"check {row + 1}: {text}")
         if not task.column and (self.correct or self.checks or self.timing.deadline_ms):
-            text = f"the task “{task.name}” takes no answer, so it has no key, checks or deadline"
+            text = "this task takes no answer, so it can have no right answer, checks or deadline"
             yield mistake_in("task", text)
         if self.feedback and not self.correct:
-            yield mistake_in("feedback", "feedback needs a right answer (“correct”)")
+            yield mistake_in("feedback", "feedback needs a right answer")
         autoplay = self.audio and self.audio.autoplay
         if self.layout == "page" and (self.feedback or self.timing != Timing() or autoplay):
-            yield mistake_in("layout", "timing, feedback and autoplay need the layout “trial”")
+            yield mistake_in("layout", "timing, feedback and autoplay need one trial at a time")
         if (self.recordings or task.plays_options) and not self.audio:
-            yield mistake_in("audio", "it plays recordings, so it needs “audio”")
+            yield mistake_in("audio", "it names recordings, so its audio must be switched on")
 
 
 def _comparable(cell: str) -> str:

@@ -255,10 +255,10 @@ class StudyDefinition(Part):
             text = f"“{same}” is not a possible answer ({possible})"
             yield Mistake(("rules", "same_answer"), text)
         if rules.accuracy and len(self.accuracy_blocks) < max(len(set(rules.accuracy_blocks)), 1):
-            text = "the rule on accuracy needs blocks that have a right answer (“correct”)"
+            text = "the rule on accuracy needs blocks that have a right answer"
             yield Mistake(("rules", "accuracy"), text)
         if self.headphone_check and not self.audio:
-            yield mistake_in("headphone_check", "the headphone check needs a block with “audio”")
+            yield mistake_in("headphone_check", "the headphone check needs a block with audio")
         if not self.open_link and not self.recruiters:
             text = "nobody could take part: allow the open link or add a recruiter"
             yield mistake_in("open_link", text)

@@ -49,7 +49,7 @@ def _repeated(
 ) -> list[tuple[int, ...]]:
     """Each further pass is shuffled anew, and does not begin as the last one ended."""
     if len(trials) < 2:
-        raise UserError("A list has only one trial, so “repeat” would show it twice in a row.")
+        raise UserError("A list has only one trial, so repeating would show it twice in a row.")
     whole = list(trials)
     for _ in range(times - 1):
         last = set(whole[-1])
@@ -92,7 +92,7 @@ def _every_item(pool: Pool, random: Random) -> Plan:
 def _trials_each(pool: Pool, most: int, what: str) -> int:
     trials = pool.block.design.trials
     if trials is None:
-        raise UserError(f"Say how many {what} each participant should judge (“trials”).")
+        raise UserError(f"Say how many {what} each participant should judge: the number of trials.")
     if trials > most:
         raise UserError(f"There are only {most:,} {what}: ask for at most that many trials.")
     return trials

@@ -112,8 +112,9 @@ class Judgements:
         if not group:
             return self
         if self.responses is None or group not in self.groups:
-            known = ", ".join(self.groups) or "none"
-            raise UserError(f"There is no group “{group}” here. The groups are: {known}.")
+            known = f"The groups are: {', '.join(self.groups)}."
+            advice = known if self.groups else "This block was not given to several groups."
+            raise UserError(f"There is no group “{group}” to pick here. {advice}")
         return self.remember(("group", group), lambda: self._keep_group(group))
 
     def _keep_group(self, group: str) -> "Judgements":

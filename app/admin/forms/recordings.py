@@ -56,6 +56,8 @@ class RecordingsForm(StudyForm):
         nothing_to_play = not (self.has_recordings or self.decoded or self.files.errors)
         if self.audio.data and self.definition.audio is None and nothing_to_play:
             yield "files", "Choose the recordings. Without any, participants read the words."
+        if self.edited("audio", "show_text", "plays") and not self.sets_audio:
+            yield "files", "The blocks now differ in how they play. Set each under Task and lists."
 
     def changes(self) -> Values:
         if not self.sets_audio:

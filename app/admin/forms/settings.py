@@ -57,6 +57,9 @@ class SettingsForm(Form):
         """Whether someone else has changed this since the page was drawn."""
         return name in self._stale
 
+    def count_stale(self) -> int:
+        return len(self._stale)
+
     def needs_attention(self, names: Iterable[str]) -> bool:
         """Whether any of these fields has a mistake or an unsaved change, so must not be hidden."""
         return any(self[name].errors or self.edited(name) for name in names)

@@ -128,7 +128,7 @@ def test_bad_input_is_refused_beside_its_field_and_nothing_typed_is_lost(researc
     test_items = {"only-part": "test"}
     for page, typed, marked, said in [
         ("design", {"prompt": "Is {word} good?"}, "prompt", "“b”: {word} is not known"),
-        ("design", {"only-item": "gona", "only-key": "no"}, "only-2", "“b”: “only” leaves no item"),
+        ("design", {"only-item": "gona", "only-key": "no"}, "only-2", "“b”: the filter leaves no"),
         ("design", SQUARE | test_items, "kind", "no item in “voiceless” (see row 5)"),
         ("design", {"task": "yes_no", "correct": "{part}"}, "correct", "“b”: row 1 (“bamu”) has"),
         ("design", {"task": "choice", "choice-options": "a\n{b}"}, "choice-options", "{b} is not"),
@@ -136,6 +136,7 @@ def test_bad_input_is_refused_beside_its_field_and_nothing_typed_is_lost(researc
         ("design", {"task": "magnitude"}, "magnitude-reference", "Is missing"),
         ("design", {"feedback": "y"}, "feedback", "needs a right answer"),
         ("design", {"deadline_ms": "9999999"}, "deadline_ms", "600000"),
+        ("design", {"deadline_ms": "3"}, "deadline_ms", "a second is 1000"),
         ("extras", {"check-0": "C", "stimuli-0": "x", "accept-0": "9"}, "accept-0", "“9” is not"),
         ("blocks", {"new_name": "b"}, "new_name", "“b” is repeated"),
         ("blocks", {"place-b": "moves"}, "place-1", "one more block"),
@@ -189,6 +190,35 @@ def test_an_edit_stays_with_its_block_and_removes_nothing_unseen(researcher, ses
     assert "has changed this block" in remover.press("Save", **{"remove-production": "y"}).text
     remover.press("Save")
     assert names(researcher) == ["choice"]
+
+
+@pytest.mark.parametrize("page", ["design", "extras"])
+@pytest.mark.parametrize("change", [{"name-test": "exam"}, {"remove-test": "y"}])
+def test_what_was_typed_for_a_block_that_is_gone_is_kept(researcher, session, page, change):
+    open_study(session, bundled_study("artificial-grammar"))
+    editor = tab(researcher, f"{page}?block=test")
+    save(researcher, "blocks", **change)
+    before = definition(researcher)
+    field = {"design": "instructions", "extras": "fillers"}[page]
+    assert "“test” has been renamed or removed" in editor.press("Save", **{field: "zzz"}).text
+    assert editor.form("Save")[1][field][0].strip() == "zzz"
+    assert definition(researcher) == before
+    editor.press("Save")
+    assert "zzz" in str(getattr(definition(researcher).blocks[-1], field))
+    assert "no block “test”" in researcher.get(f"{STUDY}/{page}?block=test").text
+    assert researcher.form("Save")
+
+
+def test_the_recordings_page_leaves_each_blocks_own_audio_alone(researcher, session):
+    new_study(researcher, ITEMS)
+    save(researcher, "design", audio="y")
+    save(researcher, "blocks", new_name="b", new_from="main")
+    early = tab(researcher, "recordings")
+    save(researcher, "design?block=b", plays=5)
+    save(researcher, "recordings")
+    assert "Nothing was saved" in early.press("Save", plays=3).text
+    assert [block.audio.plays for block in definition(researcher).blocks] == [2, 5]
+    assert early.press("Save").status == 200
 
 
 def test_a_setting_for_a_task_that_was_replaced_meanwhile_is_a_clash(researcher):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.needs import ROOT
 from wordlikeness.design.balance import balance_report
-from wordlikeness.design.lists import build_block_lists, build_lists, slot_lists
+from wordlikeness.design.lists import build_lists, slot_lists
 from wordlikeness.design.orders import balanced_orders
 from wordlikeness.design.study_file import (
     changed_definition,
@@ -90,9 +90,19 @@ def test_repeats_are_whole_passes_and_never_adjacent(size, repeat, seed):
 
 def test_shuffled_options_are_as_often_in_each_place():
     definition = example("wug")
-    lists = build_block_lists(definition, definition.block_named("choice"), "")
-    firsts = Counter((t.stimuli, t.options[0]) for trials in lists for t in trials)
+    lists = build_lists(definition)
+    firsts = Counter((t.stimuli, t.options[0]) for trials in lists for t in trials if t.options)
     assert list(firsts.values()) == [1] * 6
+
+
+def test_options_go_on_turning_when_a_blocks_list_comes_again():
+    fields = example("wug").model_dump()
+    for block, orders in zip(fields["blocks"], (4, 1), strict=True):
+        block["design"]["orders"] = orders
+    lists = [[t for t in trials if t.options] for trials in build_lists(checked_definition(fields))]
+    firsts = Counter((t.stimuli, t.options[0]) for trials in lists for t in trials)
+    assert list(firsts.values()) == [2] * 6
+    assert all(len({t.options for t in trials}) == 2 for trials in lists)
 
 
 def test_the_report_speaks_of_each_block_and_group():
@@ -138,14 +148,14 @@ def test_a_hole_in_a_latin_square_is_refused_with_its_block_and_row():
         ("wug", '"production"', '"choice"', "each block needs a name of its own"),
         ("wug", "participants = 4", 'counterbalance = ["choice", "x"]', "no block “x”"),
         ("wug", "participants = 4", "rules = { accuracy = 0.5 }", "rule on accuracy needs"),
-        ("wug", "true", "true, play = true", "needs “audio”"),
+        ("wug", "true", "true, play = true", "audio must be switched on"),
         ("artificial-grammar", '"voiceless"]', '"nasal"]', "“training”: .* no item .* “nasal”"),
-        ("artificial-grammar", "only = { part", "only = { prat", "“only” names “prat”"),
+        ("artificial-grammar", "only = { part", "only = { prat", "chosen by “prat”"),
         ("artificial-grammar", "repeat = 3", 'groups = ["z"]', "“z” is not among"),
         ("artificial-grammar", "repeat = 3", 'correct = "x"', "takes no answer"),
         ("artificial-grammar", '"after"', '"after"\nkind = "several"', "needs options"),
         ("syllable-count", '"one", son', '"1", son', "“test”: row 3 .* key “1”.*one, two"),
-        ("syllable-count", "timing =", 'layout = "page"\ntiming =', "need the layout “trial”"),
+        ("syllable-count", "timing =", 'layout = "page"\ntiming =', "one trial at a time"),
         ("magnitude", 'reference = "poik", ', "", "“test” › magnitude › reference: is missing"),
         ("slider", "maximum = 100", "maximum = 0", ": slider: the minimum must be below"),
         ("slider", 'task = "slider"', 'task = "likert"', "settings “slider”"),

@@ -35,6 +35,7 @@ LAYOUTS = {
     "page": "All on one page, as in the paper",
 }
 _DESIGN_FIELDS = ("kind", "orders", "trials", "lists", "set_column", "condition_column", "pairs")
+_SHORTEST_MS = {"show_ms": 10, "deadline_ms": 100}  # below these, seconds were meant
 _TEXTS = ("instructions", "prompt", "correct", "picture")
 _AS_STORED = ("layout", "repeat", "feedback")
 _OF_THE_STUDY = ("participants", "seed", "require_javascript", "headphone_check")
@@ -176,6 +177,9 @@ class ListsForm(BlockForm):
         return TASKS[self.list_tasks_with(self.kind.data)[0]]
 
     def problems(self) -> Iterable[tuple[str, str]]:
+        for name, least in _SHORTEST_MS.items():
+            if self.edited(name) and (self[name].data or least) < least:
+                yield name, f"Give at least {least}. These are milliseconds: a second is 1000."
         for setting in self.settings[self.chosen_task.name]:
             if problem := setting.find_problem(self):
                 yield setting.name, problem

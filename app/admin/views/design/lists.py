@@ -3,7 +3,7 @@
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.editing import edit_block
+from wordlikeness.admin.editing import edit_block, make_block_form
 from wordlikeness.admin.forms.design.lists import ListsForm
 from wordlikeness.admin.sample_trial import draw_problems, draw_sample
 from wordlikeness.db.tables import Study
@@ -16,7 +16,7 @@ pages = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
-    block = g.definition.block_named(request.args.get("block") or g.definition.blocks[0].name)
+    block = make_block_form(ListsForm, g.definition).block
     report = report_balance(db(), study, block.name)
     sample = draw_sample(g.definition, block.name)
     return edit_block(study, ListsForm, "design/lists", report=report, sample=sample)
@@ -25,7 +25,7 @@ def index(study: Study) -> ResponseReturnValue:
 @pages.post("/sample")
 def sample(study: Study) -> ResponseReturnValue:
     """A trial as it would be if the form were saved. Nothing is."""
-    form = ListsForm(g.definition, request.args.get("block"))
+    form = make_block_form(ListsForm, g.definition)
     if not form.validate():
         return draw_problems(f"{f.label.text}: {error}" for f in form for error in f.errors)
     try:
