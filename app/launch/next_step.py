@@ -11,7 +11,7 @@ from wordlikeness.launch.design import check_consent, check_exits
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.progress import count_places
 from wordlikeness.results.rehearsals import find_last_rehearsal
-from wordlikeness.studies.recordings import require_recordings
+from wordlikeness.studies.recordings import MissingFiles, require_recordings
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Situation:
     source: Source = "survey"
     state: StudyState = "draft"
     is_pilot: bool = False
-    recordings_fault: str = ""
+    files_fault: str = ""
+    files: str = "recordings"  # or "pictures": those with the fault
     consent_fault: str = ""
     exits_fault: str = ""
     rehearsed: bool = False  # with the design as it now is
@@ -40,17 +41,19 @@ class Step(NamedTuple):
 def read_situation(session: Session, study: Study) -> Situation:
     if study.source != "survey":
         return Situation(study.source)
-    definition, recordings_fault = definition_of(study), ""
+    definition, files_fault, files = definition_of(study), "", "recordings"
     try:
         require_recordings(session, study, definition)
     except UserError as error:
-        recordings_fault = str(error)
+        files_fault = str(error)
+        files = error.kind if isinstance(error, MissingFiles) else files
     consent, exits = check_consent(definition), check_exits(definition)
     last, places = find_last_rehearsal(session, study), count_places(session, study)
     return Situation(
         state=study.state,
         is_pilot=main_study_of(session, study) is not None,
-        recordings_fault=recordings_fault,
+        files_fault=files_fault,
+        files=files,
         consent_fault=consent.message if consent.outcome == "failed" else "",
         exits_fault=exits.message if exits.outcome == "failed" else "",
         rehearsed=last is not None and last.result is not None and not last.outdated,
@@ -81,8 +84,8 @@ def _read_results(standing: str) -> Step:
 
 def _prepare(now: Situation) -> Step:
     standing = "This is a draft: nobody can take part yet."
-    if now.recordings_fault:
-        return Step("Items", standing, now.recordings_fault, "Upload the recordings", "recordings")
+    if now.files_fault:
+        return Step("Items", standing, now.files_fault, f"Upload the {now.files}", now.files)
     if now.consent_fault:
         return Step("Design", standing, now.consent_fault, "Write the consent text", "texts")
     if now.exits_fault:

@@ -51,12 +51,18 @@ def _match(files: dict[str, int], definition: StudyDefinition, name: str) -> int
     return files.get(nfc(wanted)) or files.get(without_ending(wanted))
 
 
-def _refuse_missing(kind: str, matched: Mapping[str, object], needed: list[str]) -> None:
-    if missing := [name for name in needed if name in matched and matched[name] is None]:
-        raise UserError(
+class MissingFiles(UserError):
+    def __init__(self, kind: str, missing: list[str]) -> None:
+        super().__init__(
             f"The survey cannot run without all its {kind}. Missing: {len(missing)}, "
             f"such as the one for “{missing[0]}”."
         )
+        self.kind = kind  # recordings or pictures
+
+
+def _refuse_missing(kind: str, matched: Mapping[str, object], needed: list[str]) -> None:
+    if missing := [name for name in needed if name in matched and matched[name] is None]:
+        raise MissingFiles(kind, missing)
 
 
 def require_recordings(session: Session, study: Study, definition: StudyDefinition) -> None:

@@ -1,5 +1,7 @@
 """Every dashboard page at a phone's width: accessible, and no wider than the screen."""
 
+from urllib.parse import urljoin, urlsplit
+
 from playwright.sync_api import expect
 
 from tests.actors import PASSWORD, Person, run_jobs, upload
@@ -7,35 +9,78 @@ from tests.app.admin.test_imports import JSPSYCH
 from tests.app.admin.test_results import STUDY, toy_study, varied
 from tests.browsing import PHONE, assert_accessible, press
 from tests.needs import on_sqlite
-from tests.samples import ITEMS
+from tests.samples import ITEMS, LEXICON
+from wordlikeness.application import create_dashboard
 
 pytestmark = on_sqlite
 
 
-def test_no_page_has_a_violation(app, session, researcher, server, new_page):
+NOT_PAGES = {"jobs.state", "recordings.listen", "pictures.view", "backups.download"}
+# These need a study at Prolific.
+NOT_REACHED = {"prolific.draft", "prolific.buy", "recruiters.approve", "recruiters.bonus"}
+
+
+def prepare_pages(app, session, researcher):
+    """Makes something of every kind, and gives the pages that no link leads to."""
     toy_study(session, researcher, "pairs")
     for person in range(12):
         Person(app).start().finish(varied(person))
     researcher.get(f"{STUDY}/regressions").get(f"{STUDY}/word?item=lpata")
-    run_jobs(app)
-    paths = [
-        f"/admin/{name}" for name in ("", "new", "import", "calculator", "workshop", "account")
-    ]
-    paths += ["/admin/lexicons", "/admin/lexicons/1", "/admin/lexicons/1/chart"]
-    paths += [f"{STUDY}/word?item=lpata"]
-    paths += [f"{STUDY}/{name}" for name in ("participants/1", "regressions/new")]
-    paths += [f"{STUDY}/comparison/model?model=bigram:syl"]
-    for tab in researcher.get(f"{STUDY}/items").page.select("[aria-label=Study] a"):
-        paths += [
-            a["href"] for a in researcher.get(tab["href"]).page.select("[aria-label=Section] a")
-        ]
-    for button, files in [
-        ("scores", {"scores": upload(ITEMS)}),
-        ("responses", {"responses": upload(JSPSYCH)}),
+    researcher.get("/admin/backups").press("Back up now")
+    researcher.get("/admin/import").press("Read the responses", responses=upload(JSPSYCH))
+    researcher.press("Check", only_column="trial_type", only_values="rate")
+    researcher.press("Save and see the scores")
+    researcher.get("/admin/studies/file/regressions/new")
+    researcher.press("Next: random effects", predictor="tail")
+    fitted = researcher.press("Fit", random=["participant"], slope=[]).url
+    found = ["/admin/", fitted, f"{STUDY}/word?item=lpata"]
+    found += [f"{STUDY}/items/text?item=lpata", "/admin/workshop/template"]
+    found += ["/admin/lexicons/1", "/admin/manual/models.md", "/admin/studies/file/people"]
+    found += ["/admin/studies/file/private-columns"]
+    for path, button, fields in [
+        ("/admin/import", "Read the scores", {"scores": upload(ITEMS)}),
+        ("/admin/import", "Read the responses", {"responses": upload(JSPSYCH)}),
+        ("/admin/new", "Read the items", {"items_text": ITEMS}),
+        (f"{STUDY}/items", "Read the items", {"items_text": ITEMS}),
+        ("/admin/lexicons", "Read the files", {"lexicon": upload(LEXICON)}),
+        ("/admin/calculator", "Predict", {"words": upload(ITEMS), "lexicon": "1"}),
+        ("/admin/calculator", "Predict", {"words": upload(ITEMS), "lexicon": "1", "choose": "y"}),
     ]:
-        researcher.get("/admin/import").press(f"Read the {button}", **files)
-        paths.append(researcher.response.request.path)
-    assert len(paths) >= 39
+        found.append(researcher.get(path).press(button, **fields).url)
+    return found
+
+
+def crawl(app, researcher, paths):
+    """One address for each view that gives a page, and the views that were never reached."""
+    routes = create_dashboard(app).url_map
+    # A download's address has a file's ending.
+    unseen = {
+        rule.endpoint
+        for rule in routes.iter_rules()
+        if rule.rule.startswith("/admin") and "GET" in rule.methods and "." not in rule.rule
+    }
+    unseen -= {f"admin.{name}" for name in NOT_PAGES | NOT_REACHED}
+    pages, waiting = [], [urljoin("http://localhost", path) for path in paths]
+    for url in waiting:
+        address = urlsplit(url)
+        if address.hostname != "localhost" or not address.path.startswith("/admin"):
+            continue
+        endpoint, _ = routes.bind("").match(address.path)
+        is_download = "." in address.path and "/manual/" not in url and "/restore" not in url
+        if endpoint in unseen and not is_download:
+            unseen.remove(endpoint)
+            assert researcher.get(url).status == 200, url
+            pages.append(f"{address.path}?{address.query}")
+            waiting += [urljoin(url, link["href"]) for link in researcher.page.select("a[href]")]
+            run_jobs(app)
+            waiting += [urljoin(url, a["href"]) for a in researcher.get(url).page.select("main a")]
+    return pages, unseen
+
+
+def test_no_page_has_a_violation(app, session, researcher, request, new_page):
+    paths, unseen = crawl(app, researcher, prepare_pages(app, session, researcher))
+    assert unseen == set()
+    server = request.getfixturevalue("server")  # only now, or its worker would take the jobs
 
     page = new_page(**PHONE)
     page.goto(f"{server.url}/admin/")
@@ -44,10 +89,16 @@ def test_no_page_has_a_violation(app, session, researcher, server, new_page):
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")
     page.wait_for_url("**/admin/")
+    faults = []
     for path in paths:
         assert page.goto(server.url + path).status == 200
         expect(page.locator("[data-job]")).to_have_count(0)
-        assert_accessible(page)
+        page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+        try:
+            assert_accessible(page)
+        except AssertionError as fault:
+            faults.append(str(fault))
+    assert not faults, "\n".join(faults)
 
     page.goto(f"{server.url}{STUDY}/scores")
     table = page.get_by_role("region", name="Scores", exact=True)

@@ -7,7 +7,7 @@ from tests.needs import on_sqlite
 from wordlikeness.launch.next_step import Situation, choose_next_step
 
 FAULTS = {
-    "recordings_fault": "No sound.",
+    "files_fault": "No sound.",
     "consent_fault": "No consent.",
     "exits_fault": "No exit.",
 }
@@ -17,6 +17,7 @@ FAULTS = {
     ("situation", "stage", "page"),
     [
         (Situation(**FAULTS), "Items", "recordings"),
+        (Situation(**FAULTS, files="pictures"), "Items", "pictures"),
         (Situation(consent_fault="No consent.", exits_fault="No exit."), "Design", "texts"),
         (Situation(exits_fault="No exit.", rehearsed=True), "Recruit", "recruiters"),
         (Situation(), "Rehearse", "rehearsal"),
