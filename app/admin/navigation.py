@@ -43,7 +43,7 @@ SECTIONS = {
     "Items": (
         Page("Items", "admin.items.index"),
         Page("Recordings", "admin.recordings.index", ("survey",)),
-        Page("Pictures", "admin.pictures.index", ("survey",)),
+        Page("Pictures", "admin.pictures.index", ("survey",), folded=True),
         Page("Audit", "admin.modelling.study.audit"),
     ),
     "Design": (

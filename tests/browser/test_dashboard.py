@@ -5,7 +5,7 @@ from urllib.parse import urljoin, urlsplit
 from playwright.sync_api import expect
 
 from tests.actors import PASSWORD, Person, run_jobs, upload
-from tests.app.admin.test_imports import JSPSYCH
+from tests.app.admin.test_imports import JSPSYCH, import_ratings
 from tests.app.admin.test_results import STUDY, toy_study, varied
 from tests.browsing import PHONE, assert_accessible, press
 from tests.needs import on_sqlite
@@ -27,12 +27,10 @@ def prepare_pages(app, session, researcher):
         Person(app).start().finish(varied(person))
     researcher.get(f"{STUDY}/regressions").get(f"{STUDY}/word?item=lpata")
     researcher.get("/admin/backups").press("Back up now")
-    researcher.get("/admin/import").press("Read the responses", responses=upload(JSPSYCH))
-    researcher.press("Check", only_column="trial_type", only_values="rate")
-    researcher.press("Save and see the scores")
+    import_ratings(researcher, items=upload(ITEMS))
     researcher.get("/admin/studies/file/regressions/new")
     researcher.press("Next: random effects", predictor="tail")
-    fitted = researcher.press("Fit", random=["participant"], slope=[]).url
+    fitted = researcher.press("Fit", random=["participant", "onset"], slope=[]).url
     found = ["/admin/", fitted, f"{STUDY}/word?item=lpata"]
     found += [f"{STUDY}/items/text?item=lpata", "/admin/workshop/template"]
     found += ["/admin/lexicons/1", "/admin/manual/models.md", "/admin/studies/file/people"]
