@@ -32,24 +32,33 @@ from wordlikeness.settings import Settings
 
 TRIALS = 20
 TIMING = {"fixation_ms": 300, "show_ms": 200, "gap_ms": 300, "deadline_ms": 20_000}
+SCREEN = {"width": 390, "height": 600}
+FIND_HEIGHTS = """() => {
+  const picture = document.querySelector(".picture").getBoundingClientRect();
+  const cross = document.querySelector(".fixation");
+  const top = cross.parentNode.getBoundingClientRect().top + parseFloat(cross.style.top);
+  return [picture.top + picture.height / 2, top];
+}"""
 # Latency in ms, and bytes a second.
 NETWORKS = {"loopback": (0, -1), "slow": (400, 50_000)}
 
 
-def name_frame(snapshot: str, place: tuple[float, float]) -> str:
-    """What stands at the picture's middle, given as shares of the screen's width and height."""
-    frame = Image.open(io.BytesIO(base64.b64decode(snapshot))).convert("RGB")
-    x, y = round(place[0] * frame.width), round(place[1] * frame.height)
-    beside = frame.crop((x + 30, y + 30, x + 34, y + 34)).getchannel("R").tobytes()
-    middle = frame.crop((x - 8, y - 8, x + 8, y + 8)).getchannel("R").tobytes()
-    if max(beside) < 100:
+def name_frame(snapshot: str, heights: list[float]) -> str:
+    """What a frame shows. `heights` are the middles of the picture and of the cross."""
+    frame = Image.open(io.BytesIO(base64.b64decode(snapshot))).getchannel("R")
+    x, scale = frame.width // 2, frame.height / SCREEN["height"]
+    picture, cross = (
+        min(frame.crop((x - 8, y - 8, x + 8, y + 8)).tobytes())
+        for y in (round(height * scale) for height in heights)
+    )
+    if picture < 100:
         return "picture"
-    return "cross" if min(middle) < 170 else "blank"
+    return "cross" if cross < 190 else "blank"
 
 
 def take_part(browser: Browser, url: str, network: str) -> tuple[list, list[float]]:
     """Each change of the screen, and each press, with its time in ms."""
-    page = browser.new_page(viewport={"width": 390, "height": 600})
+    page = browser.new_page(viewport=SCREEN)
     page.set_default_timeout(120_000)
     devtools = page.context.new_cdp_session(page)
     latency, rate = NETWORKS[network]
@@ -62,15 +71,11 @@ def take_part(browser: Browser, url: str, network: str) -> tuple[list, list[floa
     page.wait_for_selector("#go-on:enabled:visible")
     browser.start_tracing(page=page, categories=["disabled-by-default-devtools.screenshot"])
     press(page, "Continue")
-    presses, rng, place = [], random.Random(1), (0.0, 0.0)
+    presses, rng, heights = [], random.Random(1), []
     for number in range(1, TRIALS + 1):
         page.wait_for_selector(f"[data-phase=masked] [name=trial-{number}]")
         if number == 1:
-            box = page.locator(".picture img").bounding_box()
-            cross = page.locator(".fixation").evaluate(
-                "cross => cross.parentNode.getBoundingClientRect().top + parseFloat(cross.style.top)"
-            )
-            place = ((box["x"] + box["width"] / 2) / 390, cross / 600)
+            heights = page.evaluate(FIND_HEIGHTS)
         time.sleep(rng.uniform(0.1, 0.3))
         presses.append(time.monotonic() * 1000)
         key = {"code": "Digit1", "key": "1", "timestamp": time.time()}
@@ -78,20 +83,17 @@ def take_part(browser: Browser, url: str, network: str) -> tuple[list, list[floa
     page.wait_for_selector("#code")
     events = json.loads(browser.stop_tracing())["traceEvents"]
     page.close()
+    shots = [event["args"] for event in events if event["name"] == "Screenshot"]
     frames = sorted(
-        (
-            event["args"]["expected_display_time"] / 1000,
-            name_frame(event["args"]["snapshot"], place),
-        )
-        for event in events
-        if event["name"] == "Screenshot"
+        (shot["expected_display_time"] / 1000, name_frame(shot["snapshot"], heights))
+        for shot in shots
     )
     changes = [next(same) for _, same in groupby(frames, key=lambda frame: frame[1])]
     return changes, presses
 
 
 def find_errors(changes: list, presses: list[float], stored: list[int]) -> dict[str, list[float]]:
-    """Shown less asked for, and stored less true. A trial that the trace lacks a part of is left."""
+    """Shown less asked for, and stored less true. Only trials that are whole in the trace."""
     errors: dict[str, list[float]] = {"fixation": [], "display": [], "gap": [], "response": []}
     for before, pressed, milliseconds in zip([None, *presses], presses, stored, strict=False):
         own = [(at, name) for at, name in changes if (before or 0) < at < pressed][-3:]

@@ -52,6 +52,7 @@ COLUMNS = {
     "recording_version": "Which version of each recording was heard, from 1; left, then right.",
     "version": _VERSION,
     "study_version": _VERSION,
+    "after_version": "The study's version on the page of questions after the task.",
     "background_version": "The study's version on the page of background questions.",
     "group": "The participant's group, if the study has groups.",
     "block": "The part of the study.",

@@ -28,7 +28,7 @@ def list_answer_columns(
     definition: StudyDefinition, coding: Coding, with_text: bool = False
 ) -> list[AnswerColumn]:
     """Each answer, then what makes it a predictor: 1 or 0 for each of several, or a category."""
-    taken = {"participant", "background_version", *STANDING_COLUMNS}
+    taken = {"participant", "background_version", "after_version", *STANDING_COLUMNS}
     taken |= {"group"} if definition.groups else set()
     answers = [AnswerColumn(question.name, question) for question in definition.background]
     derived = [column for each in definition.background for column in _derive(each, coding)]

@@ -137,7 +137,7 @@ def test_a_slider(study, same_site):
     study.begin()
     expect(study.phone.get_by_text("çok uygun")).to_be_visible()
     given = {}
-    for word, field in study.meet(4):
+    for word, _ in study.meet(4):
         given[word] = 10 + 15 * WORDS.index(word)
         study.phone.get_by_role("slider").fill(str(given[word]))
         press(study.phone, "Continue")

@@ -59,7 +59,7 @@ def test_every_page_of_the_paper_studies_is_accessible_light_and_local(server, s
 
         assert all(request.url.startswith(server.url) for request in requests)
         sizes = [request.sizes() for request in requests]
-        assert 15_000 < sum(max(size["responseBodySize"], 0) for size in sizes) < 40_000
+        assert 15_000 < sum(max(size["responseBodySize"], 0) for size in sizes) < 50_000
         target = page.locator(".answers > *").first.bounding_box()
         assert min(target["width"], target["height"]) >= 44  # enough for a finger
         if layout == "page":

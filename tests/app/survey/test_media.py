@@ -60,7 +60,7 @@ def test_what_is_no_picture_is_refused(content):
 
 
 def test_pictures_are_required_served_by_place_and_copied(app, session):
-    with pytest.raises(UserError, match="all its pictures. Missing: 4"):
+    with pytest.raises(UserError, match=r"all its pictures\. Missing: 4"):
         open_study(session, slug="bare", picture="{item}.jpg")
     consent = "![A <map>](plom.png) ![far](https://example.org/a.png)"
     definition = small_definition(picture="{item}.jpg", layout="trial", texts={"consent": consent})
