@@ -31,7 +31,7 @@ def prepare_pages(app, session, researcher):
     researcher.get("/admin/studies/file/regressions/new")
     researcher.press("Next: random effects", predictor="tail")
     fitted = researcher.press("Fit", random=["participant", "onset"], slope=[]).url
-    found = ["/admin/", fitted, f"{STUDY}/word?item=lpata"]
+    found = ["/admin/", f"{STUDY}/scores", f"{STUDY}/typed", fitted, f"{STUDY}/word?item=lpata"]
     found += [f"{STUDY}/items/text?item=lpata", "/admin/workshop/template"]
     found += ["/admin/lexicons/1", "/admin/manual/models.md", "/admin/studies/file/people"]
     found += ["/admin/studies/file/private-columns"]
