@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
-from wordlikeness.api.messages import say, with_notes
+from wordlikeness.api.messages import progress_line, say, with_notes
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.sources import Source, as_plain, as_texts, frame_of
 from wordlikeness.csv_text import Rows
@@ -48,7 +48,8 @@ def audit_rows(
 ) -> tuple[Rows, pd.Index | None]:
     reader = Reader(**reading)
     listed, words, labels = reader.read(items)
-    findings = audit_items(listed.items, words, reader.language, sonority)
+    with progress_line() as progress:
+        findings = audit_items(listed.items, words, reader.language, sonority, progress)
     say(real_words_of(reader.language).sources, *shortcomings(findings) or ["Nothing is flagged."])
     return Rows(COLUMNS, [finding.row for finding in findings]), labels
 

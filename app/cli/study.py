@@ -46,7 +46,8 @@ def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
         raise UserError(f"“{source}” is neither a file nor one of {', '.join(BUNDLED)}.")
     session = open_session()
     researcher = known_researcher(session, owner) if owner else first_researcher(session)
-    with writing(session):
+    with progress_line() as progress, writing(session):
+        progress(0, "Making the lists")
         created = manage.create_study(session, slug, definition, researcher)
         if open_now:
             manage.set_state(session, created, "open")

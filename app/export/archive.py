@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, write_r_script
 from wordlikeness.csv_text import Rows, RowStream, csv_text, write_csv
-from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import write_study_file
@@ -21,10 +20,8 @@ from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.jobs.queue import Progress, ignore_progress
 from wordlikeness.modelling.predictions import Predictions
-from wordlikeness.results.judgements import frame_of, judgements_of_each
+from wordlikeness.results.judgements import Judgements, frame_of, judgements_of_each
 from wordlikeness.results.regressions import list_regressions
-from wordlikeness.results.response_frame import frame_answers
-from wordlikeness.results.rows import read_answers
 
 Tables = dict[str, Rows | RowStream]
 
@@ -65,17 +62,11 @@ def build_archive(
     if regressions := [
         found for each in blocks for _, found in list_regressions(session, study, each)
     ]:
-        frames = {
-            # Only the responses are a stream, which is left for the file.
-            name: frame_of(table) if isinstance(table, Rows) else _frame_responses(session, study)
-            for name, table in tables.items()
-            if name in SCRIPT_TABLES
-        }
+        frames = _frame_for_script(tables, blocks, predictions)
         own = {
             each.block.name: list(each.responses) for each in blocks if each.responses is not None
         }
         files["analysis.R"] = write_r_script(regressions, frames, paths, own)
-        del frames  # before the tables are read again
     contents: dict[str, str | Rows | RowStream] = {paths[name]: tables[name] for name in tables}
     contents |= files
     described = {paths[name]: TABLES[name] for name in tables} | FILES
@@ -85,9 +76,19 @@ def build_archive(
     return _write_zip(contents, progress)
 
 
-def _frame_responses(session: Session, study: Study) -> pd.DataFrame:
-    blocks = definition_of(study).analysed_blocks
-    return frame_answers(read_answers(session, study, blocks, verbatim=True))
+def _frame_for_script(
+    tables: Tables, blocks: list[Judgements], predictions: Predictions
+) -> dict[str, pd.DataFrame]:
+    """A stream is left for its file: a frame with the same rows stands in for it."""
+    frames = {}
+    for name in (name for name in SCRIPT_TABLES if name in tables):
+        if isinstance(tables[name], Rows):
+            frames[name] = frame_of(tables[name])
+        elif name == "predictions":
+            frames[name] = predictions.frame
+        else:
+            frames[name] = pd.concat([each.trials for each in blocks], ignore_index=True)
+    return frames
 
 
 def _write_zip(contents: dict[str, str | Rows | RowStream], progress: Progress) -> bytes:

@@ -65,7 +65,7 @@ def collect_public_tables(
     if len(predictions.columns) > 1:
         if (transcriptions := tabulate_transcriptions(Modelling(session, study))).rows:
             tables["transcriptions"] = transcriptions
-        tables["predictions"] = Rows(list(predictions), list(predictions.itertuples(index=False)))
+        tables["predictions"] = RowStream(list(predictions), predictions.itertuples(index=False))
     return tables
 
 

@@ -55,6 +55,7 @@ class Judgements:
     responses: pd.DataFrame | None = None
     given_scores: pd.DataFrame | None = None
     participants: pd.DataFrame | None = None  # background answers
+    trials: pd.DataFrame | None = None  # the responses as they are exported, missed ones included
     gaps: list[str] = field(default_factory=list)  # on missed trials and unusable times
     _results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(64))
 
@@ -310,7 +311,7 @@ def _load(session: Session, study: Study, block: Block, fingerprint: str) -> Jud
     definition = definition_of(study)
     found = Judgements(definition, block, fingerprint, study.source == "demonstration", True)
     answers = read_answers(session, study, [block], verbatim=True)
-    rows = frame_answers(answers)
+    found.trials = rows = frame_answers(answers)
     found.responses, found.gaps = prepare_responses(rows, definition, block), describe_gaps(rows)
     found.participants = frame_of(participant_rows(session, study)).drop(columns=STANDING_COLUMNS)
     return found

@@ -1,6 +1,8 @@
 """A block's responses as a frame: the rows of `response_rows`, built a column at a time."""
 
 from array import array
+from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -11,25 +13,30 @@ from wordlikeness.results.rows import StoredAnswers
 
 def frame_answers(answers: StoredAnswers) -> pd.DataFrame:
     """Cells are made once for each distinct trial and answer, however many lists have it."""
-    planned, distinct = answers.planned, dict[tuple[object, ...], int]()
-    people, lists, positions, kinds = (array("q") for _ in range(4))
+    planned, distinct = answers.planned, defaultdict[object, dict[object, int]](dict)
+    names = [*answers.cells.leading, *answers.cells.trailing]
+    described: list[list[object]] = [[] for _ in names]  # a column of the distinct cells for each
+    people, lists, positions, kinds = array("q"), array("i"), array("i"), array("i")
     measures = []
     for row in answers.rows:
         position, trial = planned.find(row[1], row[2])
+        known = distinct[row[3:5]]  # by the answer and its time's problem
+        if (kind := known.get(trial)) is None:
+            kind = known[trial] = len(described[0])
+            cells = chain(*answers.cells.make_cells(*trial, *row[3:5]))
+            for column, cell in zip(described, cells, strict=True):
+                column.append(cell)
         people.append(row[0])
         lists.append(row[1])
         positions.append(position)
-        kinds.append(distinct.setdefault((*trial, row[3], row[4]), len(distinct)))
+        kinds.append(kind)
         measures.append(row[5:])
-    described = pd.DataFrame.from_records(
-        [sum(answers.cells.make_cells(*key), ()) for key in distinct],
-        columns=[*answers.cells.leading, *answers.cells.trailing],
-    )
-    frame = described.take(np.asarray(kinds)).reset_index(drop=True)
+    frame = pd.DataFrame(dict(zip(names, described, strict=True)), dtype=None if kinds else object)
+    frame = frame.take(np.asarray(kinds)).reset_index(drop=True)
     person, ids = pd.factorize(np.asarray(people))
     labels = {each.id: label_of(each) for each in answers.people}
     frame["participant"] = pd.array([labels[number] for number in ids], dtype=str).take(person)
-    frame["list"], frame["position"] = np.asarray(lists), np.asarray(positions)
+    frame["list"], frame["position"] = np.asarray(lists, int), np.asarray(positions, int)
     if answers.measures:
         frame[answers.measures] = pd.DataFrame.from_records(measures, columns=answers.measures)
     return frame[answers.columns]

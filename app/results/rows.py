@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -28,6 +29,8 @@ from wordlikeness.results.trial_cells import TRIAL_KEY, TrialCells
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
+
+KEPT_CELLS = 50_000  # most rows repeat another's trial and answer
 
 # It decides all of a response's cells but its participant and its measures.
 ANSWER_KEY = (
@@ -80,7 +83,8 @@ def stream_lists(session: Session, study: Study) -> RowStream:
         .where(StoredTrial.study_id == study.id, StoredTrial.kind == "main")
         .order_by(StoredTrial.list_number, StoredTrial.number)
     )
-    rows = ((*row[:2], *chain(*cells.of(*row[2:]))) for row in fetch_tuples(session, query))
+    make_cells = lru_cache(KEPT_CELLS)(cells.make_cells)
+    rows = ((*row[:2], *chain(*make_cells(*row[2:]))) for row in fetch_tuples(session, query))
     return RowStream(["list", "position", *cells.leading, *cells.trailing], rows)
 
 
@@ -128,9 +132,10 @@ def stream_responses(
 def _write_out(answers: StoredAnswers, with_status: bool) -> Iterator[tuple[Any, ...]]:
     labels = {person.id: label_of(person) for person in answers.people}
     statuses = {person.id: (status_of(person),) if with_status else () for person in answers.people}
+    make_cells = lru_cache(KEPT_CELLS)(answers.cells.make_cells)
     for person, list_number, number, answer, time_problem, *measures in answers.rows:
         position, trial = answers.planned.find(list_number, number)
-        leading, trailing = answers.cells.of(*trial, answer, time_problem)
+        leading, trailing = make_cells(*trial, answer, time_problem)
         cells = (*leading, *measures, *trailing, *statuses[person])
         yield (labels[person], list_number, position, *cells)
 

@@ -1,7 +1,6 @@
 """A stored trial and its answer as cells of a table, whatever the tasks of its blocks."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from wordlikeness.csv_text import spreadsheet_safe
@@ -11,7 +10,7 @@ from wordlikeness.design.parts import MISSED
 from wordlikeness.design.presentation import Trial, find_right_answer
 from wordlikeness.studies.coding import Coding, TypedForm, name_block
 
-# The first arguments of `TrialCells.of`.
+# The first arguments of `TrialCells.make_cells`.
 TRIAL_KEY = (
     *(StoredTrial.kind, StoredTrial.block, StoredTrial.group),
     *(StoredTrial.first, StoredTrial.second, StoredTrial.options),
@@ -41,7 +40,6 @@ class TrialCells:
             wanted["time_problem"] = any(block.timing.is_timed for block in blocks)
         self.leading = list(dict.fromkeys(names))
         self.trailing = ["group", "block", *(name for name in wanted if wanted[name])]
-        self.of = cache(self.make_cells)  # most rows repeat another's trial and answer
 
     def make_cells(
         self,

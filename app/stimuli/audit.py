@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from wordlikeness.design.attributes import attestedness_class, attribute_value
 from wordlikeness.design.definition import Item
+from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.families.neighbours import NeighbourIndex
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Entry, Word
@@ -80,14 +81,19 @@ class Finding:
 
 
 def audit_items(
-    items: Sequence[Item], words: Sequence[Word], language: Language, scale: str = "paper"
+    items: Sequence[Item],
+    words: Sequence[Word],
+    language: Language,
+    scale: str = "paper",
+    progress: Progress = no_progress,
 ) -> list[Finding]:
     index, sonority = NeighbourIndex(language.lexicon), sonority_ranks(language, scale)
     initial_onset = Syllabifier((), language.vowels).initial_onset
     real_words = real_words_of(language)
     rare = MARGINAL_BELOW * language.onset_counts.total()
-    findings = []
+    findings: list[Finding] = []
     for item, word in zip(items, words, strict=True):
+        progress(len(findings) / len(items), "Auditing the items")
         onset, neighbours = initial_onset(word), index.neighbours(word)
         count = language.onset_counts[onset]
         consonants = Counter(segment for segment in word if segment not in language.vowels)

@@ -3,14 +3,24 @@
 import math
 import random
 
+import pandas as pd
 import pytest
 from flask import Flask
+from sqlalchemy import update
 
-from tests.actors import Person, open_study
+from tests.actors import Person, open_study, small_definition
 from tests.needs import on_sqlite
+from wordlikeness.accounts import first_researcher
 from wordlikeness.admin.paging import paginate
+from wordlikeness.db.engine import writing
+from wordlikeness.db.tables import Participant, Response, now
 from wordlikeness.design.definition import Item
+from wordlikeness.export.archive import build_archive
+from wordlikeness.modelling.predictions import Predictions
+from wordlikeness.results.judgements import judgements_of
 from wordlikeness.studies.editing import change_study
+from wordlikeness.studies.manage import create_study
+from wordlikeness.studies.simulation import simulate
 
 STUDY = "/admin/studies/words"
 
@@ -91,3 +101,28 @@ def test_the_balance_report_and_the_audit_follow_an_edit(session, researcher):
     change_study(session, study, participants=6, items=items)
     assert "With 6 participants" in researcher.get(f"{STUDY}/blocks").text
     assert names_in(researcher.get(f"{STUDY}/audit"), "Audit") == ["snick", "snik"]
+
+
+@on_sqlite
+def test_simulating_and_exporting_say_how_far_they_are(session):
+    study = create_study(session, "words", small_definition(), first_researcher(session))
+    simulating, exporting = [], []
+    simulate(session, study, lambda share, activity: simulating.append(share))
+    none = Predictions(pd.DataFrame({"item": []}))
+    build_archive(session, study, none, lambda share, activity: exporting.append(share))
+    assert simulating == [0, 0.5]
+    assert exporting == sorted(exporting) and 0.8 < exporting[-1] < 1
+
+
+@on_sqlite
+def test_someone_who_is_given_a_used_number_is_not_taken_for_its_first_holder(app, session):
+    """As after a restored backup."""
+    study = open_study(session)
+    person = Person(app).start()
+    person.finish(lambda number, answers: answers[0])
+    session.rollback()
+    assert set(judgements_of(session, study).score_table()["score"]) == {1}
+    with writing(session):
+        session.execute(update(Response).values(answer="4"))
+        session.execute(update(Participant).values(finished_at=now()))
+    assert set(judgements_of(session, study).score_table()["score"]) == {4}
