@@ -8,6 +8,7 @@ from math import ceil, comb
 from wordlikeness.design.blocks import Block
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import name_part, slot_lists
+from wordlikeness.design.parts import quote_names
 from wordlikeness.design.presentation import Trial, present_trial
 
 # Assumptions for planning, not measurements.
@@ -27,6 +28,7 @@ def balance_report(
         f"The design has {_counted([len(lists)], 'list')} of {_counted(lengths, 'main trial')}.",
         _spread_of_people(people, len(lists)),
         *_about_groups(definition, lists, holders),
+        *_about_unused_items(definition),
     ]
     for block in [only_block] if only_block else definition.blocks:
         for group in definition.groups_of(block):
@@ -54,6 +56,18 @@ def estimate_minutes(definition: StudyDefinition, lists: Sequence[Sequence[Trial
 def _estimate_seconds(definition: StudyDefinition, lists: Sequence[Sequence[Trial]]) -> list[int]:
     shown = (present_trial(definition, trial) for trial in max(lists, key=len))
     return [SECONDS_PER_TRIAL + SECONDS_PER_RECORDING * len(trial.recordings) for trial in shown]
+
+
+def _about_unused_items(definition: StudyDefinition) -> list[str]:
+    """A cell such as “Test” among “test” keeps an item out of every block."""
+    used = {name for block in definition.blocks for trial in block.extra_trials for name in trial}
+    for block in definition.blocks:
+        for group in definition.groups_of(block):
+            used.update(item.name for item in definition.items_in(block, group))
+    unused = [item.name for item in definition.items if item.name not in used]
+    if not unused:
+        return []
+    return [f"No block takes {_counted([len(unused)], 'item')}: {quote_names(unused)}."]
 
 
 def _about_groups(

@@ -8,7 +8,12 @@ from markupsafe import Markup
 from wordlikeness.design.definition import UNHEARD, Block, StudyDefinition
 from wordlikeness.design.frames import names_in
 from wordlikeness.participants.shown_trials import ShownBlock
-from wordlikeness.survey.typography import direction_of, letters_to_fit, render_prompt
+from wordlikeness.survey.typography import (
+    direction_of,
+    letters_to_fit,
+    prompt_direction,
+    render_prompt,
+)
 from wordlikeness.web.pages import is_ipa
 
 LONG_OPTION = 14  # characters: past this, each option of the block gets a row
@@ -26,8 +31,9 @@ def task_context(definition: StudyDefinition, shown: ShownBlock) -> dict[str, An
         if "question" in trial:
             trial["direction"] = direction_of(trial["question"], page)
         if block.prompt and "filled" in trial:
-            trial["prompt"] = render_prompt(block.prompt, trial.pop("filled"), page)
-            trial["direction"] = direction_of(block.prompt, page)
+            filled = trial.pop("filled")
+            trial["prompt"] = render_prompt(block.prompt, filled, page)
+            trial["direction"] = prompt_direction(block.prompt, filled, page)
             trial["framed"] = bool(names_in([block.prompt]))
         if "key" in trial:
             wrong = word_correction(definition, block, trial)

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.frames import BLANK
+from wordlikeness.design.frames import BLANK, fill
 from wordlikeness.design.media import is_sound, read_file_name
 from wordlikeness.design.tasks.likert import Likert
 from wordlikeness.design.texts import Texts
@@ -114,10 +114,16 @@ def _locate_file(name: str) -> str:
     return ""
 
 
+def prompt_direction(frame: str, values: Mapping[str, str], page: str) -> str:
+    """That of the frame's own words or, if it has none, of what is filled in."""
+    has_words = any(map(str.isalpha, BLANK.sub("", frame)))
+    return direction_of(frame if has_words else fill(frame, values), page)
+
+
 def render_prompt(frame: str, values: Mapping[str, str], page: str) -> Markup:
     """The frame's Markdown is read first, so what is filled in stays text."""
     first, *pieces = _split_prompt(frame)
-    direction = direction_of(frame, page)
+    direction = prompt_direction(frame, values, page)
     filled = (isolate(values[name], direction) for name in BLANK.findall(frame))
     return first + Markup().join(text + piece for text, piece in zip(filled, pieces, strict=True))
 

@@ -136,6 +136,25 @@ def test_an_untouched_slider_is_no_answer_and_keys_move_it(site, new_page):
     assert [each.answer for each in responses(site, page)] == ["52", "50"]
 
 
+def test_a_tap_on_the_sliders_middle_is_taken_and_each_label_has_its_place(site, new_page):
+    page = new_page(**NARROW)
+    labels = {0: "very bad", 25: "poor", 100: "very good"}
+    start(page, site, open_task(site, task="slider", slider={"labels": labels, "lowest": "right"}))
+    for number in (1, 2):
+        await_trial(page, number)
+        line, tick = page.get_by_role("slider").bounding_box(), page.locator(".ticks b").nth(1)
+        middle = tick.bounding_box()["x"] + tick.bounding_box()["width"] / 2
+        if number == 1:
+            press(page, "Continue")
+            page.get_by_role("slider").tap()
+            expect(page.get_by_role("alert")).to_be_hidden(timeout=5000)
+        else:
+            page.touchscreen.tap(middle, line["y"] + line["height"] / 2)
+        look(page, f"slider-ticks{number}")
+        press(page, "Continue")
+    assert [each.answer for each in responses(site, page)] == ["50", "25"]
+
+
 def test_the_page_takes_the_magnitudes_that_the_server_takes(site, new_page):
     page = new_page()
     start(page, site, open_task(site, task="magnitude", layout="page", **TASKS["magnitude"]))

@@ -8,7 +8,7 @@ for (const box of document.querySelectorAll(".written:has(.slider)")) {
   const reading = box.querySelector(".reading");
   const hint = reading.textContent;
   const [lowest, highest] = [Number(range.min), Number(range.max)];
-  let moved = false;
+  let waiting = false; // pressed, but not moved
 
   const show = () => {
     const touched = field.value !== "";
@@ -20,6 +20,7 @@ for (const box of document.querySelectorAll(".written:has(.slider)")) {
   };
   const take = () => {
     field.value = range.value;
+    box.querySelector(".mistake").hidden = true;
     show();
   };
   const commit = () => {
@@ -27,15 +28,16 @@ for (const box of document.querySelectorAll(".written:has(.slider)")) {
     field.dispatchEvent(new Event("change", { bubbles: true }));
   };
 
-  range.addEventListener("pointerdown", () => (moved = false));
+  range.addEventListener("pointerdown", () => (waiting = true));
   range.addEventListener("input", () => {
-    moved = true;
+    waiting = false;
     take();
-    box.querySelector(".mistake").hidden = true;
   });
   // A press on the unseen handle moves nothing, and nor does a tap on the line on an iPhone.
-  range.addEventListener("click", ({ clientX, detail }) => {
-    if (moved || !detail) return;
+  // A tap on the handle is not even a click.
+  range.addEventListener("pointerup", ({ clientX, button }) => {
+    if (!waiting || button || range.matches(":disabled")) return;
+    waiting = false;
     const { left, width } = range.getBoundingClientRect();
     const share = (clientX - left - HANDLE / 2) / (width - HANDLE);
     range.value = lowest + (highest - lowest) * (range.dir === "rtl" ? 1 - share : share);
@@ -43,7 +45,10 @@ for (const box of document.querySelectorAll(".written:has(.slider)")) {
   });
   range.addEventListener("keydown", ({ key }) => key.startsWith("Arrow") && commit());
   field.addEventListener("refill", show);
+  for (const tick of box.querySelectorAll(".ticks span")) {
+    tick.style.setProperty("--share", (tick.textContent - lowest) / (highest - lowest));
+  }
   field.hidden = true;
-  box.querySelectorAll(".slider, .reading").forEach((part) => (part.hidden = false));
+  box.querySelectorAll(".slider, .reading, .ticks").forEach((part) => (part.hidden = false));
   show();
 }

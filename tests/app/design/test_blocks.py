@@ -105,6 +105,15 @@ def test_options_go_on_turning_when_a_blocks_list_comes_again():
     assert all(len({t.options for t in trials}) == 2 for trials in lists)
 
 
+def test_the_report_names_the_items_that_no_block_takes():
+    text = (STUDIES / "magnitude.toml").read_text()
+    for part, said in (("test", []), ("Test", ["No block takes 1 item: “treft”."])):
+        typed = text.replace('"treft", part = "test"', f'"treft", part = "{part}"')
+        definition = read_study_file(typed.encode(), "f")
+        report = balance_report(definition, build_lists(definition))
+        assert [sentence for sentence in report if "No block" in sentence] == said
+
+
 def test_the_report_speaks_of_each_block_and_group():
     definition = example("artificial-grammar")
     report = balance_report(definition, build_lists(definition))

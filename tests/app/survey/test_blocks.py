@@ -13,7 +13,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.results.rows import took_part
 from wordlikeness.results.wordings import changed_wordings
 from wordlikeness.studies.editing import change_study, revise_study
-from wordlikeness.survey.typography import render_prompt
+from wordlikeness.survey.typography import prompt_direction, render_prompt
 
 # Each example's participants, its trials in a list and those analysed, and its answers' columns.
 EXAMPLES = {
@@ -157,6 +157,12 @@ def test_questions_of_every_kind(app, session):
     assert person.press("Continue", age="17", speaks=["b", "a"]).status == 400
     person.press("Continue", age="18,5")
     assert person.row(session).background == {"age": "18.5", "speaks": "a|b"}
+
+
+def test_a_frame_without_words_runs_as_what_is_filled_in():
+    values = {"name": "Kim", "item": "plom"}
+    assert prompt_direction("{name} {item}?", values, "rtl") == "ltr"
+    assert prompt_direction("{name} אמר {item}?", values, "rtl") == "rtl"
 
 
 def test_what_is_filled_in_stays_text():
