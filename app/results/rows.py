@@ -202,6 +202,9 @@ def participant_rows(session: Session, study: Study) -> Rows:
     reworded = _was_answered_before_an_edit(session, study, Participant.background_version)
     if reworded:
         fixed.append("background_version")
+    last_reworded = _was_answered_before_an_edit(session, study, Participant.after_version)
+    if last_reworded:
+        fixed.append("after_version")
     definition, failed_checks = definition_of(study), count_failed_checks(session, study)
     groups = _find_groups(session, study) if definition.groups else {}
     if definition.groups:
@@ -217,6 +220,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
             seconds_taken(person),
             failed_checks.get(person.id),
             *([person.background_version if person.background else None] if reworded else []),
+            *([person.after_version] if last_reworded else []),
             *([groups.get(person.list_number)] if definition.groups else []),
             *(column.read(person.background or {}) for column in answers),
         ]
@@ -235,9 +239,14 @@ def free_text_rows(session: Session, study: Study) -> Rows:
     typed = [q.name for q in definition_of(study).background if q.kind == "text"]
     reworded = _was_answered_before_an_edit(session, study, Participant.background_version)
     versions = ["background_version"] if reworded else []
+    last = {question.name for question in definition_of(study).questions("after")}
     rows = [
         [label_of(person), name, spreadsheet_safe(answer)]
-        + ([person.background_version] if reworded else [])
+        + (
+            [person.after_version if name in last else person.background_version]
+            if reworded
+            else []
+        )
         for person in _people(session, study)
         for name, answer in (person.background or {}).items()
         if name in typed and answer
@@ -245,7 +254,7 @@ def free_text_rows(session: Session, study: Study) -> Rows:
     return Rows(["participant", "question", "answer", *versions], rows)
 
 
-def _was_answered_before_an_edit(session: Session, study: Study, version: Mapped[int]) -> bool:
+def _was_answered_before_an_edit(session: Session, study: Study, version: Mapped[Any]) -> bool:
     """Whether a table needs a column for `version`: a response's, or a background's."""
     if study.version == 1:
         return False

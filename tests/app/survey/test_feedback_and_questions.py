@@ -5,6 +5,7 @@ import pytest
 from tests.actors import Person, open_study
 from tests.needs import on_sqlite
 from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.results.rows import participant_rows
 from wordlikeness.studies.editing import change_study
 
 KEYED = {
@@ -80,3 +81,6 @@ def test_a_last_question_is_judged_by_the_wording_that_was_met(app, session):
     row = person.finish().row(session)
     assert row.background == {"age": "30", "cheated": "yes"}
     assert (row.background_version, row.after_version, row.counted) == (1, 2, True)
+    change_study(session, study, title="Reworded again")
+    table = participant_rows(session, study)
+    assert dict(zip(table.columns, next(iter(table.rows)), strict=True))["after_version"] == 2
