@@ -104,6 +104,12 @@ def advance(token: str) -> ResponseReturnValue:
     return redirect(url_for(".show", token=token), 303)
 
 
+@pages.get("/answers")
+def return_to_task(token: str) -> ResponseReturnValue:
+    """A refused form leaves this address in the tab, and a browser may open it again."""
+    return redirect(url_for(".show", token=token), 303)
+
+
 @pages.post("/answers")
 def answer(token: str) -> ResponseReturnValue:
     """Takes the plain form and the script, for which 204 means stored and 409 not stored."""

@@ -141,3 +141,11 @@ def test_the_last_answer_and_the_end_are_stored_together(app, session, monkeypat
     assert len(stored(session)) == 3
     assert [person.send(4, "2"), person.send(4, "2")] == [204, 204]
     assert person.row(session).counted
+
+
+def test_reopening_the_tab_of_a_refused_answer_leads_back_to_the_task(app, session):
+    open_study(session)
+    person = Person(app).start()
+    assert person.post(f"{person.link}/answers", {"trial-1": "99"}).status == 400
+    assert person.get(person.url).status == 200
+    assert person.page.select_one("form#task [name=trial-1]")
