@@ -79,7 +79,7 @@ def write_script(spec: Specification, responses: pd.DataFrame, items: pd.DataFra
         data = 'data <- merge(read.csv("responses.csv"), read.csv("items.csv"))\n'
         return f"{data}{clock}report(summary({R_CALLS[spec.method].format(spec.formula)}))\n"
     tables = {"responses": responses, "items": items}
-    script = write_r_script([spec], tables, {name: f"{name}.csv" for name in tables})
+    script = write_r_script([spec], tables, {name: f"{name}.csv" for name in tables}).text
     return script.replace("fits <- list()", clock) + "report(fits[[1]])\n"
 
 

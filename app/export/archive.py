@@ -9,6 +9,7 @@ import pandas as pd
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, write_r_script
+from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.csv_text import Rows, RowStream, csv_text, write_csv
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
@@ -51,7 +52,6 @@ def build_archive(
     title = f"{definition.title} (simulated data)" if judgements.simulated else definition.title
 
     files = {"codebook.csv": csv_text(*columns)}
-    files["methods.md"] = draft_methods(session, study, blocks, predictions.provenance) + "\n"
     files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
     if study.imported is None:
         files["study.toml"] = write_study_file(definition)
@@ -59,6 +59,7 @@ def build_archive(
         files["plan.md"] = standing.plan.document
     if predictions.provenance:
         files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
+    fitted: list[Specification] = []
     if regressions := [
         found for each in blocks for _, found in list_regressions(session, study, each)
     ]:
@@ -66,7 +67,10 @@ def build_archive(
         own = {
             each.block.name: list(each.responses) for each in blocks if each.responses is not None
         }
-        files["analysis.R"] = write_r_script(regressions, frames, paths, own)
+        files["analysis.R"], fitted = write_r_script(regressions, frames, paths, own)
+    files["methods.md"] = (
+        draft_methods(session, study, blocks, predictions.provenance, fitted) + "\n"
+    )
     contents: dict[str, str | Rows | RowStream] = {paths[name]: tables[name] for name in tables}
     contents |= files
     described = {paths[name]: TABLES[name] for name in tables} | FILES

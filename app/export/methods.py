@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.coding import counted
 from wordlikeness.analysis.regression.sentences import describe_testing
+from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definition_as_asked
@@ -28,7 +29,6 @@ from wordlikeness.models import __version__
 from wordlikeness.participants.progress import count_left_out, list_participants
 from wordlikeness.participants.standing import status_of
 from wordlikeness.results.judgements import Judgements
-from wordlikeness.results.regressions import list_regressions
 from wordlikeness.results.rows import analysed
 from wordlikeness.results.wordings import QUESTION
 from wordlikeness.studies.hearing import replaced_recordings
@@ -55,7 +55,11 @@ LEFT_OUT = {
 
 
 def draft_methods(
-    session: Session, study: Study, blocks: Sequence[Judgements], provenance: dict[str, Any]
+    session: Session,
+    study: Study,
+    blocks: Sequence[Judgements],
+    provenance: dict[str, Any],
+    fitted: Sequence[Specification],
 ) -> str:
     judgements = blocks[0]
     definition = redact_definition(judgements.definition)
@@ -89,7 +93,7 @@ def draft_methods(
         if len(blocks) > 1:
             first = f"In the block “{each.block.name}”, {first[0].lower()}{first[1:]}"
         sentences += [first, *others, *each.gaps]
-    sentences += _describe_regressions(session, study, blocks)
+    sentences += _describe_regressions(fitted)
     if provenance:
         lexicon = provenance["lexicon"]["name"]
         sentences.append(f"The bundled phonotactic models were trained on the lexicon “{lexicon}”.")
@@ -98,16 +102,9 @@ def draft_methods(
     return " ".join(sentences)
 
 
-def _describe_regressions(
-    session: Session, study: Study, blocks: Sequence[Judgements]
-) -> list[str]:
+def _describe_regressions(fitted: Sequence[Specification]) -> list[str]:
     """How each kind was tested. Titles are the researcher's own words, and stay in `analysis.R`."""
-    kinds = {
-        (spec.method, describe_testing(spec), spec.is_offered)
-        for each in blocks
-        if not each.is_empty
-        for _, spec in list_regressions(session, study, each)
-    }
+    kinds = {(spec.method, describe_testing(spec), spec.is_offered) for spec in fitted}
     sentences = []
     for method, testing, is_offered in sorted(kinds):
         effects = "as the researcher chose them"

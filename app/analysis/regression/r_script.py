@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from importlib.resources import files
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -20,12 +21,17 @@ from wordlikeness.models.errors import UserError
 SCRIPT_TABLES = ("responses", "items", "predictions", "participants")
 
 
+class RScript(NamedTuple):
+    text: str
+    fitted: list[Specification]  # of each other one, the script says why the data cannot bear it
+
+
 def write_r_script(
     specifications: Sequence[Specification],
     tables: Mapping[str, pd.DataFrame],
     paths: Mapping[str, str],
     block_columns: Mapping[str, Sequence[str]] | None = None,
-) -> str:
+) -> RScript:
     """A script for these `SCRIPT_TABLES`, which it will read from CSV files at `paths`.
 
     The last two tables are optional. The script is made from the tables alone, so it names no level
@@ -45,7 +51,7 @@ def write_r_script(
         files(__package__).joinpath("rerun.R").read_text(encoding="utf-8"),
         "fits <- list()",
     ]
-    block = None
+    block, fitted = None, []
     for number, spec in enumerate(specifications, 1):
         if spec.block != block:
             block, own, choice = spec.block, responses, ""
@@ -58,10 +64,11 @@ def write_r_script(
         try:
             arguments = ",\n  ".join(["study", title, *_write_arguments(Model(trials, spec))])
             call = f"rerun(\n  {arguments}\n)"
+            fitted.append(spec)
         except (CannotFit, UserError) as error:
             call = f'stop({title}, ": ", {r_string(str(error))})'
         lines.append(f"\nfits[[{number}]] <- try({call})")
-    return "\n".join(lines) + "\n"
+    return RScript("\n".join(lines) + "\n", fitted)
 
 
 def _write_arguments(model: Model) -> list[str]:

@@ -171,6 +171,17 @@ def test_the_methods_claim_every_pair_only_once_every_list_is_in(app, session, r
 
 
 @on_sqlite
+def test_the_methods_describe_no_regression_that_cannot_be_fitted(app, session, researcher):
+    study_without_models(session, researcher)
+    Person(app).start().finish()
+    files = files_of(researcher)
+    assert "only one participant" in files["analysis.R"]
+    assert "regressions" not in files["methods.md"]
+    Person(app).start().finish(lambda number, answers: answers[-number])
+    assert "regressions by the linear method" in files_of(researcher)["methods.md"]
+
+
+@on_sqlite
 def test_the_methods_own_up_to_a_researchers_decisions(app, session, researcher):
     study = study_without_models(
         session, researcher, background=[PROFICIENCY], design={"kind": "every_item", "orders": 1}

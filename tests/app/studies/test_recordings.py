@@ -76,7 +76,7 @@ def scores(session, study):
 
 
 def methods(session, study):
-    return draft_methods(session, study, [judgements_of(session, study)], {})
+    return draft_methods(session, study, [judgements_of(session, study)], {}, [])
 
 
 @on_sqlite

@@ -126,7 +126,7 @@ def test_the_exported_script_fits_the_formula_shown(tmp_path, methods):
     tables |= {"predictions": items[["item", "bigram:syl"]][::-1], "participants": people}
     for name, table in tables.items():
         table.to_csv(tmp_path / name, index=False)
-    script = write_r_script(specs, tables, {name: name for name in tables})
+    script = write_r_script(specs, tables, {name: name for name in tables}).text
     saving = 'for (k in seq_along(fits)) write.csv(fits[[k]]$coefficients, paste0(k, ".csv"))'
     run_r(tmp_path, script + saving)
     for number, spec in enumerate(specs, 1):

@@ -245,7 +245,7 @@ def test_the_exported_script_fits_written_formulas(tmp_path):
         tables = dict(zip(("responses", "items"), studies[name], strict=True))
         for table, frame in tables.items():
             frame.to_csv(tmp_path / f"{name}_{table}", index=False)
-        script = write_r_script([spec], tables, {table: f"{name}_{table}" for table in tables})
+        script = write_r_script([spec], tables, {table: f"{name}_{table}" for table in tables}).text
         with (tmp_path / "all.R").open("a") as file:
             file.write(f'{script}write.csv(fits[[1]]$coefficients, "{number}.csv")\n')
     run_r(tmp_path, (tmp_path / "all.R").read_text())
