@@ -12,7 +12,6 @@ from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import print_csv, say
 from wordlikeness.cli.study_import import import_study
 from wordlikeness.cli.study_rehearse import rehearse
-from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import study_named
 from wordlikeness.db.tables import Study
 from wordlikeness.design.study_file import BUNDLED, bundled_study, read_study_file
@@ -46,11 +45,15 @@ def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
         raise UserError(f"“{source}” is neither a file nor one of {', '.join(BUNDLED)}.")
     session = open_session()
     researcher = known_researcher(session, owner) if owner else first_researcher(session)
-    with progress_line() as progress, writing(session):
+    with progress_line() as progress:
         progress(0, "Making the lists")
         created = manage.create_study(session, slug, definition, researcher)
-        if open_now:
+    if open_now:
+        try:
             manage.set_state(session, created, "open")
+        except UserError:  # so that the command can be run again
+            manage.delete_study(session, created)
+            raise
     say(f"Created {slug}, {'open at' if open_now else 'a draft whose link will be'} /s/{slug}")
 
 

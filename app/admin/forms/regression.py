@@ -17,6 +17,7 @@ from wtforms import (
 from wtforms.widgets import CheckboxInput
 
 from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.analysis.regression.defaults import default_method
 from wordlikeness.analysis.regression.expressions import Call, parse_expression, quoted, write
 from wordlikeness.analysis.regression.fitter import Fitter
@@ -36,12 +37,12 @@ METHODS = {
     "paired": "Paired: the choice, from the difference between the two items",
     "split": "Split: each trial as two rows, as in the paper (complete round robins only)",
 }
-CODINGS = [
-    ("", "With the one before if there is an order, else with the first"),
-    ("treatment", "Each with the first level (treatment coding)"),
-    ("sum", "Each with the mean of all levels (sum coding)"),
-    ("successive", "Each with the one before (successive differences)"),
-]
+CODINGS = {
+    "": "With the one before if there is an order, else with the first",
+    "treatment": "Each with the first level (treatment coding)",
+    "sum": "Each with the mean of all levels (sum coding)",
+    "successive": "Each with the one before (successive differences)",
+}
 MOST_LEVELS_OFFERED = 30
 MAX_TITLE = 200
 
@@ -82,8 +83,8 @@ class PredictorsForm(Form):
         }
         self.predictor.choices = [name for names in self.sections.values() for name in names]
         others = ("linear", "ordinal", "logistic") if self.trials.rated else ("split", "linear")
-        self.method.choices = [(name, METHODS[name]) for name in dict.fromkeys([method, *others])]
-        self.subset.choices = [("", "All"), *((label, label) for label in self.subsets)]
+        self.method.choices = choices_from({name: METHODS[name] for name in (method, *others)})
+        self.subset.choices = choices_from({"": "All"} | {label: label for label in self.subsets})
         if not self.trials.rated:
             self.subset.description = "In a pair, both items must match."
 
@@ -132,7 +133,7 @@ class RandomEffectsForm(Form):
         description="Otherwise they are fitted as a line.",
     )
     order = FieldList(TextAreaField(filters=[tidy_text]))
-    coding = FieldList(SelectField(choices=CODINGS, default=""))
+    coding = FieldList(SelectField(choices=choices_from(CODINGS), default=""))
     title = StringField("Title (optional)", filters=[tidy_text])
 
     def __init__(self, first: PredictorsForm) -> None:
