@@ -20,7 +20,7 @@ HELP = {
     "studies.imports": "uploads.md",
     "items.items": "data-files.md#items",
     "items.recordings": "collecting.md#audio",
-    "items.pictures": "study-file.md#blocks",
+    "items.pictures": "trials.md#recordings-and-pictures",
     "design.lists": "lists.md",
     "design.blocks": "lists.md#blocks-and-groups",
     "design.extras": "collecting.md#what-a-participant-does",

@@ -18,6 +18,7 @@ from wordlikeness.design.language_change import follow_language
 from wordlikeness.design.mistakes import DefinitionError, Mistake
 from wordlikeness.design.parts import ITEM_COLUMNS
 from wordlikeness.design.tasks import TASKS
+from wordlikeness.design.translations import translate
 from wordlikeness.models.errors import UserError
 
 FORMAT = 2
@@ -174,11 +175,13 @@ def read_study_file(data: bytes, name: str) -> StudyDefinition:
     """The definition in a study file. `name` is what messages call the file."""
     try:
         fields = _parsed(data)
-        _check_format(fields.pop("format", None))
+        _check_format(version := fields.pop("format", None))
         if isinstance(fields.get("items"), list):
             fields["items"] = [_nested(item) for item in fields["items"]]
         written_in = fields.pop("texts_language", None)
         definition = checked_definition(fields)
+        if version > 1 and "question" not in fields.get("texts", {}):
+            definition = _with_own_question(definition)
         if written_in is None:
             return definition
         # The file lists every text, which must not defeat someone who edits its `language`.
@@ -186,6 +189,16 @@ def read_study_file(data: bytes, name: str) -> StudyDefinition:
         return follow_language(as_written, definition)
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
+
+
+def _with_own_question(definition: StudyDefinition) -> StudyDefinition:
+    """The usual question asks for a rating. Tasks with no prompt may agree on a better one."""
+    asked = {b.task.question for b in definition.blocks if b.task.column and not b.prompt}
+    if len(asked) != 1 or "" in asked:
+        return definition
+    question = translate(asked.pop(), definition.language)
+    texts = definition.texts.model_copy(update={"question": question})
+    return definition.model_copy(update={"texts": texts})
 
 
 def _parsed(data: bytes) -> dict[str, Any]:

@@ -24,15 +24,21 @@ class Recruit:
 
 def read_recruit(definition: StudyDefinition, query: Mapping[str, str]) -> Recruit | None:
     for recruiter in definition.recruiters:
-        if _RECRUITER_ID.fullmatch(given := query.get(recruiter.parameter, "").strip()):
+        if _RECRUITER_ID.fullmatch(given := (_find_id(recruiter, query) or "").strip()):
             return Recruit(recruiter, given)
     return None
 
 
 def lacks_id(definition: StudyDefinition, query: Mapping[str, str]) -> bool:
     """Whether someone came without the ID that their payment, or their admission, depends on."""
-    expected = not definition.open_link or any(r.parameter in query for r in definition.recruiters)
-    return expected and read_recruit(definition, query) is None
+    named = any(_find_id(recruiter, query) is not None for recruiter in definition.recruiters)
+    return (named or not definition.open_link) and read_recruit(definition, query) is None
+
+
+def _find_id(recruiter: Recruiter, query: Mapping[str, str]) -> str | None:
+    """A link that was typed in another letter case must not cost someone their pay."""
+    alike = (value for name, value in query.items() if name.lower() == recruiter.parameter.lower())
+    return query.get(recruiter.parameter, next(alike, None))
 
 
 def find_by_id(session: Session, study: Study, recruit: Recruit | None) -> Participant | None:

@@ -99,3 +99,21 @@ def test_bundled_items_are_the_papers(name):
         item.name: {"transcription": item.transcription, **item.attributes}
         for item in bundled_study(name).items
     } == {row["item"]: {column: row[column] for column in columns} for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("version", "task", "design", "question"),
+    [
+        (2, "yes_no", "every_item", "Could this be a word?"),
+        (2, "likert", "every_item", "How good a word would this be?"),
+        (1, "pairs", "every_pair", "How good a word would this be?"),
+    ],
+)
+def test_a_file_with_no_question_asks_one_that_suits_its_task(version, task, design, question):
+    text = f"""format = {version}
+title = "T"
+task = "{task}"
+items = [{{ item = "a" }}, {{ item = "b" }}]
+design = {{ kind = "{design}" }}
+"""
+    assert read_study_file(text.encode(), "f").texts.question == question

@@ -178,3 +178,9 @@ def test_the_task_page_declares_its_language_and_preselects_nothing(app, session
     page = Person(app).start().page
     assert (page.html["lang"][:2], page.html["translate"]) == ("en", "no")
     assert page.select("[name^=trial-]") and not page.select("[checked], [autofocus]")
+
+
+@on_sqlite
+def test_an_id_is_found_under_a_parameter_in_another_case(app, session):
+    open_study(session, recruiters=[{"name": "Lab", "parameter": "LAB_ID"}])
+    assert Person(app, query="?lab_id=Ab12").consent().row(session).recruiter_id == "Ab12"
