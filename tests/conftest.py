@@ -43,10 +43,10 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever needs a browser, a server or R is slow, and so is left out of `make check`."""
+    """Whatever needs the web app, a browser, a server or R is slow, so not in `make check`."""
     for item in items:
         if (
-            {"chromium", "server", "postgres"} & set(item.fixturenames)
+            {"chromium", "server", "postgres", "app"} & set(item.fixturenames)
             or "postgresql" in item.name
             or item.path.parent.name == "operations"
             or needs_r.mark in item.iter_markers()
