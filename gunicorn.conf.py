@@ -13,7 +13,7 @@ if find_spec("wordlikeness") is None:
     package = checkout / "build" / "served" / "wordlikeness"
     shutil.rmtree(package, ignore_errors=True)
     shutil.copytree(checkout / "app", package)
-    for folder in ("models", "migrations", "templates", "static"):
+    for folder in ("models", "migrations", "templates", "static", "docs"):
         shutil.copytree(checkout / folder, package / folder)
     sys.path.insert(0, str(package.parent))
     os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)  # for the job worker
