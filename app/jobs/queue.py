@@ -87,11 +87,13 @@ def renew_request(session: Session, request: JobRequest) -> None:
         session.execute(failed.values(state="waiting", progress=0, message="", attempts=0))
 
 
-def next_job(session: Session, slow_too: bool = True) -> str | None:
-    """The key of the job whose turn it is: quick ones first. Claiming it decides who runs it."""
-    waiting = select(Job.key).where(Job.state == "waiting", WANTED)
-    if not slow_too:
-        waiting = waiting.where(~Job.slow)
+def next_job(session: Session, slow_functions: str = "%") -> str | None:
+    """The key of the job whose turn it is: quick ones first. Claiming it decides who runs it.
+
+    A slow job counts only if its function's name is `LIKE` the pattern `slow_functions`.
+    """
+    suits = ~Job.slow | Job.function.like(slow_functions)
+    waiting = select(Job.key).where(Job.state == "waiting", WANTED, suits)
     return session.scalar(waiting.order_by(Job.slow, Job.heartbeat_at).limit(1))
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import Engine, update
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.exc import ObjectDeletedError
 
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest, now
@@ -84,12 +85,18 @@ def run_jobs_now(
 ) -> None:
     """See these jobs to their end, for a command or a notebook, which may have no worker."""
     for request in requests:
+        with suppress(ObjectDeletedError):  # as when a participant withdraws meanwhile
+            _run_now(session, request, progress)
+
+
+def _run_now(session: Session, request: JobRequest, progress: Progress) -> None:
+    if request.state != "done":
         renew_request(session, request)
-        while request.under_way:
-            if request.state == "waiting":
-                Run(session.connection().engine, request.key, progress).execute()
-            else:  # a server's worker has it, or had it and died
-                progress(request.job.progress, request.job.message)
-                time.sleep(0.5)
-                recover_jobs(session)
-            session.rollback()
+    while request.under_way:
+        if request.state == "waiting":
+            Run(session.connection().engine, request.key, progress).execute()
+        else:  # a server's worker has it, or had it and died
+            progress(request.job.progress, request.job.message)
+            time.sleep(0.5)
+            recover_jobs(session)
+        session.rollback()

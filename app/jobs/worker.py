@@ -20,8 +20,9 @@ from wordlikeness.jobs.queue import next_job
 from wordlikeness.jobs.run import Run
 from wordlikeness.settings import Settings
 
-# Whether each process takes slow jobs. One does not, so a regression never waits for training.
-TAKES_SLOW_JOBS = (True, True, False)
+# Each process takes quick jobs, and the slow ones that its pattern names: any, rehearsals, or none.
+# So a rehearsal never waits for training, and a regression waits for neither.
+SLOW_FUNCTIONS = ("%", "%", "%:rehearsal_job", "")
 SECONDS_AFTER_FAILURE = 30
 
 log = logging.getLogger(__name__)
@@ -45,9 +46,9 @@ def supervise(settings: Settings, parent: int, chores: Iterable[Chore]) -> None:
         threading.Thread(target=_repeat, args=(engine, chore), daemon=True).start()
     processes: dict[int, multiprocessing.process.BaseProcess] = {}
     while True:
-        for place, slow_too in enumerate(TAKES_SLOW_JOBS):
+        for place, slow_functions in enumerate(SLOW_FUNCTIONS):
             if place not in processes or not processes[place].is_alive():
-                arguments = (settings, os.getpid(), slow_too)
+                arguments = (settings, os.getpid(), slow_functions)
                 processes[place] = context.Process(target=_work, args=arguments)
                 processes[place].start()
         time.sleep(2)
@@ -64,13 +65,13 @@ def _repeat(engine: Engine, chore: Chore) -> None:
         time.sleep(chore.every_seconds)
 
 
-def _work(settings: Settings, parent: int, slow_too: bool) -> None:
+def _work(settings: Settings, parent: int, slow_functions: str) -> None:
     end_with(parent)
     engine = connect(settings)
     while True:
         try:
             with Session(engine) as session:
-                key = next_job(session, slow_too)
+                key = next_job(session, slow_functions)
             if key:
                 Run(engine, key).execute()
             else:

@@ -8,7 +8,10 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, JobRequest
 from wordlikeness.jobs import queue
 from wordlikeness.jobs.run import Run, run_jobs_now
+from wordlikeness.jobs.worker import SLOW_FUNCTIONS
+from wordlikeness.modelling.training import train_job
 from wordlikeness.models.errors import UserError
+from wordlikeness.results.rehearsals import rehearsal_job
 
 calls = []
 
@@ -60,6 +63,27 @@ def test_cancelling_stops_a_running_job(app, session, study):
     run_jobs(app)
     session.rollback()
     assert request.state == "cancelled" and not calls and queue.next_job(session) is None
+
+
+def test_a_rehearsal_has_a_process_that_takes_no_training(session, study):
+    training = queue.request_job(session, study, "training", train_job, {}, slow=True).key
+    rehearsal = queue.request_job(session, study, "rehearsal", rehearsal_job, {}, slow=True).key
+    turns = [queue.next_job(session, pattern) for pattern in SLOW_FUNCTIONS]
+    assert turns == [training, training, rehearsal, None]
+    quick = ask(session, study, 1).key
+    assert {queue.next_job(session, pattern) for pattern in SLOW_FUNCTIONS} == {quick}
+
+
+def withdraw(session, arguments, progress):
+    with writing(session):
+        queue.forget_results(session, arguments["study"])
+    return {}
+
+
+def test_a_job_that_is_removed_as_it_runs_holds_up_no_other(session, study):
+    gone = queue.request_job(session, study, "", withdraw, {"study": study.id}, uses_answers=True)
+    run_jobs_now(session, [gone, other := ask(session, study, 2)])
+    assert other.result == {"number": 4}
 
 
 def test_a_job_for_abandoned_settings_never_runs(app, session, study):
