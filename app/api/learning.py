@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Unpack
 
-from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.messages import say, with_notes
 from wordlikeness.api.prediction import Tiers
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.sources import Source, as_plain, as_texts, frame_of, load
 from wordlikeness.csv_text import Rows

@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
+from wordlikeness.api.progress import line_cleared, progress_line
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -33,7 +35,7 @@ def _holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
 @contextmanager
 def in_command() -> Iterator[None]:
     """Within this, messages name options and not keywords, and none is shortened."""
-    with _holding(_in_command, True):
+    with _holding(_in_command, True), progress_line():
         yield
 
 
@@ -63,30 +65,12 @@ def with_notes(function: Callable[Arguments, pd.DataFrame]) -> Callable[Argument
     @wraps(function)
     def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> pd.DataFrame:
         notes: list[str] = []
-        with _holding(_notes, notes):
+        with _holding(_notes, notes), progress_line():
             frame = function(*arguments, **keywords)
         frame.attrs["notes"] = "\n".join(notes)  # a list would be copied at each step of pandas
         return frame
 
     return call
-
-
-@contextmanager
-def progress_line() -> Iterator[Callable[[float, str], None]]:
-    """In a terminal or a notebook, one line that is written over and then cleared."""
-    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    shown = ""
-
-    def write(text: str) -> None:
-        nonlocal shown
-        if is_watched and text != shown:
-            print(f"\r{text.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
-            shown = text
-
-    try:
-        yield lambda share, activity: write(f"{share:4.0%} {activity}")
-    finally:
-        write("")
 
 
 def _keep(lines: Sequence[str]) -> None:
@@ -96,4 +80,5 @@ def _keep(lines: Sequence[str]) -> None:
 
 def _show(lines: Sequence[str]) -> None:
     if lines:
-        print(*lines, sep="\n", file=sys.stderr, flush=True)
+        with line_cleared():
+            print(*lines, sep="\n", file=sys.stderr, flush=True)

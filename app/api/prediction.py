@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.messages import say, with_notes
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.sources import Source, as_dict, as_plain, as_texts, frame_of
 from wordlikeness.csv_text import Rows

@@ -12,7 +12,8 @@ from wordlikeness.analysis.regression.regress import regress as regress_frames
 from wordlikeness.analysis.regression.specification import Method, Result
 from wordlikeness.analysis.regression.tables import TABLES
 from wordlikeness.analysis.regression.trials import IDENTIFIERS
-from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.messages import say, with_notes
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.responses import (
     MissingCodes,
     Values,

@@ -7,7 +7,8 @@ from typing import TypedDict, Unpack
 import pandas as pd
 
 from wordlikeness.analysis.rehearsal.assumptions import read_question
-from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.messages import say, with_notes
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.responses import Values, values_by_column
 from wordlikeness.api.sources import check_keywords
 from wordlikeness.api.studies import Study

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
-from wordlikeness.api.messages import progress_line, say, with_notes
+from wordlikeness.api.messages import say, with_notes
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.sources import Source, as_plain, as_texts, frame_of
 from wordlikeness.csv_text import Rows
@@ -90,16 +91,19 @@ def construct(
     if [onsets is None, tails is None] != [template is not None] * 2:
         raise UserError("Give either onsets and tails, or a template such as CVCVC.")
     reader = Reader(**reading)
-    language = reader.language
+    language, dropped = reader.language, as_texts(drop)
     made: construction.Construction | Filling
     if onsets is None or tails is None:
-        made = fill_template(
-            language, str(template), count=count, seed=seed, dropped=as_texts(drop), scale=sonority
-        )
+        with progress_line("Filling the template"):
+            made = fill_template(
+                language, str(template), count=count, seed=seed, dropped=dropped, scale=sonority
+            )
     else:
         parts = _read_parts(reader, onsets, "onset"), _read_parts(reader, tails, "tail")
-        candidates = construction.audit_candidates(*parts, language, sonority)
-        made = construction.construct(candidates, each, as_texts(drop))
+        with progress_line("Auditing the candidates"):
+            candidates = construction.audit_candidates(*parts, language, sonority)
+        with progress_line("Balancing the items"):
+            made = construction.construct(candidates, each, dropped)
     say(real_words_of(language).sources, made.verdict, *shortcomings(made.findings))
     return with_whole_numbers(items_frame([finding.item for finding in made.findings]))
 

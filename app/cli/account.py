@@ -4,7 +4,7 @@ import click
 
 from wordlikeness import accounts
 from wordlikeness.cli.database import open_session
-from wordlikeness.cli.streams import say
+from wordlikeness.cli.streams import print_result, say
 from wordlikeness.db.tables import Researcher
 
 
@@ -30,4 +30,4 @@ def invite() -> None:
 
 def _print_link(token: str) -> None:
     say("Put the server's address before this path. It works once, within a week.")
-    click.echo(f"/join/{token}")
+    print_result(f"/join/{token}\n")

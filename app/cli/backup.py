@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from wordlikeness.api.progress import progress_line
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import say
 from wordlikeness.db.backup import back_up
@@ -13,5 +14,6 @@ from wordlikeness.db.backup import back_up
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 def backup(out: Path) -> None:
     """Copy everything to the new file OUT. The server may be running."""
-    summary = back_up(open_session().connection().engine, out)
+    with progress_line("Copying the database"):
+        summary = back_up(open_session().connection().engine, out)
     say(f"Backed up to {out} ({summary}).")

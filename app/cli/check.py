@@ -3,6 +3,7 @@
 import click
 
 from wordlikeness.cli.database import open_session
+from wordlikeness.cli.streams import print_result, say
 from wordlikeness.launch.checks import check_launch
 from wordlikeness.launch.site import split_address
 from wordlikeness.models.errors import UserError
@@ -20,9 +21,9 @@ def check(url: str) -> None:
     for finding in findings:
         outcome = "FAILED" if finding.outcome == "failed" else finding.outcome
         subject = f"{finding.check} ({finding.study})" if finding.study else finding.check
-        click.echo(f"{outcome:<12}{subject}: {finding.message}".encode())  # UTF-8 on any system
+        print_result(f"{outcome:<12}{subject}: {finding.message}\n")
     if failed := sum(finding.outcome == "failed" for finding in findings):
         raise UserError(f"Not ready to launch. Checks that failed: {failed}.")
     if any(finding.outcome == "not checked" for finding in findings):
-        click.echo("Nothing failed, but some checks could not be made from here.", err=True)
+        say("Nothing failed, but some checks could not be made from here.")
         raise SystemExit(NOT_ALL_CHECKED)

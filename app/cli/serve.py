@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 import click
 
+from wordlikeness.api.progress import end_progress_line
 from wordlikeness.cli.streams import say
 from wordlikeness.models.errors import UserError
 from wordlikeness.server.https import https_in_front, read_domain
@@ -35,6 +36,7 @@ def serve(
     host: str | None, port: int, domain: str | None, local_network: bool, server: str
 ) -> None:
     """Run the web server and the job worker."""
+    end_progress_line()
     if not find_spec(server):
         raise UserError(f"That server is not installed: pip install {server}")
     if domain is not None and (local_network or host):

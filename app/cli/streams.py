@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wordlikeness.api.messages import say as say
+from wordlikeness.api.progress import end_progress_line
 from wordlikeness.csv_text import csv_text
 from wordlikeness.models.errors import UserError
 
@@ -18,9 +19,13 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
+def print_result(text: str) -> None:
+    end_progress_line()
+    click.echo(text.encode(), nl=False)  # bytes, so that it is UTF-8 whatever the locale
+
+
 def print_csv(columns: Iterable[str], rows: Iterable[Sequence[object]]) -> None:
-    # Bytes, so that the output is UTF-8 whatever the locale.
-    click.echo(csv_text(columns, rows).encode(), nl=False)
+    print_result(csv_text(columns, rows))
 
 
 def print_frame(frame: pd.DataFrame) -> None:

@@ -6,7 +6,7 @@ import click
 from sqlalchemy.orm import Session
 
 from wordlikeness.accounts import first_researcher, known_researcher
-from wordlikeness.api.messages import progress_line
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.studies import say_if_simulated, score_rows
 from wordlikeness.cli.database import open_session
 from wordlikeness.cli.streams import print_csv, say
@@ -45,8 +45,7 @@ def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
         raise UserError(f"“{source}” is neither a file nor one of {', '.join(BUNDLED)}.")
     session = open_session()
     researcher = known_researcher(session, owner) if owner else first_researcher(session)
-    with progress_line() as progress:
-        progress(0, "Making the lists")
+    with progress_line("Making the lists"):
         created = manage.create_study(session, slug, definition, researcher)
     if open_now:
         try:
@@ -107,13 +106,12 @@ def export(slug: str, out: Path) -> None:
     session, found = _with_results(slug)
     if not out.parent.is_dir():
         raise UserError(f"There is no folder {out.parent}.")
-    say("Training any model that is not yet trained. The first time can take a minute or more.")
     with progress_line() as progress:
         run_jobs_now(session, predictions_of(session, found).jobs.values(), progress)
     predictions = predictions_of(session, found)
     if predictions.problem:
         say(f"The bundled models are left out. {predictions.problem}")
-    build = build_workbook if out.suffix == ".xlsx" else build_archive
+    build = build_workbook if out.suffix.lower() == ".xlsx" else build_archive
     with progress_line() as progress:
         out.write_bytes(build(session, found, predictions, progress))
     say(f"Wrote {out}")
