@@ -20,9 +20,10 @@ from wordlikeness.export.methods import draft_methods
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.jobs.queue import Progress, ignore_progress
+from wordlikeness.jobs.run import run_jobs_now
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.results.judgements import Judgements, frame_of, judgements_of_each
-from wordlikeness.results.regressions import list_regressions
+from wordlikeness.results.regressions import list_regressions, request_offered_fits
 
 Tables = dict[str, Rows | RowStream]
 
@@ -42,6 +43,9 @@ def build_archive(
     session: Session, study: Study, predictions: Predictions, progress: Progress = ignore_progress
 ) -> bytes:
     progress(0, "Reading the answers")
+    fits = request_offered_fits(session, study, predictions.frame, refit=True)
+    run_jobs_now(session, [fit.job for fit in fits if fit.job and fit.job.under_way], progress)
+    fits = request_offered_fits(session, study, predictions.frame)
     blocks = judgements_of_each(session, study)
     judgements, tables = blocks[0], collect_public_tables(session, study, blocks, predictions.frame)
     prefix = "source-simulated_" if judgements.simulated else ""
@@ -67,7 +71,12 @@ def build_archive(
         own = {
             each.block.name: list(each.responses) for each in blocks if each.responses is not None
         }
-        files["analysis.R"], fitted = write_r_script(regressions, frames, paths, own)
+        formulas = {
+            regressions.index(fit.specification): fit.result.formula
+            for fit in fits
+            if fit.result and not fit.outdated and fit.specification in regressions
+        }
+        files["analysis.R"], fitted = write_r_script(regressions, frames, paths, own, formulas)
     files["methods.md"] = (
         draft_methods(session, study, blocks, predictions.provenance, fitted) + "\n"
     )

@@ -42,8 +42,10 @@ def build_workbook(
             sheet.set_column(0, len(table.columns) - 1, 16)
             for number, row in enumerate(chain([table.columns], table.rows)):
                 for column, cell in enumerate(row):
+                    if cell is None or cell == "":
+                        continue
                     if isinstance(cell, str):
                         sheet.write_string(number, column, cell, text if number else heading)
-                    elif cell is not None and math.isfinite(cell):
+                    elif math.isfinite(cell):
                         sheet.write_number(number, column, cell)
     return buffer.getvalue()

@@ -22,7 +22,7 @@ from wordlikeness.db.tables import Job, JobRequest, Regression, Study
 from wordlikeness.jobs.queue import Progress, request_job
 from wordlikeness.models.errors import UserError
 from wordlikeness.results.design_question import ask_design_question
-from wordlikeness.results.judgements import Judgements, judgements_of
+from wordlikeness.results.judgements import Judgements, judgements_of, judgements_of_each
 
 MAX_REGRESSIONS = 50
 PAPER_METHODS: dict[Method, Method] = {"linear": "linear", "paired": "split"}
@@ -176,6 +176,19 @@ def request_fit(
             session.execute(delete(Job).where(Job.key == job.key))
         return request_fit(session, study, entry, predictions)
     return Fit(regression_id, specification, job, result, outdated)
+
+
+def request_offered_fits(
+    session: Session, study: Study, predictions: pd.DataFrame, refit: bool = False
+) -> list[Fit]:
+    """Those of every block whose random terms are known only once they are fitted."""
+    return [
+        request_fit(session, study, entry, predictions, refit)
+        for judgements in judgements_of_each(session, study)
+        if not judgements.is_empty
+        for entry in list_regressions(session, study, judgements)
+        if entry[1].is_offered
+    ]
 
 
 def request_comparison(

@@ -9,9 +9,10 @@ import pandas as pd
 
 from wordlikeness.analysis.regression.expressions import list_columns
 from wordlikeness.analysis.regression.fitter import Fitter
+from wordlikeness.analysis.regression.formula import Bar, write_bar
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.r_formula import write_formula
-from wordlikeness.analysis.regression.r_syntax import r_string, r_vector
+from wordlikeness.analysis.regression.r_syntax import r_name, r_string, r_vector
 from wordlikeness.analysis.regression.specification import CannotFit, Specification
 from wordlikeness.analysis.regression.transforms import find_poly_columns
 from wordlikeness.analysis.regression.trials import Trials
@@ -31,12 +32,14 @@ def write_r_script(
     tables: Mapping[str, pd.DataFrame],
     paths: Mapping[str, str],
     block_columns: Mapping[str, Sequence[str]] | None = None,
+    formulas: Mapping[int, str] | None = None,
 ) -> RScript:
     """A script for these `SCRIPT_TABLES`, which it will read from CSV files at `paths`.
 
     The last two tables are optional. The script is made from the tables alone, so it names no level
     that they do not publish. Users' words enter it only inside string literals.
-    `block_columns` has each block's own columns of the responses.
+    `block_columns` has each block's own columns of the responses. `formulas` has, by the
+    specification's place from 0, the `Result.formula` of a fit to these data, which saves another.
     """
     responses, items = tables["responses"], tables["items"]
     if "predictions" in tables:
@@ -62,7 +65,8 @@ def write_r_script(
             lines.append(f"\nstudy <- read_study({sources}{choice})")
         title = r_string(spec.title or spec.formula or spec.fixed)
         try:
-            arguments = ",\n  ".join(["study", title, *_write_arguments(Model(trials, spec))])
+            options = _write_arguments(Model(trials, spec), (formulas or {}).get(number - 1, ""))
+            arguments = ",\n  ".join(["study", title, *options])
             call = f"rerun(\n  {arguments}\n)"
             fitted.append(spec)
         except (CannotFit, UserError) as error:
@@ -71,12 +75,20 @@ def write_r_script(
     return RScript("\n".join(lines) + "\n", fitted)
 
 
-def _write_arguments(model: Model) -> list[str]:
-    spec, fitter = model.spec, Fitter(model)
-    bars = fitter.bars
-    if spec.is_offered:  # which terms are dropped shows only in the fit
+def _find_kept_bars(fitter: Fitter, fitted_formula: str) -> list[Bar]:
+    """Which of the offered random terms are dropped shows only in a fit."""
+    if fitter.model.spec.is_offered:
+        kept = [bar for bar in fitter.bars if write_bar(bar, r_name) in fitted_formula]
+        if write_formula(fitter.model, kept) == fitted_formula:
+            return kept
         with suppress(CannotFit):
-            bars = [term.bar for term in simplify(fitter.fit())[0]]
+            return [term.bar for term in simplify(fitter.fit())[0]]
+    return fitter.bars
+
+
+def _write_arguments(model: Model, fitted_formula: str) -> list[str]:
+    spec, fitter = model.spec, Fitter(model)
+    bars = _find_kept_bars(fitter, fitted_formula)
     # An attribute may be called “rating” too. The response then has another name in the formula.
     renamed = model.name_response() if model.name_response() != model.response else None
     columns = model.columns | ({} if renamed else model.answers)

@@ -1,7 +1,9 @@
 """Long tables, and results that are kept until the data change."""
 
+import io
 import math
 import random
+import zipfile
 
 import pandas as pd
 import pytest
@@ -12,9 +14,11 @@ from tests.actors import Person, open_study, small_definition
 from tests.needs import on_sqlite
 from wordlikeness.accounts import first_researcher
 from wordlikeness.admin.paging import paginate
+from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Participant, Response, now
 from wordlikeness.design.definition import Item
+from wordlikeness.export import archive
 from wordlikeness.export.archive import build_archive
 from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.results.judgements import judgements_of
@@ -109,9 +113,32 @@ def test_simulating_and_exporting_say_how_far_they_are(session):
     simulating, exporting = [], []
     simulate(session, study, lambda share, activity: simulating.append(share))
     none = Predictions(pd.DataFrame({"item": []}))
-    build_archive(session, study, none, lambda share, activity: exporting.append(share))
+    build_archive(session, study, none, lambda *report: exporting.append(report))
+    exporting = [share for share, activity in exporting if activity.startswith("Writing")]
     assert simulating == [0, 0.5]
     assert exporting == sorted(exporting) and 0.8 < exporting[-1] < 1
+
+
+@on_sqlite
+def test_the_zip_fits_a_regression_once_for_each_change_of_the_data(session, monkeypatch):
+    items = [{"name": f"w{n}", "attributes": {"condition": "ab"[n % 2]}} for n in range(12)]
+    definition = small_definition(items=items, participants=8)
+    study = create_study(session, "words", definition, first_researcher(session))
+    simulate(session, study)
+    fits, fit = [], Fitter.fit
+    monkeypatch.setattr(Fitter, "fit", lambda *given: fits.append(1) or fit(*given))
+
+    def export_script():
+        content = build_archive(session, study, Predictions(pd.DataFrame({"item": []})))
+        return zipfile.ZipFile(io.BytesIO(content)).read("analysis.R")
+
+    script = export_script()
+    assert (export_script(), len(fits)) == (script, 1)
+    with writing(session):
+        session.execute(update(Participant).values(finished_at=now()))
+    assert (export_script(), len(fits)) == (script, 2)
+    monkeypatch.setattr(archive, "request_offered_fits", lambda *given, refit=False: [])
+    assert (export_script(), len(fits)) == (script, 3)  # the script's own fit keeps the same terms
 
 
 @on_sqlite

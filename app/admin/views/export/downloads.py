@@ -16,6 +16,7 @@ from wordlikeness.export.workbook import build_workbook
 from wordlikeness.models.errors import UserError
 from wordlikeness.recruiting.payment import payment_rows
 from wordlikeness.results import rows
+from wordlikeness.results.regressions import request_offered_fits
 from wordlikeness.web.database import db
 
 pages = Blueprint("export", __name__, url_prefix="/studies/<slug>/export")
@@ -32,7 +33,9 @@ TABLES: dict[str, Callable[[Session, Study], Rows | RowStream]] = {
 
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
-    return render_template("admin/export/downloads.html", predictions=predictions_for(study))
+    predictions = predictions_for(study)
+    fits = request_offered_fits(db(), study, predictions.frame)  # the zip needs them
+    return render_template("admin/export/downloads.html", predictions=predictions, fits=fits)
 
 
 @pages.get("/<name>.csv")
