@@ -1,6 +1,7 @@
 """The ways to install and start that the README gives."""
 
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -16,11 +17,21 @@ from tests.server import Server, environment_for
 from wordlikeness.settings import Settings
 
 
+def copy_what_the_container_is_given(folder):
+    rules = (ROOT / "docs/examples/Dockerfile.dockerignore").read_text()
+    folder.mkdir()
+    for name in re.findall(r"(?m)^!(.+)", rules):
+        copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
+        copy(ROOT / name, folder / name)
+    return folder
+
+
 def test_the_wheel_serves_outside_the_checkout(tmp_path):
     def run(*command, **options):
         subprocess.run(command, check=True, cwd=tmp_path, capture_output=True, **options)
 
-    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    source = copy_what_the_container_is_given(tmp_path / "source")
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source)
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     [wheel] = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", "--no-deps", wheel)
