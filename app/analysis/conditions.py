@@ -9,6 +9,7 @@ import pandas as pd
 from wordlikeness.analysis.coding import (
     CONFIDENCE,
     Codes,
+    Floats,
     Levels,
     attribute_codes,
     counted,
@@ -19,6 +20,7 @@ from wordlikeness.analysis.scores.choices import wilson_interval
 from wordlikeness.analysis.scores.shares import count_tosses
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import folded
+from wordlikeness.readers.missing_codes import guess_attribute_codes
 
 MAX_COLUMNS = 3
 MAX_CONDITIONS = 200
@@ -162,12 +164,9 @@ class _Column:
         sizes = pd.to_numeric(pd.Series(names, dtype=object), errors="coerce")
         is_label = name in ("item", "participant", "list", *(levels or ()))
         if len(names) > MOST_VALUES and sizes.notna().all() and not is_label:
-            numbers = pd.Series(np.where(codes < 0, np.nan, sizes.to_numpy(dtype=float)[codes]))
-            ends = np.unique(numbers.quantile([0.25, 0.5, 0.75]))
-            quarter = np.where(codes < 0, np.nan, np.searchsorted(ends, numbers))
-            ranges = numbers.groupby(quarter).agg(["min", "max"])
-            names = [f"{low:.4g} to {high:.4g}" for low, high in ranges.to_numpy()]
-            codes = ranges.index.get_indexer(quarter)
+            names, codes = _cut_at_quartiles(
+                np.where(codes < 0, np.nan, sizes.to_numpy(float)[codes])
+            )
             notes.append(f"“{name}” has many values, so it is cut at its quartiles.")
         owners = table.index if unit == "trial" else pd.Index(table[unit])
         return cls(name, unit, owners, names, codes)
@@ -176,6 +175,16 @@ class _Column:
         """Each answer's level, or -1."""
         places = self.owners.get_indexer(answers[self.unit])
         return np.where(places < 0, -1, self.codes[places])
+
+
+def _cut_at_quartiles(numbers: Floats) -> tuple[list[str], Codes]:
+    """The ranges, and each number's. A missing code such as 999 is a condition of its own."""
+    is_apart = np.isnan(numbers) | np.isin(numbers, guess_attribute_codes(numbers))
+    ends = np.unique(np.quantile(numbers[~is_apart], [0.25, 0.5, 0.75]))
+    keys = np.where(is_apart, numbers, np.searchsorted(ends, numbers))
+    ranges = pd.Series(numbers).groupby(keys).agg(["min", "max"])
+    names = [f"{a:.4g}" if a == b else f"{a:.4g} to {b:.4g}" for a, b in ranges.to_numpy()]
+    return names, ranges.index.get_indexer(keys)
 
 
 def _find_intervals(

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from wordlikeness.analysis.coding import (
     Choices,
+    Codes,
     Floats,
     Levels,
     Mask,
@@ -40,6 +41,9 @@ def estimate_reliability(
     With r the mean correlation between the scores of random halves of the participants,
     reliability = 2r / (1 + r) (Spearman-Brown). Its square root, the noise ceiling, is the r that
     a perfect model can expect. Pairs that do not connect the items are measured by their shares.
+
+    Only what both halves judged is in r, and that has more judges than the rest. So the noise,
+    (1 - r) / 2r of the true variance, is scaled by the mean of 1 / judges in all and in that part.
     """
     answers = coded(responses, items)
     groups = subsets(items, by, levels)
@@ -47,27 +51,29 @@ def estimate_reliability(
     if isinstance(answers, Ratings):
         if has_subsets(answers, design):
             answers = remove_leniency(answers)[0]
-        judged = totals(answers.item, len(items)) > 0
+        judges = _count_judges(answers.item, answers.participant, len(items))
         affordable = ITEMS_IN_ALL_SPLITS // (len(items) + 1)
         count = min(max(affordable, FEWEST_RATING_SPLITS), MOST_RATING_SPLITS)
         halves = _score_rating_halves(answers, len(items), _draw_splits(answers.people, count, rng))
     else:
         contests = Contests.tally(answers.left, answers.right, answers.left_won, len(items))
-        judged = contests.opponents > 0
+        pair = contests.locate(answers.left, answers.right)
+        sides = np.concatenate([answers.left, answers.right])
+        judges = _count_judges(sides, np.tile(answers.participant, 2), len(items))
         if design != "every_pair" and contests.count_linked_sets() > 1:
             groups = [(name, rows[contests.first] & rows[contests.second]) for name, rows in groups]
-            judged, centred = contests.trials > 0, False
+            judges = _count_judges(pair, answers.participant, len(contests.trials))
+            centred = False
         affordable = PAIRS_IN_ALL_SPLITS // (len(contests.trials) + 1)
         count = min(max(affordable, FEWEST_CHOICE_SPLITS), MOST_CHOICE_SPLITS)
-        halves = _score_choice_halves(
-            answers, contests, _draw_splits(answers.people, count, rng), centred
-        )
+        splits = _draw_splits(answers.people, count, rng)
+        halves = _score_choice_halves(answers, contests, pair, splits, centred)
 
     rows = []
     for name, members in groups:
         fit = Correlations(halves[0][members], halves[1][members], centred)
         usable = fit.r[np.isfinite(fit.r) & (fit.n >= 3)]
-        value, reason = np.nan, ""
+        value, reason, noise = np.nan, "", ratio(np.ones(members.sum()), judges[members])
         if answers.people < 2:
             reason = "Reliability needs at least two participants."
         elif (fit.n < 3).all():
@@ -78,9 +84,15 @@ def estimate_reliability(
         elif (r := usable.mean()) <= 0:
             reason = "The halves of the participants do not agree: these scores may be all noise."
         else:
-            value = 2 * r / (1 + r)
-        rows.append((name, int((members & judged).sum()), value, np.sqrt(value), reason))
+            in_both = np.nan_to_num(noise) @ fit.known.sum(axis=1) / fit.known.sum()
+            value = 2 * r / (2 * r + (1 - r) * np.nanmean(noise) / in_both)
+        rows.append((name, int(np.isfinite(noise).sum()), value, np.sqrt(value), reason))
     return pd.DataFrame(rows, columns=["subset", "n", "reliability", "ceiling", "reason"])
+
+
+def _count_judges(judged: Codes, participant: Codes, size: int) -> Floats:
+    """How many different people judged each item or pair."""
+    return totals(pd.unique(participant * size + judged) % size, size)
 
 
 def _draw_splits(people: int, count: int, rng: np.random.Generator) -> Mask:
@@ -96,13 +108,11 @@ def _score_rating_halves(ratings: Ratings, items: int, splits: Mask) -> list[Flo
 
 
 def _score_choice_halves(
-    choices: Choices, whole: Contests, splits: Mask, of_items: bool
+    choices: Choices, whole: Contests, pair: Codes, splits: Mask, of_items: bool
 ) -> list[Floats]:
     """Each half's strengths or, if not `of_items`, each pair's share of choices less one half."""
-    left, right = choices.left, choices.right
-    key = np.minimum(left, right) * whole.items + np.maximum(left, right)
-    pair, pairs = np.searchsorted(whole.first * whole.items + whole.second, key), len(whole.trials)
-    first_won = np.where(left < right, choices.left_won, 1 - choices.left_won)
+    pairs = len(whole.trials)
+    first_won = np.where(choices.left < choices.right, choices.left_won, 1 - choices.left_won)
     fit = fit_strengths(whole) if of_items and pairs else None
 
     def scores(halves: Mask) -> Iterator[Floats]:

@@ -11,7 +11,6 @@ from wordlikeness.analysis.regression.formula import Formula, is_whole_formula, 
 from wordlikeness.analysis.regression.regress import regress as regress_frames
 from wordlikeness.analysis.regression.specification import Method, Result
 from wordlikeness.analysis.regression.tables import TABLES
-from wordlikeness.analysis.regression.trials import IDENTIFIERS
 from wordlikeness.api.messages import say, with_notes
 from wordlikeness.api.progress import progress_line
 from wordlikeness.api.responses import (
@@ -26,7 +25,6 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.any_response import read_with_response
 from wordlikeness.readers.header import folded
 from wordlikeness.readers.items import items_frame
-from wordlikeness.readers.missing_codes import blank_missing_codes
 from wordlikeness.readers.table import read_table
 
 
@@ -93,16 +91,14 @@ def regress(
     for name, levels in _find_categories([responses, items, participants], predictors).items():
         coding = next((each for each in (orders, sums) if name in each), factors)
         coding[name] = coding.get(name) or levels
-    listed = {name for name, levels in (factors | sums | orders).items() if levels}
-    may_have_codes = set() if missing_codes_of(missing) == [] else predictors - listed
-    attributes, people = _blank_codes(items_frame(read.items), may_have_codes), read.participants
+    people = read.participants
     if participants is not None:
-        given = _blank_codes(_read_participants(participants), may_have_codes)
+        given = _read_participants(participants)
         people = given.merge(people, "outer", "participant", suffixes=("", " in the responses"))
     with progress_line() as progress:
         result = regress_frames(
             read.frame,
-            attributes,
+            items_frame(read.items),
             fixed,
             formula=formula,
             participants=people,
@@ -116,6 +112,7 @@ def regress(
             means=means or (None if table in ("means", "pairs") else ()),
             against=against,
             only=values_by_column("only", only),
+            keep_codes=missing_codes_of(missing) == [],
             progress=progress,
         )
     if not result.coefficients:
@@ -142,21 +139,6 @@ def _read_participants(source: Source) -> pd.DataFrame:
     table = read_table(*given.file, {"": ["participant"]}, given.layout())
     people = pd.DataFrame([row.cells for row in table.rows], columns=table.columns)
     return people.rename(columns={table.column("participant"): "participant"})
-
-
-def _blank_codes(frame: pd.DataFrame, predictors: Iterable[str]) -> pd.DataFrame:
-    """The frame without the 999 or -99 of these predictors. It says which it found."""
-    wanted, frame = set(map(folded, predictors)) - set(IDENTIFIERS), frame.copy()
-    for name in (column for column in frame if folded(column) in wanted):
-        given = list(frame[name].fillna("").astype(str))
-        cells = blank_missing_codes(given)
-        if codes := ", ".join(sorted(set(given) - set(cells))):
-            say(
-                f"In “{name}”, taken as codes for a missing answer: {codes}. If they are true "
-                "values, give the missing codes as none."
-            )
-            frame[name] = cells
-    return frame
 
 
 def _find_categories(sources: Iterable[object], predictors: Iterable[str]) -> dict[str, list[str]]:
@@ -186,6 +168,8 @@ def _describe(result: Result) -> None:
     if result.residual_sd is not None:
         say(f"Residual SD: {result.residual_sd:.4g}")
     say(*(row.sentence for row in result.coefficients), *result.notes)
+    if result.missing_codes:
+        say("If those codes are true values, give the missing codes as none.")
     for means in result.means:
         say(f"Means of {means.name}: {', '.join(filter(None, [means.scale, means.where]))}.")
     if result.comparison:

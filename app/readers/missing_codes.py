@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.table import Table
@@ -30,12 +30,17 @@ def numbers_without_codes(
     return [math.nan if number in found else number for number in numbers], [note]
 
 
+def guess_attribute_codes(numbers: Iterable[float]) -> list[float]:
+    """The 999 or -99 of a column such as age. A 9 or an 88 may be true there, and is no code."""
+    codes = guess_missing_codes([number for number in set(numbers) if math.isfinite(number)])
+    return [code for code in codes if code >= 99 or code <= -9]
+
+
 def blank_missing_codes(cells: Sequence[str]) -> list[str]:
-    """A column such as age without its 999 or -99. A 9 or an 88 may be true there, and stays."""
+    """The cells of such a column without its codes."""
     numbers = {cell: float(cell) for cell in set(cells) if re.fullmatch(r"-?\d+(\.\d+)?", cell)}
-    codes = guess_missing_codes(list(numbers.values()))
-    unanswered = {c for c, n in numbers.items() if n in codes and (n >= 99 or n <= -9)}
-    return ["" if cell in unanswered else cell for cell in cells]
+    codes = guess_attribute_codes(numbers.values())
+    return ["" if numbers.get(cell) in codes else cell for cell in cells]
 
 
 def parse_missing_codes(text: str | None) -> list[float] | None:

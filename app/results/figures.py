@@ -6,6 +6,7 @@ from wordlikeness.analysis.plots import figures
 from wordlikeness.analysis.plots.charts import Figure
 from wordlikeness.analysis.regression.specification import Result
 from wordlikeness.design.attributes import attestedness_class
+from wordlikeness.readers.missing_codes import guess_attribute_codes
 from wordlikeness.results.judgements import Judgements
 
 
@@ -37,8 +38,9 @@ def draw_onset_effects(judgements: Judgements, result: Result) -> Figure:
     """Figure 1."""
     onset, items = judgements.column("onset"), judgements.items
     effects = next((term.effects for term in result.random if term.group == onset), {})
-    items = items[items[judgements.column("attestedness")].map(attestedness_class) == "unattested"]
     sonority = pd.to_numeric(items[judgements.column("sonority")], errors="coerce")
+    is_unattested = items[judgements.column("attestedness")].map(attestedness_class) == "unattested"
+    sonority = sonority[is_unattested & ~sonority.isin(guess_attribute_codes(sonority))]
     table = sonority.rename("sonority").groupby(items[onset].rename("onset")).mean().reset_index()
     table["effect"] = table["onset"].map(effects)
     return figures.plot_onset_effects(table.dropna(), style=_style(judgements))

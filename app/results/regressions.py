@@ -135,6 +135,12 @@ def control_for(specification: Specification, model: str) -> Specification:
     return specification.model_copy(update=changes)
 
 
+def keep_codes(specification: Specification) -> Specification:
+    """The same regression with a predictor's 999 or -99 as a true value."""
+    title = f"{specification.title}, with no missing codes"
+    return specification.model_copy(update={"keep_codes": True, "title": title})
+
+
 def remove_regression(session: Session, study: Study, regression_id: int) -> None:
     with writing(session):
         session.execute(delete(Regression).filter_by(study_id=study.id, id=regression_id))

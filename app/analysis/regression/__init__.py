@@ -1,1 +1,1 @@
-"""Regressions with crossed random effects. `analysis.regress` is the way in."""
+"""Regressions with crossed random effects. `fitting.fit_regression` is the way in."""

@@ -73,6 +73,7 @@ def _report(fitted: Fitted, means: Sequence[str] | None) -> Result:
         formula=write_formula(model, [term.bar for term in kept]),
         legend=tuple(write_legend(model)),
         notes=tuple(dict.fromkeys(notes)),
+        missing_codes=tuple(dict.fromkeys(model.missing_codes)),
         coefficients=_list_coefficients(fitted),
         random=tuple(effect for term in kept for effect in term.effects),
         residual_sd=fitted.fit.residual_sd,

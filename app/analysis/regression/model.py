@@ -23,7 +23,6 @@ from wordlikeness.analysis.regression.specification import (
 from wordlikeness.analysis.regression.transforms import Transforms, check_finite, find_poly_columns
 from wordlikeness.analysis.regression.trials import Trials, Variable, cross_groups
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.missing_codes import blank_missing_codes
 
 OF_PAIRS: tuple[Method, ...] = ("paired", "split")
 CHOICE_NAMES = ("chosen", "left_chosen", "choice", "winner", "won")
@@ -40,17 +39,15 @@ class Model:
         self.trials = trials = _suit_trials(trials, spec.method, self.formula.response)
         self.side = _find_unused("side", trials) if spec.method == "split" else None
         self.response = self._find_response()
-        self.columns = {
-            name: trials.predictor(name, spec.levels_of(name)) for name in self.formula.columns
-        }
+        self.notes: list[str] = []
+        self.missing_codes: list[str] = []
+        inside = trials.within(spec.subset)
+        self.columns = {name: self._read_predictor(name, inside) for name in self.formula.columns}
         self.answers = {
             name: trials.predictor(name, spec.levels_of(name), is_response=True)
             for name in (list_columns(self.response) if trials.rated else ())
         }
-        named = [*(spec.random or ()), *(slope.group for slope in spec.slopes)]
-        named += [name for bar in self.formula.bars for name in bar.group]
-        needed = [*self.columns.values(), *map(self.group, named), *self.answers.values()]
-        inside = trials.within(spec.subset)
+        needed = [*self.columns.values(), *map(self.group, spec.groups), *self.answers.values()]
         self.rows: Mask = np.all([inside, *(variable.known() for variable in needed)], axis=0)
         if among is not None:
             self.rows &= among
@@ -61,13 +58,27 @@ class Model:
             outside_subset=int((~inside).sum()),
             incomplete=int((inside & ~self.rows).sum()) + trials.unanswered,
         )
-        self.notes: list[str] = []
         if self.counts.incomplete:
             self._note_incomplete(needed, inside)
-        self._note_likely_codes()
         known = [self.columns[name].known() for name in find_poly_columns(self.formula)]
         self.transforms = Transforms(self.columns, np.all([inside, *known], axis=0))
         self._variables: dict[Expression, Variable] = {}
+
+    def _read_predictor(self, name: str, inside: Mask) -> Variable:
+        """A column without its 999 or -99, unless the specification says that those are true."""
+        column = self.trials.predictor(name, self.spec.levels_of(name))
+        codes = column.guess_missing_codes()
+        if not (found := sorted(codes.intersection(column.cells_in(inside)))):
+            return column
+        listed = ", ".join(dict.fromkeys(code.removesuffix(".0") for code in found))
+        if self.spec.keep_codes:
+            self.notes.append(
+                f"In {name}, {listed} lies far from the other values and is fitted as it stands."
+            )
+            return column
+        self.notes.append(f"In “{name}”, taken as codes for a missing answer: {listed}.")
+        self.missing_codes.append(listed)
+        return column.without(codes)
 
     def _find_response(self) -> Expression:
         response, method = self.formula.response, self.spec.method
@@ -101,18 +112,6 @@ class Model:
                 self.notes.append(
                     f"In {name}, “{'” and “'.join(marks)}” is read as a missing value. To keep "
                     "it as a level, name it when you give the levels."
-                )
-
-    def _note_likely_codes(self) -> None:
-        """A stored attribute is the researcher's own, and a frequency can truly be 999."""
-        for name, column in self.columns.items():
-            if column.unit != "item" or column.numbers is None:
-                continue
-            cells = column.cells_in(self.rows)
-            if codes := sorted(set(cells) - set(blank_missing_codes(cells))):
-                self.notes.append(
-                    f"In {name}, {' and '.join(codes)} lies far from the other values and is "
-                    "fitted as a number. If it stands for a missing value, leave it blank."
                 )
 
     def _check_not_empty(self) -> None:

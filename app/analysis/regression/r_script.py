@@ -110,7 +110,7 @@ def _write_arguments(model: Model, fitted_formula: str) -> list[str]:
         "ordered": r_vector(n for n in factors if spec.contrasts_of(n) == "successive"),
         "summed": r_vector(n for n in factors if spec.contrasts_of(n) == "sum"),
         "respelled": _write_list(
-            {n: [*p.respelled, *p.respelled.values()] for n, p in factors.items() if p.respelled}
+            {n: [*p.respelled, *p.respelled.values()] for n, p in columns.items() if p.respelled}
         ),
         "groups": _write_list({name: sorted(group.missing) for name, group in groups.items()}),
         "complete": r_vector(find_poly_columns(model.formula)),

@@ -15,7 +15,7 @@ from scipy import linalg, sparse
 
 from wordlikeness.analysis.coding import Codes, Floats, totals
 from wordlikeness.analysis.regression.elimination import Elimination, Pattern
-from wordlikeness.models.errors import UserError
+from wordlikeness.analysis.regression.specification import CannotFit
 
 MAX_DENSE = 6_000
 MAX_CELLS = 20_000_000
@@ -70,7 +70,7 @@ class Crossing:
         places, pairs = pd.factorize(keys.ravel())
         self.shape = (first.width, len(pairs), second.width)
         if first.width * len(pairs) * second.width > MAX_CELLS:
-            raise _too_many(second.end)
+            raise _too_many(second.end, [first, second])
         a, b = np.divmod(pairs, second.count)
         self.row = np.broadcast_to(first.place(a).T[:, :, None], self.shape).ravel()
         self.column = np.broadcast_to(second.place(b), self.shape).ravel()
@@ -105,7 +105,7 @@ class Structure:
         first = self.groups[0]
         blocks = first.count if len(first.entries) == 1 else 0
         if self.size - blocks * first.width > MAX_DENSE:
-            raise _too_many(self.size)
+            raise _too_many(self.size, self.groups)
         entries = [(g.place(codes), values) for g in self.groups for codes, values in g.entries]
         places, values = (np.hstack(part) for part in zip(*entries, strict=True))
         self.z = _by_row(places, values, self.size)
@@ -224,8 +224,13 @@ def _by_row(columns: Codes, values: Floats, size: int) -> sparse.csr_array:
     return sparse.csr_array(parts, shape=(len(columns), size))
 
 
-def _too_many(count: int) -> UserError:
-    return UserError(
-        f"{count:,} crossed random effects are too many to fit. "
-        "Use fewer slopes or grouping factors, or a subset."
-    )
+def _too_many(count: int, groups: list[Group]) -> CannotFit:
+    """Sparse factors would not help: randomly paired items fill in a third or more of the rows."""
+    advice = "Use fewer slopes or grouping factors, or a subset."
+    if any(len(group.entries) > 1 and group.count > MAX_DENSE for group in groups):
+        advice = (
+            f"A regression of pairs takes about {MAX_DENSE:,} items at most, so fit a subset of "
+            "them. Without the items' effects its p-values would be too small. Scores, conditions "
+            "and the comparison of models have no such limit, and their intervals allow for items."
+        )
+    return CannotFit("too_large", f"{count:,} crossed random effects are too many to fit. {advice}")

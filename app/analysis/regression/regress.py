@@ -1,4 +1,4 @@
-"""The one way in to the regressions, for the pages, the command and Python."""
+"""From the keywords of the command and of Python to a specification, and its fit."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -35,28 +35,14 @@ def regress(
     factor: Values | str | Sequence[str] = (),
     sum_coded: Values | str | Sequence[str] = (),
     only: Values | None = None,
+    keep_codes: bool = False,
     means: str | Sequence[str] | None = (),
     against: str | None = None,
     progress: Progress = ignore_progress,
 ) -> Result:
-    """Fit a mixed-effects regression, from the predictors in `fixed` or from a whole `formula`.
+    """Fit the regression that `wl.regress`'s keywords describe, to tidy frames.
 
-    responses     `participant,item` or `participant,left,right`, the answer, and any more
-    items         `item` and attributes; a model's predictions are one more column
-    formula       in lme4's language; it is fitted as it stands
-    participants  `participant` and background answers
-    method        by default `paired` for pairs, `logistic` for two answers, and else `linear`
-    response      with `fixed`: by default `rating`, or for `logistic` `correct` or else `chosen`
-    random        with `fixed`: random intercepts; by default all that the design calls for
-    slope         with `fixed`: for a group, the terms that get uncorrelated random slopes
-    safeguards    with `random`: centre slopes, keep blank groups and test logits by t
-    order         for a column, its levels from the lowest, compared by successive differences
-    factor        columns to take as factors; with levels, the first is the baseline
-    sum_coded     factors whose levels are each compared with the mean of all
-    only          for a column, the values to keep
-    means         estimated means to give, such as `a` or `a | b`; None for each term's
-    against       a second model, written as the first is, to compare it with
-
+    `response` and `keep_codes` are a Specification's. With None for `means`, each term has its own.
     Columns are found whatever their letter case. A mistake raises UserError. Data that cannot give
     estimates give a result without coefficients, whose first note says why.
     """
@@ -78,6 +64,7 @@ def regress(
         factors=_as_levels(factor),
         sums=_as_levels(sum_coded),
         subset=_as_levels(only or {}),
+        keep_codes=keep_codes,
     )
     rival = None if against is None else spec.model_copy(update=_as_model(against))
     named = _list_names(spec) | (_list_names(rival) if rival else set())
@@ -112,9 +99,7 @@ def _as_model(text: str | None) -> dict[str, Any]:
 
 def _list_names(spec: Specification) -> set[str]:
     formula = spec.parse()
-    groups = [*(spec.random or ()), *(slope.group for slope in spec.slopes)]
-    groups += [name for bar in formula.bars for name in bar.group]
-    return {*formula.columns, *groups, *list_columns(formula.response or "rating")}
+    return {*formula.columns, *spec.groups, *list_columns(formula.response or "rating")}
 
 
 def _as_levels(given: Values | str | Sequence[str]) -> dict[str, tuple[str, ...]]:

@@ -93,7 +93,7 @@ fit_logit <- function(parts) {
 #   response   its columns; `renamed` is its name in the formula if a predictor has the same
 #   side       a name for the column that tells left from right
 #   factors    each factor's levels; `ordered` get successive differences and `summed` sum coding
-#   respelled  for a factor: other spellings, followed by the level that each stands for
+#   respelled  for a column: some of its cells, followed by what each is read as (nothing, for a 999)
 #   groups     for each grouping factor, the cells that count as missing
 #   complete   the columns inside poly(), which takes no missing value
 #   only       the subset: the values kept in each column
@@ -109,12 +109,13 @@ model_data <- function(study, response, renamed = NULL, side = NULL,
     ifelse(is.finite(values), values, NA)
   }
   for (name in names(groups)) data[[name]] <- factor(cells(name), exclude = groups[[name]])
-  for (name in numbers) data[[name]] <- as_number(cells(name))
-  for (name in names(factors)) {
+  respell <- function(name) {
     spellings <- matrix(as.character(respelled[[name]]), ncol = 2)
-    data[[name]] <- factor(cells(name), c(factors[[name]], spellings[, 1]),
-                           c(factors[[name]], spellings[, 2]))
+    at <- match(cells(name), spellings[, 1])
+    ifelse(is.na(at), cells(name), spellings[at, 2])
   }
+  for (name in numbers) data[[name]] <- as_number(respell(name))
+  for (name in names(factors)) data[[name]] <- factor(respell(name), factors[[name]])
   for (name in side) data[[name]] <- factor(rep(study$sides, each = nrow(trials)))
   answer <- c(renamed, response)[1]
   if (sides == 2) {

@@ -11,7 +11,13 @@ from wordlikeness.analysis.regression.formula import Formula, parse, parse_model
 Method = Literal["linear", "logistic", "ordinal", "paired", "split"]
 Contrasts = Literal["treatment", "sum", "successive"]
 Problem = Literal[
-    "no_data", "too_little_data", "constant", "separation", "not_converged", "not_round_robin"
+    "no_data",
+    "too_little_data",
+    "too_large",
+    "constant",
+    "separation",
+    "not_converged",
+    "not_round_robin",
 ]
 
 
@@ -40,6 +46,7 @@ class Specification(Record):
     sums: dict[str, tuple[str, ...]] = {}  # each against the mean
     levels: dict[str, tuple[str, ...]] = {}  # each against the one before
     subset: dict[str, tuple[str, ...]] = {}  # the values kept; in pairs both items must match
+    keep_codes: bool = False  # a 999 or -99 far from a predictor's other values is a true value
     control: str = ""  # a predictor, if the question is whether the others matter beyond it
     block: str = ""  # of a study with several
     title: str = ""
@@ -53,6 +60,12 @@ class Specification(Record):
     def is_safeguarded(self) -> bool:
         """Whether slopes are centred, a blank is a group, and logits are tested by t."""
         return self.safeguards or self.is_offered
+
+    @property
+    def groups(self) -> list[str]:
+        """The columns that it names as grouping factors."""
+        written = (name for bar in self.parse().bars for name in bar.group)
+        return [*(self.random or ()), *(slope.group for slope in self.slopes), *written]
 
     def parse(self) -> Formula:
         """As much of the formula as is written."""
@@ -173,6 +186,7 @@ class Result(Record):
     formula: str = ""  # the whole model, as R writes it
     legend: tuple[str, ...] = ()  # what else it takes to read the formula
     notes: tuple[str, ...] = ()
+    missing_codes: tuple[str, ...] = ()  # the predictors' values that were taken as missing
     coefficients: tuple[Coefficient, ...] = ()
     random: tuple[RandomEffect, ...] = ()
     residual_sd: float | None = None

@@ -4,7 +4,7 @@ import copy
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -22,6 +22,8 @@ from wordlikeness.analysis.coding import (
 from wordlikeness.analysis.regression.expressions import quoted
 from wordlikeness.design.attributes import attestedness_class
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.missing_codes import guess_attribute_codes
+from wordlikeness.readers.numbers import is_number, numbers_in
 
 Unit = Literal["item", "participant", "trial"]
 
@@ -45,7 +47,7 @@ class Variable:
     sides: list[Codes]  # one for ratings; left and right for pairs
     missing: frozenset[str] = frozenset({""})
     order: tuple[str, ...] = ()
-    respelled: dict[str, str] = field(default_factory=dict)  # cells that `order` spells otherwise
+    respelled: dict[str, str] = field(default_factory=dict)  # cells that are read as another text
     declared: bool = False  # it was said to be a factor
     powers: Floats | None = None  # the columns of a polynomial
 
@@ -78,6 +80,21 @@ class Variable:
             levels = [level for level in self.order if level in present]
         codes = pd.Index(levels, dtype=object).get_indexer(self.cells)
         return levels, [codes[side[rows]] for side in self.sides]
+
+    def guess_missing_codes(self) -> set[str]:
+        """An item's or a person's 999. A time of 999, or a level that is named, is true."""
+        if self.unit == "trial" or self.order or self.name in (*IDENTIFIERS, *STIMULI):
+            return set()
+        numbers = [*map(_number, self.cells)] if self.numbers is None else self.numbers.tolist()
+        codes = guess_attribute_codes(numbers)
+        return {cell for cell, number in zip(self.cells, numbers, strict=True) if number in codes}
+
+    def without(self, cells: set[str]) -> "Variable":
+        """With these cells as missing values."""
+        if self.numbers is None:
+            return replace(self, missing=self.missing | cells)
+        numbers = np.where([cell in cells for cell in self.cells], np.nan, self.numbers)
+        return replace(self, numbers=numbers, respelled=self.respelled | dict.fromkeys(cells, ""))
 
     def _on_all_sides(self, holds: Mask) -> Mask:
         return np.asarray(np.all([holds[side] for side in self.sides], axis=0))
@@ -155,7 +172,9 @@ class Trials:
         """Numbers, or else a factor. With `levels`, even none, it is a factor whatever it holds."""
         unit, cells, sides, numeric = self._read(name, is_response)
         if numeric and levels is None:
-            return Variable(name, unit, cells, np.array([_number(c) for c in cells]), sides)
+            respelled = _respell_numbers(name, cells)
+            numbers = np.array([_number(respelled.get(cell, cell)) for cell in cells])
+            return Variable(name, unit, cells, numbers, sides, respelled=respelled)
         order = tuple(tidy_cell(level) for level in levels or ())
         if len(set(order)) < len(order):
             raise UserError(f"The order of “{name}” names a level twice.")
@@ -215,7 +234,7 @@ class Trials:
         cells = [tidy_cell(cell) for cell in cells]
         used = {cells[row] for side in sides for row in np.flatnonzero(np.bincount(side))}
         given = [cell for cell in used if cell.lower() not in MISSING_NUMBER]
-        return unit, cells, sides, bool(given) and all(map(NUMBER.fullmatch, given))
+        return unit, cells, sides, bool(given) and all(map(is_number, given))
 
 
 def cross_groups(groups: list[Variable]) -> Variable:
@@ -250,6 +269,12 @@ def sort_levels(levels: Collection[str]) -> list[str]:
 def _strip_accents(text: str) -> str:
     letters = unicodedata.normalize("NFD", text).translate(STROKED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _respell_numbers(name: str, cells: list[str]) -> dict[str, str]:
+    """The plain form of each number that has a true minus sign or a mark between thousands."""
+    values = numbers_in(cells, "", f"In “{name}”").items()
+    return {cell: repr(x) for cell, x in values if np.isfinite(x) and x != _number(cell)}
 
 
 def _match_spellings(cells: Collection[str], order: Sequence[str]) -> dict[str, str]:

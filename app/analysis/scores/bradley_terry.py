@@ -41,6 +41,11 @@ class Contests:
         wins = totals(pair, len(pairs), np.where(left < right, left_won, 1 - left_won))
         return cls(items, pairs // items, pairs % items, totals(pair, len(pairs)), wins)
 
+    def locate(self, left: Codes, right: Codes) -> Codes:
+        """The pair of each trial."""
+        key = np.minimum(left, right) * self.items + np.maximum(left, right)
+        return np.searchsorted(self.first * self.items + self.second, key)
+
     def by_item(self, for_first: Floats, for_second: Floats) -> Floats:
         size = self.items
         return totals(self.first, size, for_first) + totals(self.second, size, for_second)

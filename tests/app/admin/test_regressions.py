@@ -26,6 +26,7 @@ def page(app, researcher):
     """Gives the page once its fits are done."""
     items = paper_items()[["item", "onset", "tail", "attestedness", "sonority"]]
     items["code"] = items["attestedness"].map(CODES)
+    items["gappy"] = items["code"].mask(items.index < 2, "999")
     items["attestedness"] = items["attestedness"].str.title()
     files = {"responses": upload((DATA / "likert.csv").read_text())}
     files["items"] = upload(items.to_csv(index=False))
@@ -184,3 +185,16 @@ def test_whether_a_factor_matters_beyond_a_model(page, monkeypatch):
     text = page().text
     assert "Yes: code still matters with a:noise controlled for" in text
     assert "with a:knowing controlled for, code has no reliable effect" in text
+
+
+def test_a_missing_code_is_missing_as_in_the_command_until_it_is_called_true(page):
+    form = page().follow("Add a regression").press("Next: random effects", predictor="gappy")
+    form.press("Fit", title="Gaps", random=["participant", "item"], slope=[])
+    assert "In “gappy”, taken as codes for a missing answer: 999." in page().text
+    page().press("Fit with 999 as a true value")
+    items = paper_items().set_index("item")
+    means = pd.read_csv(DATA / "likert.csv").groupby("item")["rating"].mean()[items.index]
+    code = items["attestedness"].map(CODES).astype(int).to_numpy()
+    without, kept = np.polyfit(code[2:], means[2:], 1), np.polyfit([999, 999, *code[2:]], means, 1)
+    assert estimates(page(), "Gaps")["gappy"] == pytest.approx(without[0])
+    assert estimates(page(), "Gaps, with no missing codes")["gappy"] == pytest.approx(kept[0])

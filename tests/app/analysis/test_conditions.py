@@ -142,3 +142,10 @@ def test_one_participant_has_means_without_intervals():
 def test_a_mistake_is_named(task, by, message):
     with pytest.raises(UserError, match=message):
         compare(simulated(task), by)
+
+
+def test_a_missing_code_is_in_no_quarter():
+    items = ITEMS.assign(size=[*map(str, range(1, 21)), *["999"] * 4])
+    table = compare(simulated("likert"), ["size"], items=items).table
+    assert list(table["size"]) == ["1 to 5", "6 to 10", "11 to 15", "16 to 20", "999"]
+    assert list(table["items"]) == [5, 5, 5, 5, 4]

@@ -100,3 +100,16 @@ def test_ratings_that_pile_up_in_a_subset_are_warned_of():
     assert "bottom" in warning and "100% for “a”" in warning and "“b”" not in warning
     assert warn_of_pile_ups(even[:0], ITEMS) == []
     assert "Every rating is 3" in warn_of_pile_ups(even.assign(rating=3), ITEMS)[0]
+
+
+def test_items_that_everyone_rates_do_not_lend_their_ceiling_to_those_rated_once():
+    rng = np.random.default_rng(3)
+    items, common = pd.DataFrame({"item": np.arange(2200)}), np.arange(200)
+    item = np.concatenate([np.tile(common, 20), np.arange(200, 2200)])
+    person = np.concatenate([np.repeat(np.arange(20), 200), np.repeat(np.arange(20), 100)])
+    rating = stats.zscore(rng.normal(size=200)).tolist() + rng.normal(size=2000).tolist()
+    responses = pd.DataFrame({"participant": person, "item": item})
+    responses["rating"] = np.array(rating)[item] + rng.normal(0, 1.5, len(item))
+    noise = 1.5**2 * (200 / 20 + 2000) / 2200
+    ceiling = estimate_reliability(responses, items)["ceiling"][0]
+    assert ceiling == pytest.approx((1 + noise) ** -0.5, abs=0.03)

@@ -29,7 +29,7 @@ def test_a_missing_code_in_a_predictor_is_a_blank(code):
     blank = with_first(ITEMS, "rise", None), with_first(PEOPLE, "age", None)
     found = fit("Rise + age", *coded)
     assert list(found["estimate"]) == pytest.approx(list(fit("rise + age", *blank)["estimate"]))
-    assert f"In “rise”, taken as codes for a missing answer: {code}." in found.attrs["notes"]
+    assert f"In “Rise”, taken as codes for a missing answer: {code}." in found.attrs["notes"]
     kept = " ".join(fit("rise + age", *coded, missing=[]).attrs["notes"].split())
     assert "Responses: 96." in kept and f"In rise, {code} lies far from" in kept
     assert "taken as codes" not in fit("kind", *coded).attrs["notes"]
@@ -47,3 +47,12 @@ def test_a_category_is_a_factor_with_its_levels_in_order():
     assert "in the order top, low, mid" in fit("kind", items, sum_coded="kind").attrs["notes"]
     overruled = fit("kind", items, factor={"kind": ["mid", "low", "top"]})
     assert list(overruled["term"])[1:] == ["kindlow", "kindtop"]
+
+
+def test_a_background_answer_is_read_as_an_attribute_is():
+    ages = PEOPLE["age"] - 26
+    typeset = PEOPLE.assign(age=[f"{age * 1000:,}.0".replace("-", "−") for age in ages])
+    slope = np.polyfit(ages * 1000, RATINGS.groupby("participant")["rating"].mean(), 1)[0]
+    assert fit("age", people=typeset)["estimate"][1] == pytest.approx(slope)
+    with pytest.raises(wl.UserError, match="“1,200” could be 1200 or"):
+        fit("age", people=with_first(PEOPLE, "age", "1,200"))

@@ -18,6 +18,7 @@ from wordlikeness.results.regressions import (
     add_regression,
     control_for,
     find_models,
+    keep_codes,
     list_published_to_add,
     list_regressions,
     remove_regression,
@@ -110,6 +111,13 @@ def control(study: Study, key: str) -> ResponseReturnValue:
     if not form.validate():
         abort(400, "That model has no predictions for these items.")
     add_regression(db(), study, control_for(fit.specification, form.model.data))
+    return redirect_with_message("The regression is added below.", url_for(".index"))
+
+
+@pages.post(f"/{KEY}/keep-codes")
+@once
+def add_with_codes(study: Study, key: str) -> ResponseReturnValue:
+    add_regression(db(), study, keep_codes(_find_current(study, key)[0].specification))
     return redirect_with_message("The regression is added below.", url_for(".index"))
 
 

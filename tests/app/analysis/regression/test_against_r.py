@@ -133,3 +133,21 @@ def test_the_exported_script_fits_the_formula_shown(tmp_path, methods):
         result = fit_regression(responses, items, spec, people)
         assert f"formula = {r_string(result.formula)}" in script
         assert_same_table(result, tmp_path / f"{number}.csv")
+
+
+@needs_r
+def test_a_missing_code_and_a_true_minus_sign_are_read_by_the_script_too(tmp_path):
+    ratings, items = read(DATA / "likert.csv"), paper_items()
+    items["rise"] = ["999", "999", *(["−1", "0", "1.5", "2"] * 24)[2:]]
+    items["step"] = ["1", "1", "-99", *(["1", "2", "3"] * 31)]
+    plain = {"method": "linear", "random": ("participant", "item"), "factors": {"step": ()}}
+    specs = [Specification(fixed="rise + step", keep_codes=keep, **plain) for keep in (False, True)]
+    tables = {"responses": ratings, "items": items}
+    for name, table in tables.items():
+        table.to_csv(tmp_path / name, index=False)
+    script = write_r_script(specs, tables, {name: name for name in tables}).text
+    run_r(tmp_path, script + "for (k in 1:2) write.csv(fits[[k]]$coefficients, paste0(k, '.csv'))")
+    for number, (spec, size) in enumerate(zip(specs, (93, 96), strict=True), 1):
+        result = fit_regression(ratings, items, spec)
+        assert result.counts.items == size
+        assert_same_table(result, tmp_path / f"{number}.csv")

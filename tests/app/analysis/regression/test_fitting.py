@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.app.analysis.regression.reference import simulated
@@ -176,3 +177,13 @@ def test_block_elimination_equals_dense_algebra(levels):
     assert factor.leverage(factor.invert()) == pytest.approx(leverage)
     rises = [Factor(structure, theta + d, cells).log_det - factor.log_det for d in np.eye(7) / 1e7]
     assert factor.log_det_gradient(factor.invert()) / 1e7 == pytest.approx(rises, rel=1e-3)
+
+
+def test_pairs_of_too_many_items_are_told_what_is_left_to_them():
+    rng, names = np.random.default_rng(1), np.arange(7000).astype(str)
+    left, right = np.tile(names, 2), np.concatenate([np.roll(names, 1), np.roll(names, 2)])
+    pairs = pd.DataFrame({"participant": np.arange(14_000) % 50, "left": left, "right": right})
+    pairs["chosen"] = np.where(rng.random(14_000) < 0.5, left, right)
+    items = pd.DataFrame({"item": names, "x": rng.normal(size=7000)})
+    result = fit_regression(pairs, items, Specification(method="paired", fixed="x"))
+    assert result.status == "too_large" and "6,000 items at most" in result.notes[0]
