@@ -14,6 +14,7 @@ from tests.actors import Person, open_study, rows_of
 from tests.models.languages import language
 from tests.needs import ROOT, on_sqlite
 from tests.server import WORDLIKENESS, environment_for
+from wordlikeness.admin.manual import list_pages
 from wordlikeness.cli import main
 from wordlikeness.design.parts import Part
 from wordlikeness.design.tasks import TASKS
@@ -55,7 +56,7 @@ def test_every_setting_is_documented():
     assert all(f"`{field.name}`" in PAGES["learner.md"] for field in fields(LearnerSettings))
     parts = [*Part.__subclasses__(), *TASKS.values()]
     keys = {key for part in parts for key in part.model_fields}
-    text = PAGES["study-file.md"] + PAGES["lists.md"]
+    text = PAGES["study-file.md"] + PAGES["design.md"]
     assert {key for key in keys if not re.search(rf"`\[*{key}\]*`", text)} == {"attributes"}
 
 
@@ -102,7 +103,8 @@ def test_the_example_task_is_taken_and_scored(app, session, command, monkeypatch
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [name for name in PAGES if f"](docs/{name})" not in readme] == []
+    assert re.findall(r"(?m)^\| \[.*?\]\(docs/(.*?)\)", readme) == list(list_pages())
+    assert set(list_pages()) == set(PAGES)
     for folder, name, text in [
         (ROOT, "README.md", readme),
         *((ROOT / "docs", *p) for p in PAGES.items()),
@@ -113,5 +115,5 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
                 assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
-        for test in re.findall(r"(?:tests|benchmarks)/[\w/]+(?:\.py)?", text):
+        for test in re.findall(r"(?:tests|benchmarks)/[\w/]+(?:\.py|\.md)?", text):
             assert (ROOT / test).exists(), f"{name} names {test}"

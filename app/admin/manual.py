@@ -12,6 +12,16 @@ from markupsafe import Markup
 from wordlikeness.settings import shipped_folder
 
 FOLDER = shipped_folder("docs")
+# In the order of the work.
+CONTENTS = {
+    "Try it": ("tutorial.md",),
+    "Prepare items": ("data-files.md", "languages.md", "stimuli.md"),
+    "Design and rehearse": ("design.md", "rehearsal.md"),
+    "Collect answers": ("deployment.md", "collecting.md", "recruiting.md", "privacy.md"),
+    "Analyse": ("uploads.md", "statistics.md", "regressions.md", "models.md", "learner.md"),
+    "Publish": ("publishing.md",),
+    "Look up": ("study-file.md", "commands.md", "python.md", "speed.md", "architecture.md"),
+}
 FIRST_PAGE = "tutorial.md"
 # By the module of the page's views.
 HELP = {
@@ -19,22 +29,22 @@ HELP = {
     "studies.new": "tutorial.md#run-a-study-of-your-own",
     "studies.imports": "uploads.md",
     "items.items": "data-files.md#items",
-    "items.recordings": "collecting.md#audio",
-    "items.pictures": "trials.md#recordings-and-pictures",
-    "design.lists": "lists.md",
-    "design.blocks": "lists.md#blocks-and-groups",
-    "design.extras": "collecting.md#what-a-participant-does",
+    "items.recordings": "design.md#recordings-and-pictures",
+    "items.pictures": "design.md#recordings-and-pictures",
+    "design.lists": "design.md#tasks",
+    "design.blocks": "design.md#blocks-and-groups",
+    "design.extras": "design.md#lists",
     "design.background": "collecting.md#where-a-participant-stands",
-    "design.texts": "collecting.md#the-pages-language",
+    "design.texts": "design.md#the-pages-language",
     "design.rehearsal": "rehearsal.md",
     "design.plan": "rehearsal.md#a-plan-to-register",
-    "recruit.progress": "collecting.md#draft-open-paused-closed",
+    "recruit.progress": "collecting.md",
     "recruit.launch": "deployment.md#ready-to-launch",
     "recruit.participants": "collecting.md#where-a-participant-stands",
     "recruit.recruiters": "recruiting.md",
     "recruit.prolific": "recruiting.md#prolific-through-its-api",
     "recruit.in_person": "deployment.md#in-a-lab-or-the-field",
-    "recruit.pilots": "editing.md#pilots",
+    "recruit.pilots": "collecting.md#pilots",
     "results.scores": "statistics.md#scores",
     "results.conditions": "statistics.md#conditions",
     "results.regressions": "regressions.md",
@@ -66,12 +76,8 @@ class ManualPage(NamedTuple):
 
 
 def list_pages() -> dict[str, str]:
-    """Each page's title by its file's name: the tutorial, and then the rest by title."""
-    titles = {path.name: _split_title(path)[0] for path in FOLDER.glob("*.md")}
-    order = sorted(
-        titles, key=lambda name: (name != FIRST_PAGE, titles[name].removeprefix("The ").lower())
-    )
-    return {name: titles[name] for name in order}
+    """Each page's title by its file's name."""
+    return {name: _split_title(FOLDER / name)[0] for names in CONTENTS.values() for name in names}
 
 
 def render_page(name: str) -> ManualPage:

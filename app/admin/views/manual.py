@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, send_from_directory
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.manual import FIRST_PAGE, FOLDER, list_pages, render_page
+from wordlikeness.admin.manual import CONTENTS, FIRST_PAGE, FOLDER, list_pages, render_page
 
 pages = Blueprint("manual", __name__, url_prefix="/manual")
 
@@ -15,4 +15,6 @@ def index(name: str = FIRST_PAGE) -> ResponseReturnValue:
     titles = list_pages()
     if name not in titles:
         return send_from_directory(FOLDER, name)  # a picture or an example
-    return render_template("admin/manual.html", page=render_page(name), titles=titles, name=name)
+    return render_template(
+        "admin/manual.html", page=render_page(name), contents=CONTENTS, titles=titles, name=name
+    )
