@@ -5,6 +5,8 @@
 Two groups of people judge 24 items of two kinds. People differ in level and in how the kinds affect
 them, and items in level and in how the groups take them. A true mean is that of fresh people and
 fresh items without number. "People only" is the t interval of the participants' means.
+
+benchmarks/results/error_rates.md has the results.
 """
 
 import sys

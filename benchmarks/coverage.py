@@ -3,6 +3,8 @@
     python -m benchmarks.coverage [--studies N] [--only WORD]
 
 Studies have the paper's shape: each onset has two of six tails. All data here is simulated.
+
+benchmarks/results/error_rates.md has the results.
 """
 
 import argparse

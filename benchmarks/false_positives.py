@@ -4,6 +4,8 @@ python -m benchmarks.false_positives [STUDIES] [METHOD ...]    (200; linear and 
 
 Each design has a source of variation that its predictor could be mistaken for. The last column is
 the rate with intercepts for participant and item alone, on the same simulated studies.
+
+benchmarks/results/error_rates.md has the results.
 """
 
 import sys

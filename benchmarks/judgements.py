@@ -2,7 +2,7 @@
 
     python -m benchmarks.judgements DATA_FOLDER [--model M]...
 
-docs/models.md lists the files that the folder must hold. Figures are Pearson's r. Nothing is
+results/judgements.md has the tables, and lists the files that the folder must hold. Nothing is
 fitted to the judgements: each model sees only a lexicon and a chart.
 """
 

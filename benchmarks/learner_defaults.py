@@ -4,6 +4,8 @@
 
 Each measure learns from nine tenths of the lexicon. The default is the one that gives the other
 tenth the highest log probability, on average over the 14 default grammars. No judgement is read.
+
+benchmarks/results/learner.md has the results.
 """
 
 import numpy as np

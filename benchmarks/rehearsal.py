@@ -3,6 +3,8 @@
     python -m benchmarks.rehearsal null [RUNS] | closed | lmer | speed
 
 Every study has 48 items of two kinds, and the usual variation.
+
+benchmarks/results/error_rates.md has the results.
 """
 
 import subprocess

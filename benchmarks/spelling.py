@@ -2,6 +2,9 @@
 
 Run `pip install epitran`, then this file. It prints the percentage of letters that agree in 500
 words of each lexicon, with diacritics, length and near variants such as e and ɛ merged.
+
+A language that eSpeak NG reads is compared with epitran alone. The manual's figures are against
+epitran 1.35 and eSpeak NG 1.52.
 """
 
 import random

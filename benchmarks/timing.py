@@ -3,6 +3,8 @@
 The truth is outside the page: Chromium's trace has a picture of each frame that it draws, with
 the time at which it is due on the screen, and keys are pressed at known times of the same clock.
 Linux only. Usage: python -m benchmarks.timing
+
+It runs 20 trials with a picture on loopback, and 20 at 400 kbit/s with 400 ms of latency.
 """
 
 import base64

@@ -2,6 +2,9 @@
 
 An entry is gzipped JSON, whose checksum shows any damage. It appears whole, by a rename, and two
 processes that train the same model write the same thing, so there is no lock to wait for.
+
+Its key is the lexicon, the chart, the settings, and the models' version and source. It never holds
+a pickle. When the folder is full, the longest unused go.
 """
 
 import gzip

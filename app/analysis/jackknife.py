@@ -2,6 +2,9 @@
 
 Items that share an onset, or a tail, are not independent. So each statistic is computed again
 without each onset and without each tail, and the spread of those values gives its variance.
+
+The sets of a Latin square stand in for a missing column, and one with fewer than three values in a
+subset is held fixed. The t distribution has Satterthwaite's degrees of freedom.
 """
 
 from collections.abc import Callable, Sequence

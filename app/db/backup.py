@@ -1,4 +1,7 @@
-"""Backups. One is a SQLite file whichever database it came from, and restores into either."""
+"""Backups. One is a SQLite file whichever database it came from, and restores into either.
+
+It is one moment of everything but sign-ins, tokens and the files of unfinished uploads.
+"""
 
 import shutil
 import sqlite3

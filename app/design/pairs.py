@@ -1,4 +1,8 @@
-"""Which items meet, and in what order. Items are numbers here; a pair is (left, right)."""
+"""Which items meet, and in what order. Items are numbers here; a pair is (left, right).
+
+Every pair comes from Walecki's paths. A sample is cut from random cycles through all the items or,
+above about half of all pairs, from Walecki's paths in random order.
+"""
 
 from itertools import pairwise
 from random import Random

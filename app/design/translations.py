@@ -1,6 +1,9 @@
 """The default texts in other languages: a gettext catalogue for each, in `locales/`.
 
 English is the source, so it has no catalogue, and it stands in for whatever has none.
+
+To add a language, put its catalogue beside the others. Texts with a number are worded to need no
+plural.
 """
 
 from functools import cache

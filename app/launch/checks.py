@@ -1,4 +1,8 @@
-"""All that goes wrong on a first day, checked in one go."""
+"""All that goes wrong on a first day, checked in one go.
+
+The dashboard fetches no address but WORDLIKENESS_URL. Without that, it puts its requests to the app
+directly, and compares the links with the address in the researcher's browser.
+"""
 
 from collections.abc import Iterator
 

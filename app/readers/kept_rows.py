@@ -1,4 +1,8 @@
-"""Which rows of a results file are trials to analyse: not practice, screens or excluded people."""
+"""Which rows of a results file are trials to analyse: not practice, screens or excluded people.
+
+A label that is the same in all of each person's rows is a group of people, and stays. From our own
+export of everyone, only the main trials of counted participants are kept.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence

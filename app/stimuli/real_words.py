@@ -2,6 +2,10 @@
 
 A training lexicon leaves out inflections and compounds on purpose, or keeps only common words, so
 items in English or a ready language are also looked up in a full word list.
+
+The English list joins a researcher's own lexicon if it has most of its words; outside ARPABET it is
+matched by spelling alone. A ready language's list is all that wordfreq finds once in ten million
+words.
 """
 
 import gzip

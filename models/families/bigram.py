@@ -1,4 +1,8 @@
-"""The classical bigram model."""
+"""The classical bigram model.
+
+One Good-Turing smooth covers the whole table of counts. Its empty cells share the unseen mass
+equally, and each row is then normalised.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,9 @@
-"""The syllabic parser."""
+"""The syllabic parser.
+
+Each distribution of onsets or rhymes is smoothed by itself. An unseen constituent gets 1/N, at most
+½, where N is that distribution's count, or 1/(words + 1) in a kind of syllable that the lexicon
+lacks.
+"""
 
 import math
 from collections import Counter, defaultdict

@@ -1,4 +1,7 @@
-"""Simple Good-Turing smoothing (Gale & Sampson 1995)."""
+"""Simple Good-Turing smoothing (Gale & Sampson 1995).
+
+With one distinct count, or a slope of −1 or above, seen events keep their relative frequencies.
+"""
 
 import numpy as np
 

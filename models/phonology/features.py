@@ -1,4 +1,8 @@
-"""A feature chart for any segments in IPA: Hayes's (2009) values, changed by each diacritic."""
+"""A feature chart for any segments in IPA: Hayes's (2009) values, changed by each diacritic.
+
+Only the features that distinguish the segments are kept, and tones, clicks and diphthongs add their
+own. Two segments that would be alike get a feature to tell them apart.
+"""
 
 import csv
 import unicodedata

@@ -2,6 +2,10 @@
 
 Each sampled unit gets an intercept, and a slope for whatever varies within it (Barr et al. 2013).
 The units are participants, items, and the clusters that a column sorts either into.
+
+A column of the participants counts only if a predictor that describes people is constant within it,
+and `list` never does. A term is left out if the predictors or another term already stand for it, as
+an item's intercept does for a set's slope when each set has one item in each condition.
 """
 
 from collections import Counter

@@ -1,4 +1,8 @@
-"""A test for each whole term, and the weights that turn a question into a contrast."""
+"""A test for each whole term, and the weights that turn a question into a contrast.
+
+A test is F, or Wald's χ² where logits are tested by z. In `a/b`, `a` is tested over all the levels
+of `b`, where lmerTest takes the first.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import product

@@ -1,4 +1,8 @@
-"""Comparing two regressions: AIC, and a likelihood-ratio test if one contains the other."""
+"""Comparing two regressions: AIC, and a likelihood-ratio test if one contains the other.
+
+Both are refitted by maximum likelihood, to the responses that both can use. Two models with default
+random effects both get the larger's.
+"""
 
 import numpy as np
 from scipy import special

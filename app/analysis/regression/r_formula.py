@@ -1,4 +1,8 @@
-"""A model as lme4 writes it. The pages show this formula, and the exported script fits it."""
+"""A model as lme4 writes it. The pages show this formula, and the exported script fits it.
+
+lme4 has no notation for `paired`, so `left_minus_right()` encloses the terms that enter as
+differences.
+"""
 
 from collections.abc import Sequence
 

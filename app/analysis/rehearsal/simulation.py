@@ -1,4 +1,9 @@
-"""Simulated answers: an effect, variation among people and items, noise, and the task's scale."""
+"""Simulated answers: an effect, variation among people and items, noise, and the task's scale.
+
+The effect is on the impression behind a rating, which is then rounded and cut to the scale, so less
+of it shows near an end. A background question gets each accepted answer equally often, or normally
+distributed numbers.
+"""
 
 from dataclasses import dataclass
 from functools import reduce

@@ -1,6 +1,9 @@
 """Bradley-Terry strengths: P(i is chosen over j) = logistic(strength[i] - strength[j]).
 
 Strengths have a normal prior around zero, without which an item that always wins has no estimate.
+
+A strength is the posterior mode; under a flat prior, it and its standard error are those of R's
+`glm`. With many items the standard errors are approximated by belief propagation.
 """
 
 from dataclasses import dataclass

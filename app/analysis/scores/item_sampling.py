@@ -1,4 +1,9 @@
-"""How much a level's score would differ had other items, onsets and tails been chosen for it."""
+"""How much a level's score would differ had other items, onsets and tails been chosen for it.
+
+It is the variance between the level's items, less the noise already counted, plus what onsets and
+tails add as clusters; or the variance between another sampled column's values, if that is larger.
+It joins the variance over participants with Satterthwaite's degrees of freedom.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

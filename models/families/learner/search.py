@@ -7,6 +7,9 @@ There are billions of trigram candidates, so the search is by branch and bound. 
 pass only if its sum of D = aE − O exceeds a margin, and no part of that sum can exceed the sum of
 D's positive cells. Classes are visited largest first, and a branch is dropped as soon as it
 cannot reach the margin, or cannot be as general as what has been found.
+
+U = p + t(0.975, E − 1)·√(p(1 − p)/E), with p = (O + 0.5)/(E + 1). The lowest U breaks a tie in
+generality. The search finds what trying every candidate would.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence

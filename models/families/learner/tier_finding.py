@@ -3,6 +3,9 @@
 A class is worth a tier if its previous member, however far back, helps to say which member comes
 next when the adjacent segment is already known. Tiers are taken one at a time, each for what it
 adds to those before it, and every token is predicted without its own count.
+
+The candidates are the classes with the fewest features, and the vowels without each of those.
+Within a tenth of the best gain, natural and smaller classes win.
 """
 
 from typing import NamedTuple

@@ -3,6 +3,10 @@
 Shorter constraints come first, as ever. So the tiers' bigrams are chosen before the word's
 trigrams are let back in, or *[+back][][-back] would hide *[+back][-back] on the vowels. Then come
 the tiers' trigrams. All the weights are fitted together.
+
+Among tiers, the constraint that promises most likelihood wins. A trigram of the word returns unless
+a tier has taken over its work. Constraints whose weight falls to 0 are removed, and if none on a
+tier is accurate enough, the result is the plain grammar.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""A lexicon of a language's commonest words: built once from wordfreq, then kept in a folder."""
+"""A lexicon of a language's commonest words: built once from wordfreq, then kept in a folder.
+
+It leaves out words with foreign letters, no vowel or a segment found in under five words, words
+that are as common in English, and likely abbreviations.
+"""
 
 import hashlib
 import json
