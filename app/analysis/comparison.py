@@ -61,7 +61,7 @@ class Comparison:
         table = self.table.assign(shown=self.table[statistic].mask(self.partial))
         wide = table.pivot(index="model", columns="subset", values="shown")
         wide = wide.reindex(index=table["model"].unique(), columns=[*self.generalises])
-        return wide.rename_axis(index="model", columns=None).reset_index(allow_duplicates=True)
+        return wide.rename_axis(index="model", columns="subset").reset_index(allow_duplicates=True)
 
     def pick_best(self, family: Mapping[str, str]) -> list[str]:
         """The model of each `family` with the highest overall r, of those that can be ranked."""

@@ -6,6 +6,8 @@ from math import floor, log10
 
 import pandas as pd
 
+from wordlikeness.analysis.headings import name_figures, write_headings
+
 SPECIAL = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -55,9 +57,9 @@ def latex_table(
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cells) + r" \\"
 
-    names = [str(name) for name in frame.columns]
+    names = name_figures(frame)
     align = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
-    head = [r"\toprule", line([escaped(name) for name in names]), r"\midrule"]
+    head = [r"\toprule", line([escaped(name) for name in write_headings(frame)]), r"\midrule"]
     if simulated:  # inside the table, so that it outlives a rewritten caption
         head.insert(0, line([rf"\multicolumn{{{len(names)}}}{{l}}{{\textbf{{Simulated data}}}}"]))
     body = [

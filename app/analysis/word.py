@@ -15,6 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Pt
 from docx.table import Table, _Row
 
+from wordlikeness.analysis.headings import name_figures, write_headings
 from wordlikeness.analysis.latex import format_number
 from wordlikeness.models.errors import UserError
 
@@ -56,8 +57,8 @@ def _fill(table: Table, frame: pd.DataFrame, simulated: bool) -> None:
             if pd.api.types.is_numeric_dtype(kind):
                 cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
             cell.paragraphs[0].add_run(" ").bold = row is head
-    names = [str(name) for name in frame.columns]
-    _write(head, [_plain(name) for name in names])
+    names = name_figures(frame)
+    _write(head, [_plain(name) for name in write_headings(frame)])
     head._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeated on every page
     # Copying a row is many times quicker than `add_row`.
     for values in frame.itertuples(index=False, name=None):
