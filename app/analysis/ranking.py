@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
-from statsmodels.stats.multitest import multipletests
 
 from wordlikeness.analysis.coding import CONFIDENCE, UPPER_QUANTILE, Floats, Mask, counted, ratio
 from wordlikeness.analysis.jackknife import Clusters, Correlations, fisher_z
@@ -59,6 +58,9 @@ def rank_models(
                 unranked[model] += f" On those, {predicted.columns[best]} has r = {rival:z.2f}."
         p[best] = np.nan
         if (tested := np.isfinite(p)).any():
+            # Imported here because it loads 30 MB, which scoring and exporting do without.
+            from statsmodels.stats.multitest import multipletests
+
             p[tested] = multipletests(p[tested], method="simes-hochberg")[1]
         standing[tested] = np.where(p[tested] < 1 - CONFIDENCE, "worse", "tied")
         standing[best] = "best"

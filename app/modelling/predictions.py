@@ -30,7 +30,7 @@ from wordlikeness.readers.item_columns import HEADINGS, describe_reading
 from wordlikeness.readers.items import numbers_by_item
 from wordlikeness.readers.numbers import is_number
 from wordlikeness.readers.table import Table
-from wordlikeness.results.judgements import stored_frame
+from wordlikeness.results.judgements import fingerprint_frame, stored_frame
 
 MAX_OUTSIDE_MODELS = 50
 
@@ -49,11 +49,16 @@ class Predictions:
 
     @property
     def disagreement(self) -> pd.DataFrame:
-        return disagreement(self.frame, registry.family_names(self.models))
+        return _rank_disagreement(self.frame)
 
     @property
     def under_way(self) -> bool:
         return any(job.under_way for job in self.jobs.values())
+
+
+@cached(LRUCache(4), key=fingerprint_frame, condition=threading.Condition())
+def _rank_disagreement(frame: pd.DataFrame) -> pd.DataFrame:
+    return disagreement(frame, registry.family_names(list(frame.columns[1:])))
 
 
 def predictions_of(session: Session, subject: Study | Calculation) -> Predictions:
@@ -77,9 +82,9 @@ def predictions_of(session: Session, subject: Study | Calculation) -> Prediction
     )
     jobs |= {label: stored.job for label, stored in stored_fits.items()}
     return Predictions(
-        frame.join(pd.DataFrame(ready.predictions | outside)),
+        frame.join(pd.DataFrame(dict(ready.frame.items()) | outside)),
         ready.left_out | find_plug_ins().broken,
-        ready.provenance if ready.predictions else {},
+        ready.provenance,
         jobs,
     )
 
@@ -93,11 +98,15 @@ def predictions_of(session: Session, subject: Study | Calculation) -> Prediction
     ),
     condition=threading.Condition(),
 )
-def _join_results(modelling: Modelling, scored: list[JobRequest], fits: list[StoredFit]) -> Result:
-    """Of the jobs that are done. A job's key stands for all that its result rests on."""
+def _join_results(
+    modelling: Modelling, scored: list[JobRequest], fits: list[StoredFit]
+) -> Predictions:
+    """Of the jobs that are done, without `item`. A job's key stands for all that it rests on."""
     results = [Result(**job.result) for job in scored if job.result]
     results += [stored.fit.predict(modelling.words) for stored in fits if stored.fit]
-    return Result.joined(results, registry.model_names(modelling.options.settings))
+    joined = Result.joined(results, registry.model_names(modelling.options.settings))
+    provenance = joined.provenance if joined.predictions else {}
+    return Predictions(pd.DataFrame(joined.predictions), joined.left_out, provenance)
 
 
 def add_outside_predictions(session: Session, study: Study, table: Table) -> str:

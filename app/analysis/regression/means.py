@@ -5,7 +5,6 @@ from itertools import combinations, product
 from math import prod
 
 import numpy as np
-from scipy import stats
 
 from wordlikeness.analysis.coding import Floats
 from wordlikeness.analysis.regression.expressions import (
@@ -181,6 +180,8 @@ def _compare(
     ]
     if not pairs:
         return []
+    from scipy import stats  # here, since it loads 23 MB that an export of stored fits does without
+
     tests = fitted.test(np.array([contrasts[a] - contrasts[b] for a, b in pairs]))
     differences = []
     for (a, b), test in zip(pairs, tests, strict=True):

@@ -11,6 +11,7 @@ from wordlikeness.analysis.regression.expressions import list_columns
 from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.analysis.regression.formula import Bar, write_bar
 from wordlikeness.analysis.regression.model import Model
+from wordlikeness.analysis.regression.offer import choose_structure, make_bars
 from wordlikeness.analysis.regression.r_formula import write_formula
 from wordlikeness.analysis.regression.r_syntax import r_name, r_string, r_vector
 from wordlikeness.analysis.regression.specification import CannotFit, Specification
@@ -75,25 +76,27 @@ def write_r_script(
     return RScript("\n".join(lines) + "\n", fitted)
 
 
-def _find_kept_bars(fitter: Fitter, fitted_formula: str) -> list[Bar]:
-    """Which of the offered random terms are dropped shows only in a fit."""
-    if fitter.model.spec.is_offered:
-        kept = [bar for bar in fitter.bars if write_bar(bar, r_name) in fitted_formula]
-        if write_formula(fitter.model, kept) == fitted_formula:
-            return kept
+def _find_bars(model: Model, fitted_formula: str) -> tuple[list[Bar], list[Bar]]:
+    """All the random terms, and those kept. Of offered ones, only a fit shows which are dropped."""
+    if model.spec.is_offered and fitted_formula:
+        bars = make_bars(model, choose_structure(model))
+        kept = [bar for bar in bars if write_bar(bar, r_name) in fitted_formula]
+        if write_formula(model, kept) == fitted_formula:
+            return bars, kept
+    fitter = Fitter(model)
+    if model.spec.is_offered:
         with suppress(CannotFit):
-            return [term.bar for term in simplify(fitter.fit())[0]]
-    return fitter.bars
+            return fitter.bars, [term.bar for term in simplify(fitter.fit())[0]]
+    return fitter.bars, fitter.bars
 
 
 def _write_arguments(model: Model, fitted_formula: str) -> list[str]:
-    spec, fitter = model.spec, Fitter(model)
-    bars = _find_kept_bars(fitter, fitted_formula)
+    spec, (every_bar, bars) = model.spec, _find_bars(model, fitted_formula)
     # An attribute may be called “rating” too. The response then has another name in the formula.
     renamed = model.name_response() if model.name_response() != model.response else None
     columns = model.columns | ({} if renamed else model.answers)
     factors = {name: column for name, column in columns.items() if column.numbers is None}
-    names = [name for bar in fitter.bars for name in bar.group if name != model.side]
+    names = [name for bar in every_bar for name in bar.group if name != model.side]
     groups = {name: model.group(name) for name in names}
     kept = {}
     for name, values in spec.subset.items():

@@ -16,6 +16,8 @@ from wordlikeness.models.families.learner.tiers import Tier, count_violations, w
 from wordlikeness.models.phonology.encoding import Encoding, Floats
 from wordlikeness.models.phonology.lexicon import Word
 
+WORDS_AT_ONCE = 4096  # their violations of 400 constraints take 13 MB
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -51,9 +53,13 @@ class Grammar:
 
     def harmonies(self, words: Sequence[Word], sizes: Sequence[int | None]) -> list[Floats]:
         """For the stage of each size, −Σ weight × violations of each word."""
-        violations = self.violations(words)
         weights = [np.array(self.stage(size).weights) for size in sizes]
-        return [0.0 - violations[:, : len(w)] @ w for w in weights]
+        harmonies = np.empty((len(sizes), len(words)))
+        for start in range(0, len(words), WORDS_AT_ONCE):
+            part = slice(start, start + WORDS_AT_ONCE)
+            violations = self.violations(words[part])
+            harmonies[:, part] = [0.0 - violations[:, : len(w)] @ w for w in weights]
+        return list(harmonies)
 
     def table(self, size: int | None = None) -> Table:
         stage = self.stage(size)
