@@ -1,5 +1,10 @@
 // The dashboard's conveniences. Every page works without them.
 
+// A page that answers a form (its second step, or a refusal) goes into the history as an ordinary
+// page. Otherwise Back would ask whether to send the form again.
+const { address } = document.querySelector("main").dataset;
+if (address) history.replaceState(null, "", address);
+
 // Jobs: follow the progress, then reload, unless that would lose what is being typed.
 let typed = false;
 addEventListener("input", () => (typed = true));

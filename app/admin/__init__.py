@@ -17,6 +17,7 @@ from flask_login import current_user
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from wordlikeness.admin import formats, navigation
+from wordlikeness.admin.glossary import GLOSSARY
 from wordlikeness.admin.replies import study_link
 from wordlikeness.admin.results import keep_block
 from wordlikeness.admin.views import jobs, manual, models
@@ -80,8 +81,8 @@ def init_app(app: Flask) -> None:
     csrf.init_app(app)
     sign_in.init_app(app, csrf)
     formats.init_app(app)
-    app.jinja_env.globals.update(navigation=navigation, study_link=study_link)
-    app.jinja_env.tests["loopback"] = is_loopback
+    app.jinja_env.globals.update(navigation=navigation, study_link=study_link, glossary=GLOSSARY)
+    app.jinja_env.tests.update(loopback=is_loopback, current=navigation.is_current)
 
     admin = Blueprint("admin", __name__, url_prefix="/admin")
     for view in VIEWS:

@@ -6,6 +6,7 @@ from flask import current_app, g, request, url_for
 
 from wordlikeness.accounts import is_first
 from wordlikeness.admin.manual import HELP
+from wordlikeness.admin.unsent import referring_page
 from wordlikeness.db.tables import Source
 from wordlikeness.web.database import db
 
@@ -138,6 +139,13 @@ def help_link() -> str | None:
     module = current_app.view_functions[request.endpoint or ""].__module__
     target = HELP.get(module.partition(".views.")[2])
     return target and url_for("admin.manual.index") + target
+
+
+def find_page_address() -> str:
+    """Where a GET finds the page that is being drawn in reply to a form."""
+    if request.url_rule and "GET" in (request.url_rule.methods or ()):
+        return request.script_root + request.full_path.removesuffix("?")
+    return referring_page() or ""
 
 
 def is_current(page: Page) -> bool:

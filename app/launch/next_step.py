@@ -1,6 +1,7 @@
 """Where a study stands, and the one thing to do next."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
@@ -12,6 +13,12 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.progress import count_places
 from wordlikeness.results.rehearsals import find_last_rehearsal
 from wordlikeness.studies.recordings import MissingFiles, require_recordings
+
+UNCOLLECTED = {
+    "scores": "The scores are uploaded.",
+    "responses": "The responses are uploaded.",
+    "demonstration": "Simulated participants have answered.",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,17 @@ class Situation:
     rehearsed: bool = False  # with the design as it now is
     counted: int = 0
     wanted: int = 0
+    suits_models: bool = True  # some block gives scores that a model can predict
+    seen: Collection[str] = ()  # the pages of results that the researcher has read
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether the answers are all in, so that results read now need not be read again."""
+        if self.source != "survey" or self.is_pilot:
+            return True
+        if self.state == "closed":
+            return self.counted > 0
+        return self.state != "draft" and self.counted >= self.wanted
 
 
 class Step(NamedTuple):
@@ -38,48 +56,61 @@ class Step(NamedTuple):
     page: str  # the name of the dashboard's page where it is done
 
 
-def read_situation(session: Session, study: Study) -> Situation:
+def read_situation(session: Session, study: Study, seen: Collection[str] = ()) -> Situation:
+    definition = definition_of(study)
+    suits_models = any(
+        not block.task.explain_no_models(has_key=bool(block.correct))
+        for block in definition.analysed_blocks
+    )
+    now = Situation(study.source, study.state, suits_models=suits_models, seen=seen)
     if study.source != "survey":
-        return Situation(study.source)
-    definition, files_fault, files = definition_of(study), "", "recordings"
+        return now
+    counted, wanted = count_places(session, study)
+    is_pilot = main_study_of(session, study) is not None
+    now = replace(now, is_pilot=is_pilot, counted=counted, wanted=wanted)
+    if study.state != "draft":
+        return now
+    files_fault, files = "", "recordings"
     try:
         require_recordings(session, study, definition)
     except UserError as error:
         files_fault = str(error)
         files = error.kind if isinstance(error, MissingFiles) else files
     consent, exits = check_consent(definition), check_exits(definition)
-    last, places = find_last_rehearsal(session, study), count_places(session, study)
-    return Situation(
-        state=study.state,
-        is_pilot=main_study_of(session, study) is not None,
+    last = find_last_rehearsal(session, study)
+    return replace(
+        now,
         files_fault=files_fault,
         files=files,
         consent_fault=consent.message if consent.outcome == "failed" else "",
         exits_fault=exits.message if exits.outcome == "failed" else "",
         rehearsed=last is not None and last.result is not None and not last.outdated,
-        counted=places.counted,
-        wanted=places.wanted,
     )
 
 
 def choose_next_step(now: Situation) -> Step:
-    if now.source == "scores":
-        advice = "See which phonotactic model predicts them best."
-        return Step(
-            "Models", "The scores are uploaded.", advice, "Compare the models", "comparison"
-        )
-    if now.source == "responses":
-        return _read_results("The responses are uploaded.")
-    if now.source == "demonstration":
-        return _read_results("Simulated participants have answered.")
-    if now.is_pilot:
-        return _read_results("This pilot was set aside, and takes no newcomers.")
+    if now.has_ended:
+        return _analyse(now)
     return _prepare(now) if now.state == "draft" else _collect(now)
 
 
-def _read_results(standing: str) -> Step:
-    advice = "Read the scores. From there, go on to the models and to publishing."
-    return Step("Results", standing, advice, "See the results", "scores")
+def _analyse(now: Situation) -> Step:
+    if now.source != "survey":
+        standing = UNCOLLECTED[now.source]
+    elif now.is_pilot:
+        standing = "This pilot was set aside, and takes no newcomers."
+    elif now.state == "closed":
+        standing = "The study is closed."
+    else:
+        standing = "Every place is filled, so you can close the study."
+    if now.source != "scores" and "scores" not in now.seen:
+        advice = "Read the scores. From there, go on to the models and to publishing."
+        return Step("Results", standing, advice, "See the results", "scores")
+    if now.suits_models and "comparison" not in now.seen:
+        advice = "See which phonotactic model predicts the scores best."
+        return Step("Models", standing, advice, "Compare the models", "comparison")
+    advice = "Take the data set, with its codebook and a draft of the methods."
+    return Step("Publish", standing, advice, "Go to Downloads", "export")
 
 
 def _prepare(now: Situation) -> Step:
@@ -98,13 +129,9 @@ def _prepare(now: Situation) -> Step:
 
 
 def _collect(now: Situation) -> Step:
-    if now.state == "closed" and now.counted:
-        return _read_results("The study is closed.")
     if now.state == "closed":
         standing, advice = "The study is closed, and nobody is counted.", "Open it again."
         return Step("Recruit", standing, advice, "Go to Progress", "progress")
-    if now.counted >= now.wanted:
-        return _read_results("Every place is filled, so you can close the study.")
     if now.state == "paused":
         advice = "Open it again to fill the remaining places, or close it."
         return Step("Recruit", "The study is paused.", advice, "Go to Progress", "progress")

@@ -1,6 +1,7 @@
 """The two steps of adding a regression: its predictors, and then its random effects."""
 
 from contextlib import suppress
+from itertools import chain
 
 import pandas as pd
 from wtforms import (
@@ -74,14 +75,14 @@ class PredictorsForm(Form):
             "Attributes of the items": judgements.definition.attribute_names,
             "Background answers": self.background,
             "Columns of the trials": self.trials.names("trial"),
-            "Models' predictions": [name for name in items if name not in judgements.items],
         }
+        self.models = [name for name in items if name not in judgements.items]
         self.subsets = {
             f"{name} is {value}": {name: (value,)}
             for name in own
             for value in self.list_levels(name)
         }
-        self.predictor.choices = [name for names in self.sections.values() for name in names]
+        self.predictor.choices = [*chain(*self.sections.values()), *self.models]
         others = ("linear", "ordinal", "logistic") if self.trials.rated else ("split", "linear")
         self.method.choices = choices_from({name: METHODS[name] for name in (method, *others)})
         self.subset.choices = choices_from({"": "All"} | {label: label for label in self.subsets})

@@ -77,8 +77,9 @@ class RehearsalForm(Form, AnalysisFields):
     effect = FloatField(
         "Effect to look for",
         [InputRequired()],
-        description="From the first level to the last, or for one SD of a number. In residual "
-        "SDs for ratings, and logits for choices.",
+        description="The smallest that would matter: from the first level to the last, or for one "
+        "SD of a number. In residual SDs for ratings, and logits for choices. As a rough guide, "
+        "0.2 is small and 0.8 large.",
     )
     sizes = StringField(
         "Numbers of participants",

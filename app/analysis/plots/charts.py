@@ -16,6 +16,7 @@ from cachetools import LRUCache, cached
 
 from wordlikeness.analysis.coding import Floats, is_constant
 from wordlikeness.analysis.plots.labels import place_labels
+from wordlikeness.models.registry import describe_model
 
 Figure = alt.TopLevelVConcatSpec
 Format = Literal["svg", "pdf", "png"]
@@ -141,7 +142,7 @@ def scatter(
     size: tuple[int, int],
     marks: dict[str, Any],
     *,
-    title: str = "",
+    model: str = "",
     subtitle: str = "",
     labelled: int = MOST_LABELS,
     ends: tuple[list[float], list[float]] | None = None,
@@ -197,5 +198,14 @@ def scatter(
         },
         "width": size[0],
         "height": size[1],
-        **({"title": {"text": printable(title), "subtitle": subtitle}} if title else {}),
+        **({"title": _title_model(model, subtitle, size[0])} if model else {}),
+    }
+
+
+def _title_model(model: str, subtitle: str, width: int) -> dict[str, list[str]]:
+    """Its readable name in as many lines as it needs, and under that its code."""
+    name = describe_model(model)
+    return {
+        "text": textwrap.wrap(printable(name, 120), width // 7),
+        "subtitle": [subtitle] if name == model else [printable(model), subtitle],
     }

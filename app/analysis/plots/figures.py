@@ -252,15 +252,15 @@ def _draw_one_panel(
     titles: tuple[str, str],
     marks: dict[str, Any],
     simulated: bool,
-    title: str = "",
+    model: str = "",
     labelled: int = charts.MOST_LABELS,
     empty: str = NO_SCORES,
 ) -> Figure:
     points = points.dropna(subset=["x", "y"])
     if points.empty:
-        return figure([message(empty, title=title)], simulated)
+        return figure([message(empty, title=model)], simulated)
     panel = scatter(
-        points, titles, SINGLE, marks, title=title, subtitle=_describe_r(points), labelled=labelled
+        points, titles, SINGLE, marks, model=model, subtitle=_describe_r(points), labelled=labelled
     )
     return figure([panel], simulated)
 
@@ -296,7 +296,7 @@ def _draw_model_panels(
             ("Human score (z)", y_title),
             PANEL,
             marks,
-            title=model,
+            model=model,
             subtitle=_describe_r(drawn[model]) + gaps.get(model, ""),
             labelled=labelled,
             ends=ends,

@@ -42,7 +42,7 @@ def page(app, researcher):
 
 
 def formula(page, title):
-    return page.page.find("h2", string=title).find_next("code").text
+    return page.page.find("h2", string=title).find_next("details").code.text
 
 
 def estimates(page, title):

@@ -32,6 +32,10 @@ FAULTS = {
         (Situation("demonstration"), "Results", "scores"),
         (Situation("responses"), "Results", "scores"),
         (Situation("scores"), "Models", "comparison"),
+        (Situation("scores", seen=["comparison"]), "Publish", "export"),
+        (Situation("responses", seen=["scores"]), "Models", "comparison"),
+        (Situation("responses", seen=["scores"], suits_models=False), "Publish", "export"),
+        (Situation(state="open", counted=1, wanted=2, seen=["scores"]), "Recruit", "progress"),
     ],
 )
 def test_each_situation_has_its_step(situation, stage, page):
@@ -48,8 +52,11 @@ def test_the_front_page_follows_a_study(app, session, researcher):
     open_study(session, participants=2)
     researcher.get("/admin/studies/words")
     assert "collecting answers" in researcher.text and "/s/words" in researcher.text
+    researcher.get("/admin/studies/words/scores")  # too early to count as reading the results
     for _ in range(2):
         Person(app).start().finish()
     researcher.get("/admin/studies/words")
     assert "Every place is filled" in researcher.text and "2 of 2 participants" in researcher.text
     assert researcher.follow("See the results").url.endswith("/scores")
+    researcher.get("/admin/studies/words").follow("Compare the models")
+    assert researcher.get("/admin/studies/words").follow("Go to Downloads").url.endswith("/export")

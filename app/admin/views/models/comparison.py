@@ -12,6 +12,7 @@ from wordlikeness.admin.results import (
     predictions_for,
     table_download,
 )
+from wordlikeness.admin.seen import mark_seen
 from wordlikeness.analysis.comparison import find_worst_items
 from wordlikeness.analysis.headlines import summarise_comparison
 from wordlikeness.db.tables import Study
@@ -36,6 +37,7 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
     if predictions.models and not judgements.is_empty:
         comparison = judgements.compare(predictions.frame, by, without)
     if table_format is None:
+        mark_seen(study, "comparison")
         reliability = judgements.reliability(by) if comparison else None
         ceiling = math.nan if reliability is None else reliability["ceiling"].iloc[-1]
         return render_template(

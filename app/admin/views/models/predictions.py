@@ -46,7 +46,7 @@ def predictions() -> ResponseReturnValue:
         predictions=found,
         readings=None if found.problem else current.readings,
         spelled=not all(item.transcription for item in current.items),
-        families=[family.load() for family in all_families()],
+        families={family.name: family.load() for family in all_families()},
         outside=[name for name in found.models if not is_installed(name)],
     )
 

@@ -4,6 +4,7 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import TABLE_FORMAT, choose_scores, table_download
+from wordlikeness.admin.seen import mark_seen
 from wordlikeness.analysis.headlines import summarise_scores
 from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.tables import Study
@@ -16,6 +17,7 @@ pages = Blueprint("scores", __name__, url_prefix="/studies/<slug>")
 @pages.get("/scores")
 def index(study: Study) -> ResponseReturnValue:
     judgements, by = choose_scores(study)
+    mark_seen(study, "scores")
     return render_template(
         "admin/results/scores.html",
         judgements=judgements,

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
+from wordlikeness.admin.seen import list_seen
 from wordlikeness.db.stored_studies import main_study_of, studies_of
 from wordlikeness.db.tables import Study
 from wordlikeness.design.study_file import BUNDLED, bundled_study
@@ -31,7 +32,7 @@ def show(study: Study) -> ResponseReturnValue:
     """The study's front page: where it stands, and the one next step."""
     return render_template(
         "admin/studies/front_page.html",
-        step=choose_next_step(read_situation(db(), study)),
+        step=choose_next_step(read_situation(db(), study, list_seen(study))),
         places=count_places(db(), study),
         statuses=count_statuses(db(), study),
         main_study=main_study_of(db(), study),
