@@ -38,7 +38,7 @@ def picture_dashboard(browser: Browser, server: Server) -> None:
     pairs = page.get_by_role("region", name="Head to head")
     pairs.get_by_role("button", name="See a demonstration").click()
     page.wait_for_url("**/scores*")
-    save_picture(page, "scores.png", 1000, 720)
+    save_picture(page, "scores.png", 1000, 676)
 
     page.goto(f"{server.url}/admin/")
     pairs.get_by_role("button", name="Set it up").click()
