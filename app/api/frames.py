@@ -32,15 +32,15 @@ def frame_from(source: object, called: str) -> pd.DataFrame:
 
 def write_frame(frame: pd.DataFrame, called: str) -> tuple[bytes, bool]:
     """CSV, and whether it has a header: a frame whose columns are only numbered has none."""
-    headings = [_cell(heading) for heading in frame.columns]
-    columns = [_cells(frame.iloc[:, place]) for place in range(len(headings))]
+    headings = [_write_cell(heading) for heading in frame.columns]
+    columns = [_write_cells(frame.iloc[:, place]) for place in range(len(headings))]
     has_header = list(frame.columns) != list(range(len(headings)))
     for level, name in reversed(list(enumerate(frame.index.names))):
         labels = frame.index.get_level_values(level)
         only_counts_rows = name is None and pd.api.types.is_numeric_dtype(labels)
         if not (only_counts_rows or name in frame.columns):
-            headings.insert(0, "" if name is None else _cell(name))
-            columns.insert(0, _cells(labels.to_series()))
+            headings.insert(0, "" if name is None else _write_cell(name))
+            columns.insert(0, _write_cells(labels.to_series()))
     rows = list(zip(*columns, strict=True))
     if empty := sum(not any(row) for row in rows):
         say(f"Empty rows of `{called}`, left out: {empty:,}.")
@@ -63,16 +63,16 @@ def with_whole_numbers(items: pd.DataFrame) -> pd.DataFrame:
     return items.assign(**whole)
 
 
-def _cells(column: pd.Series) -> list[str]:
+def _write_cells(column: pd.Series) -> list[str]:
     return [
-        "" if is_missing else _cell(value)
+        "" if is_missing else _write_cell(value)
         for value, is_missing in zip(column.tolist(), column.isna().tolist(), strict=True)
     ]
 
 
-def _cell(value: Any) -> str:
+def _write_cell(value: Any) -> str:
     if isinstance(value, float):
         return str(value).removesuffix(".0")  # one NaN turns a column of whole numbers to floats
     if isinstance(value, list | tuple | np.ndarray):  # segments, or the levels of a heading
-        return " ".join(map(_cell, value)).strip()
+        return " ".join(map(_write_cell, value)).strip()
     return str(value)

@@ -39,24 +39,24 @@ def in_command() -> Iterator[None]:
         yield
 
 
-def worded(*, call: str, command: str) -> str:
+def choose_wording(*, call: str, command: str) -> str:
     """The wording that suits whoever is asking."""
     return command if _in_command.get() else call
 
 
 def say(*lines: str) -> None:
-    _keep(lines)
-    _show(lines)
+    _add_to_notes(lines)
+    _print_lines(lines)
 
 
 def say_of_each_item(lines: Sequence[str]) -> None:
     """A notebook is shown only the first few."""
-    _keep(lines)
+    _add_to_notes(lines)
     more = len(lines) - MOST_LINES_IN_A_NOTEBOOK
     if more > 1 and not _in_command.get():
         where = "" if _notes.get() is None else ', in the result\'s .attrs["notes"]'
         lines = [*lines[:-more], f"and {more:,} more{where}."]
-    _show(lines)
+    _print_lines(lines)
 
 
 def with_notes(function: Callable[Arguments, pd.DataFrame]) -> Callable[Arguments, pd.DataFrame]:
@@ -73,12 +73,12 @@ def with_notes(function: Callable[Arguments, pd.DataFrame]) -> Callable[Argument
     return call
 
 
-def _keep(lines: Sequence[str]) -> None:
+def _add_to_notes(lines: Sequence[str]) -> None:
     if (notes := _notes.get()) is not None:
         notes += lines
 
 
-def _show(lines: Sequence[str]) -> None:
+def _print_lines(lines: Sequence[str]) -> None:
     if lines:
         with line_cleared():
             print(*lines, sep="\n", file=sys.stderr, flush=True)

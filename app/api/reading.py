@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack, get_args
 
-from wordlikeness.api.messages import say, say_of_each_item, worded
+from wordlikeness.api.messages import choose_wording, say, say_of_each_item
 from wordlikeness.api.sources import (
     Source,
     as_dict,
@@ -124,7 +124,7 @@ class Reader:
         options = self.options
         columns = as_dict("lexicon_column", options.get("lexicon_column"))
         if not columns.keys() <= HEADINGS.keys():
-            name = worded(call="`lexicon_column`", command="--lexicon-column")
+            name = choose_wording(call="`lexicon_column`", command="--lexicon-column")
             raise UserError(f"The roles of {name} are: {', '.join(HEADINGS)}.")
         lexicon, chart = (
             None if source is None else load(source, name)
@@ -157,16 +157,16 @@ def _load_orthography(source: Source | Mapping[str, str] | None) -> File | None:
 
 
 def _how_to_name_language() -> str:
-    how = worded(call='language="en"', command="--language en")
-    check = worded(call="wl.transcribe", command="wordlikeness transcribe")
+    how = choose_wording(call='language="en"', command="--language en")
+    check = choose_wording(call="wl.transcribe", command="wordlikeness transcribe")
     return f"{how} names a language, and {check} shows how it reads them."
 
 
 def _how_to_map() -> str:
-    how = worded(call='map={"OLD": "NEW"}', command="--map OLD=NEW")
+    how = choose_wording(call='map={"OLD": "NEW"}', command="--map OLD=NEW")
     return f"Replace each with {how}, or add it there."
 
 
 def _how_to_choose() -> str:
-    how = worded(call='transcription="COLUMN"', command="--transcription COLUMN")
+    how = choose_wording(call='transcription="COLUMN"', command="--transcription COLUMN")
     return f"{how} chooses the column of transcriptions."

@@ -87,7 +87,11 @@ def construct(
     from wordlikeness.api.frames import with_whole_numbers
     from wordlikeness.stimuli import construct as construction
 
-    each, count, seed = _whole("each", each), _whole("count", count), _whole("seed", seed)
+    each, count, seed = (
+        _check_whole_number("each", each),
+        _check_whole_number("count", count),
+        _check_whole_number("seed", seed),
+    )
     if [onsets is None, tails is None] != [template is not None] * 2:
         raise UserError("Give either onsets and tails, or a template such as CVCVC.")
     reader = Reader(**reading)
@@ -108,7 +112,7 @@ def construct(
     return with_whole_numbers(items_frame([finding.item for finding in made.findings]))
 
 
-def _whole(name: str, value: object) -> int:
+def _check_whole_number(name: str, value: object) -> int:
     if not isinstance(number := as_plain(value), int):
         raise UserError(f"`{name}` must be a whole number, not {number!r}.")
     return number

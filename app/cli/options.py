@@ -68,10 +68,10 @@ def model_options(command: Command) -> Command:
 def _as_settings(
     context: click.Context, option: click.Parameter, texts: Iterable[str]
 ) -> dict[str, Any]:
-    return {name: _value(text) for name, text in as_dict(context, option, texts).items()}
+    return {name: _parse_value(text) for name, text in as_dict(context, option, texts).items()}
 
 
-def _value(text: str) -> Any:
+def _parse_value(text: str) -> Any:
     """A number, true or false, several numbers between commas, or else a word."""
     try:
         return tomllib.loads(f"x = [{text}]" if "," in text else f"x = {text}")["x"]

@@ -51,18 +51,20 @@ def build_archive(
     prefix = "source-simulated_" if judgements.simulated else ""
     paths = {name: f"data/{prefix}table-{name}_data.csv" for name in tables}
     columns = build_codebook(tables, study, blocks)
-    tables, columns = _free_row_id(tables, columns)
+    tables, columns = _rename_repeating_row_id(tables, columns)
     definition = redact_definition(judgements.definition)
     title = f"{definition.title} (simulated data)" if judgements.simulated else definition.title
 
     files = {"codebook.csv": csv_text(*columns)}
-    files["dataset_description.json"] = _json(_describe_data_set(title, definition, columns))
+    files["dataset_description.json"] = _write_json(_describe_data_set(title, definition, columns))
     if study.imported is None:
         files["study.toml"] = write_study_file(definition)
     if standing := compare_with_plan(session, study):
         files["plan.md"] = standing.plan.document
     if predictions.provenance:
-        files["models.json"] = _json(predictions.provenance | {"left_out": predictions.left_out})
+        files["models.json"] = _write_json(
+            predictions.provenance | {"left_out": predictions.left_out}
+        )
     fitted: list[Specification] = []
     if regressions := [
         found for each in blocks for _, found in list_regressions(session, study, each)
@@ -120,7 +122,7 @@ def _write_zip(contents: dict[str, str | Rows | RowStream], progress: Progress) 
     return buffer.getvalue()
 
 
-def _free_row_id(tables: Tables, codebook: Rows) -> tuple[Tables, Rows]:
+def _rename_repeating_row_id(tables: Tables, codebook: Rows) -> tuple[Tables, Rows]:
     """Psych-DS keeps `row_id` for values that never repeat, so another such column is renamed."""
     tables, renamed = dict(tables), {}
     for name in [name for name, table in tables.items() if ROW_ID in table.columns]:
@@ -151,5 +153,5 @@ def _describe_data_set(title: str, definition: StudyDefinition, columns: Rows) -
     }
 
 
-def _json(content: dict[str, Any]) -> str:
+def _write_json(content: dict[str, Any]) -> str:
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"

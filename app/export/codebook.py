@@ -146,7 +146,8 @@ def _describe(
             return judgements.block.task.describe_column()
         return COLUMNS[column] if column in own else "A column of the uploaded file."
     if column == "score":
-        return _describe_scores(blocks)
+        pooled = any(each.groups for each in blocks)
+        return _describe_scores(blocks) + (" It pools the groups." if pooled else "")
     if table == "forms" and column == "share":
         return "The form's share of the item's answers. Unreleased forms are counted together."
     if table == "scores" and column == "correct":

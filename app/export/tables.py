@@ -12,7 +12,7 @@ from wordlikeness.analysis.scores.shares import count_forms
 from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
 from wordlikeness.db.tables import Study
 from wordlikeness.db.versions import definition_as_asked
-from wordlikeness.export.typed import Release
+from wordlikeness.export.typed import ReleasedText
 from wordlikeness.export.wordings import wording_rows
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.transcriptions import tabulate_transcriptions
@@ -43,7 +43,7 @@ def collect_public_tables(
     tables: dict[str, Rows | RowStream] = {}
     judgements, published = blocks[0], None
     if study.imported is None:
-        release, finishers = Release(study, escape), _find_finishers(session, study)
+        release, finishers = ReleasedText(study, escape), _find_finishers(session, study)
         responses = release.mask_responses(stream_responses(session, study, verbatim=True))
         if any(block.task.is_free_text for block in judgements.definition.blocks):
             published = responses.collect()  # its forms are counted too

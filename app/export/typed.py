@@ -14,7 +14,7 @@ from wordlikeness.results.answer_columns import list_answer_columns
 from wordlikeness.studies.coding import Coding, TypedForm, name_block, name_question
 
 
-class Release:
+class ReleasedText:
     """`escape` is applied to each text that is let through. Any other is left empty."""
 
     def __init__(self, study: Study, escape: Callable[[str], str]) -> None:

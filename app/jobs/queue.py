@@ -76,13 +76,17 @@ def withdraw_requests(session: Session, requester: Requester) -> None:
 def cancel_request(session: Session, request: JobRequest) -> None:
     """With a slow job go the requester's others of its function. What others want goes on."""
     with writing(session):
-        session.execute(update(JobRequest).where(_along_with(request)).values(cancelled=True))
+        session.execute(
+            update(JobRequest).where(_match_with_siblings(request)).values(cancelled=True)
+        )
 
 
 def renew_request(session: Session, request: JobRequest) -> None:
     """Take back a cancellation, or try a failed job again."""
     with writing(session):
-        session.execute(update(JobRequest).where(_along_with(request)).values(cancelled=False))
+        session.execute(
+            update(JobRequest).where(_match_with_siblings(request)).values(cancelled=False)
+        )
         failed = update(Job).where(Job.key == request.key, Job.state == "failed")
         session.execute(failed.values(state="waiting", progress=0, message="", attempts=0))
 
@@ -133,7 +137,7 @@ def _owner_columns(requester: Requester) -> dict[str, int]:
     return {"study_id" if isinstance(requester, Study) else "calculation_id": requester.id}
 
 
-def _along_with(request: JobRequest) -> ColumnElement[bool]:
+def _match_with_siblings(request: JobRequest) -> ColumnElement[bool]:
     if not request.job.slow:
         return JobRequest.id == request.id
     return (

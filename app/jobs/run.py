@@ -19,6 +19,8 @@ from wordlikeness.db.tables import Job, JobRequest, now
 from wordlikeness.jobs.queue import WANTED, Progress, ignore_progress, recover_jobs, renew_request
 from wordlikeness.models.errors import UserError
 
+BACK_IN_THE_QUEUE = {"state": "waiting", "progress": 0.0, "message": "", "attempts": 0}
+
 log = logging.getLogger(__name__)
 
 
@@ -39,19 +41,24 @@ class Run:
             Job.state == "waiting", state="running", run=self.name, attempts=Job.attempts + 1
         ):
             return
-        threading.Thread(target=self._report, daemon=True).start()
+        threading.Thread(target=self._keep_reporting, daemon=True).start()
         try:
-            self._update(Job.run == self.name, run=None, **self._outcome())
+            self._update(Job.run == self.name, run=None, **self._call_function())
+        except KeyboardInterrupt:  # in a command: the next one need not wait for the silence
+            self._update(Job.run == self.name, run=None, **BACK_IN_THE_QUEUE)
+            raise
         finally:
             self.ended.set()
 
-    def _outcome(self) -> dict[str, Any]:
+    def _call_function(self) -> dict[str, Any]:
         try:
             with Session(self.engine) as session:
                 job = session.get_one(Job, self.key)
-                result = pkgutil.resolve_name(job.function)(session, job.arguments, self._progress)
+                result = pkgutil.resolve_name(job.function)(
+                    session, job.arguments, self._note_progress
+                )
         except Cancelled:
-            return {"state": "waiting", "progress": 0.0, "message": "", "attempts": 0}
+            return BACK_IN_THE_QUEUE
         except UserError as error:
             return {"state": "failed", "message": str(error)}
         except Exception:
@@ -62,13 +69,13 @@ class Run:
             }
         return {"state": "done", "progress": 1.0, "message": "", "result": result}
 
-    def _progress(self, share: float, message: str) -> None:
+    def _note_progress(self, share: float, message: str) -> None:
         if self.unwanted.is_set():
             raise Cancelled
         self.latest = {"progress": float(share), "message": message}
         self.watcher(share, message)
 
-    def _report(self) -> None:
+    def _keep_reporting(self) -> None:
         while not self.ended.wait(1):
             with suppress(SQLAlchemyError):  # the next report may get through
                 if not self._update((Job.run == self.name) & WANTED, **self.latest):

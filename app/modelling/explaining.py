@@ -1,4 +1,4 @@
-"""Why the models score one word as they do."""
+"""ExplainedWord the models score one word as they do."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -11,14 +11,14 @@ from wordlikeness.models.phonology.syllabifier import Syllable
 
 
 @dataclass(frozen=True)
-class Why:
+class ExplainedWord:
     word: Word
     syllables: list[Syllable]
     explanations: list[dict[str, Any]]  # each is an `Explanation`
     jobs: dict[str, JobRequest]
 
 
-def explain(modelling: Modelling, word: Word) -> Why:
+def explain(modelling: Modelling, word: Word) -> ExplainedWord:
     said = " ".join(word)
     jobs = request_scoring(modelling, explain_job, [said], purpose=said)
     found = [part for job in jobs.values() if job.result for part in job.result["explanations"]]
@@ -28,4 +28,4 @@ def explain(modelling: Modelling, word: Word) -> Why:
             found.append(asdict(explanation))
     language = modelling.language
     syllables = language.syllabifier.syllabify(word) if language.has_vowels else []
-    return Why(word, syllables, found, jobs)
+    return ExplainedWord(word, syllables, found, jobs)

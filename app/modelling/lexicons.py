@@ -97,11 +97,11 @@ def tabulate_words(language: Language) -> Rows:
 
 def language_of(stored: StoredLexicon | None) -> Language:
     """None stands for the bundled English lexicon."""
-    return english() if stored is None else _read(stored)
+    return english() if stored is None else _read_stored(stored)
 
 
 @cached(LRUCache(2), key=lambda stored: stored.fingerprint, condition=threading.Condition())
-def _read(stored: StoredLexicon) -> Language:
+def _read_stored(stored: StoredLexicon) -> Language:
     lexicon, chart, orthography = _files_of(stored)
     # A lexicon that was stored with no sheet named is its file's first.
     options: dict[str, Any] = {"sheet": "1"} | stored.options

@@ -103,6 +103,8 @@ def _join_results(
 ) -> Predictions:
     """Of the jobs that are done, without `item`. A job's key stands for all that it rests on."""
     results = [Result(**job.result) for job in scored if job.result]
+    for request in scored:  # as Python's floats they take four times the frame's memory
+        modelling.session.expire(request.job, ["result"])
     results += [stored.fit.predict(modelling.words) for stored in fits if stored.fit]
     joined = Result.joined(results, registry.model_names(modelling.options.settings))
     provenance = joined.provenance if joined.predictions else {}

@@ -32,14 +32,16 @@ def request_scoring(
     for family in all_families():
         if not issubclass(family.load(), StorableModel):
             alone = family.load().slow or family.package
-            batches.setdefault(_label(family) if alone else "The quick models", []).append(family)
+            batches.setdefault(_write_label(family) if alone else "The quick models", []).append(
+                family
+            )
     return {
         label: request_job(
             modelling.session,
             modelling.subject,
             f"{label} {purpose}",
             function,
-            _arguments(modelling, families) | {"words": words},
+            _write_arguments(modelling, families) | {"words": words},
             slow=families[0].load().slow,
         )
         for label, families in batches.items()
@@ -49,7 +51,7 @@ def request_scoring(
 def request_stored_fits(modelling: Modelling) -> dict[str, StoredFit]:
     """Those of every family that can be stored, by their labels."""
     return {
-        _label(family, form): request_stored_fit(modelling, family, form)
+        _write_label(family, form): request_stored_fit(modelling, family, form)
         for family in all_families()
         if issubclass(family.load(), StorableModel)
         for form in family.load().syllabifications
@@ -58,9 +60,9 @@ def request_stored_fits(modelling: Modelling) -> dict[str, StoredFit]:
 
 def request_stored_fit(modelling: Modelling, family: Family, syllabification: str) -> StoredFit:
     """It depends on no items, so every study with this lexicon and these settings shares it."""
-    arguments = _arguments(modelling, [family])
+    arguments = _write_arguments(modelling, [family])
     arguments["models"] = [n for n in arguments["models"] if n.endswith(f":{syllabification}")]
-    purpose = _label(family, syllabification)
+    purpose = _write_label(family, syllabification)
     job = request_job(
         modelling.session, modelling.subject, purpose, train_job, arguments, slow=True
     )
@@ -92,7 +94,7 @@ def train_job(session: Session, arguments: dict[str, Any], progress: Progress) -
     return fit.record()
 
 
-def _arguments(modelling: Modelling, families: list[Family]) -> dict[str, Any]:
+def _write_arguments(modelling: Modelling, families: list[Family]) -> dict[str, Any]:
     settings = {family.name: modelling.options.settings.get(family.name, {}) for family in families}
     return {
         "language": language_key(modelling.lexicon),
@@ -102,6 +104,6 @@ def _arguments(modelling: Modelling, families: list[Family]) -> dict[str, Any]:
     }
 
 
-def _label(family: Family, syllabification: str = "") -> str:
+def _write_label(family: Family, syllabification: str = "") -> str:
     label = family.load().label or f"The model {family.name}"
     return f"{label}, {SYLLABIFICATIONS[syllabification]}" if syllabification else label

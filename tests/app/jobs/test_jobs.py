@@ -86,6 +86,18 @@ def test_a_job_that_is_removed_as_it_runs_holds_up_no_other(session, study):
     assert other.result == {"number": 4}
 
 
+def interrupted(session, arguments, progress):
+    raise KeyboardInterrupt
+
+
+def test_ctrl_c_in_a_command_puts_the_job_back_and_counts_as_no_attempt(session, study):
+    request = queue.request_job(session, study, "", interrupted, {})
+    with pytest.raises(KeyboardInterrupt):
+        run_jobs_now(session, [request])
+    session.rollback()
+    assert (request.state, request.job.attempts) == ("waiting", 0)
+
+
 def test_a_job_for_abandoned_settings_never_runs(app, session, study):
     ask(session, study, 1)
     ask(session, study, 2)
