@@ -1,6 +1,6 @@
 """What the pages of results share."""
 
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 from flask import g, request, session
@@ -29,13 +29,29 @@ def judgements_for(study: Study) -> Judgements:
         g.block = judgements.block.name
         if g.block != usual:
             session["block"] = (study.slug, g.block)
-    return judgements
+    return _choose_version(study, judgements)
+
+
+def _choose_version(study: Study, judgements: Judgements) -> Judgements:
+    """Those of the wording that `?version=` names, or else of the one last chosen, or all."""
+    if not judgements.rewording:
+        return judgements
+    slug, last = session.get("version", ("", ""))
+    usual = last if slug == study.slug else "all"
+    known = [str(version) for versions in judgements.rewording.alike for version in versions]
+    chosen = request.args.get("version", usual)
+    g.version = chosen if chosen in known else "all"
+    if g.version != usual:
+        session["version"] = (study.slug, g.version)
+    g.reworded = judgements.in_version(None if g.version == "all" else int(g.version))
+    return cast(Judgements, g.reworded)
 
 
 def keep_block(endpoint: str, values: dict[str, Any]) -> None:
-    """Links among the pages of results name the block, so that two tabs can show two."""
-    if "block" in g and endpoint.split(".")[1] in BY_BLOCK:
-        values.setdefault("block", g.block)
+    """Links among the pages of results name the block and version, so two tabs can show two."""
+    for name in ("block", "version"):
+        if name in g and endpoint.split(".")[1] in BY_BLOCK:
+            values.setdefault(name, g.get(name))
 
 
 def choose_scores(study: Study) -> tuple[Judgements, str | None]:
@@ -74,8 +90,11 @@ def table_download(
     note: str = "",
 ) -> ResponseReturnValue:
     """For a route that ends in `TABLE_FORMAT`. In LaTeX and Word, `note` follows the table."""
+    if judgements.versions:
+        name = f"{name}-version-{g.version}"
     if "block" in g:
         name, caption = f"{name}-{g.block}", f"{caption} (block “{g.block}”)"
+    note = f"{note} {judgements.wording_note}".strip()
     return frame_download(name, table, table_format, caption, note, judgements.simulated)
 
 

@@ -93,6 +93,8 @@ def _compare(
         with responses._opened() as (session, stored):
             say_if_simulated(stored)
             judgements = judgements_of(session, stored, block)
+        if judgements.wording_note:
+            say(judgements.wording_note)
         found, simulated = conditions_of(judgements, as_texts(by), outcome), judgements.simulated
     else:
         if block:

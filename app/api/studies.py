@@ -74,16 +74,22 @@ class Study:
 
     @with_notes
     def scores(
-        self, by: str | None = None, *, block: str | None = None, group: str | None = None
+        self,
+        by: str | None = None,
+        *,
+        block: str | None = None,
+        group: str | None = None,
+        version: int | None = None,
     ) -> pd.DataFrame:
         """Each item's score with its interval, or each level's of the attribute `by`.
 
         A study with several analysed blocks needs the name of one as `block`. `by="group"` scores
         the groups of participants, and `group` keeps to one. Typed answers give their forms.
+        If the study was reworded while it ran, `version` keeps to the answers to one wording.
         """
         with self._opened() as (session, stored):
             say_if_simulated(stored)
-            return frame_of(score_rows(session, stored, by, block, group, verbatim=True))
+            return frame_of(score_rows(session, stored, by, block, group, version, verbatim=True))
 
     @with_notes
     def participants(self) -> pd.DataFrame:
@@ -122,10 +128,14 @@ def score_rows(
     by: str | None,
     block: str | None,
     group: str | None = None,
+    version: int | None = None,
     verbatim: bool = False,
 ) -> Rows:
     """Unless `verbatim`, typed text is made safe for a spreadsheet."""
-    judgements = _judgements_of(session, stored, block).within(group)
+    judgements = _judgements_of(session, stored, block).in_version(version)
+    if judgements.wording_note:
+        say(judgements.wording_note)
+    judgements = judgements.within(group)
     say(*judgements.gaps)
     if judgements.forms is not None and not by:
         return judgements.as_rows(judgements.forms if verbatim else judgements.tabulate_forms())

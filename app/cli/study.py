@@ -88,9 +88,12 @@ def responses(slug: str, everyone: bool, block: str | None) -> None:
 @click.option("--by", help="An attribute, such as onset, whose levels are scored instead.")
 @click.option("--block", help="The block to score, if several are analysed.")
 @click.option("--group", help="Only this group of participants. `--by group` scores each.")
-def scores(slug: str, by: str | None, block: str | None, group: str | None) -> None:
+@click.option("--version", type=int, help="Only the answers to this version's wording.")
+def scores(
+    slug: str, by: str | None, block: str | None, group: str | None, version: int | None
+) -> None:
     """Print each item's score, with its interval."""
-    print_csv(*score_rows(*_with_results(slug), by, block, group))
+    print_csv(*score_rows(*_with_results(slug), by, block, group, version))
 
 
 @study.command()

@@ -31,9 +31,11 @@ from wordlikeness.results.block_answers import choose_tally, describe_gaps, prep
 from wordlikeness.results.response_frame import frame_answers
 from wordlikeness.results.rows import (
     analysed,
+    name_version_column,
     participant_rows,
     read_answers,
 )
+from wordlikeness.results.wordings import Rewording, find_rewording
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import replaced_recordings, versions_left_out
 from wordlikeness.studies.uploaded import UploadedData
@@ -57,6 +59,8 @@ class Judgements:
     participants: pd.DataFrame | None = None  # background answers
     trials: pd.DataFrame | None = None  # the responses as they are exported, missed ones included
     gaps: list[str] = field(default_factory=list)  # on missed trials and unusable times
+    rewording: Rewording | None = None
+    versions: tuple[int, ...] = ()  # those of the responses, if only one wording is kept
     _results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(64))
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -116,15 +120,35 @@ class Judgements:
             known = f"The groups are: {', '.join(self.groups)}."
             advice = known if self.groups else "This block was not given to several groups."
             raise UserError(f"There is no group “{group}” to pick here. {advice}")
-        return self.remember(("group", group), lambda: self._keep_group(group))
+        return self._keep("group", (group,), "groups")
 
-    def _keep_group(self, group: str) -> "Judgements":
-        assert self.responses is not None
-        own = self.responses[self.responses["group"] == group].reset_index(drop=True)
-        gaps = [f"In all groups together: {gap[0].lower()}{gap[1:]}" for gap in self.gaps]
-        part = replace(self, responses=own, gaps=gaps, _results=LRUCache(64))
-        part.tally = self.tally  # so that every group's score counts the same category
+    def in_version(self, version: int | None) -> "Judgements":
+        """Those given to the wording that this version had; with None, all of them."""
+        if version is None:
+            return self
+        if not self.rewording:
+            raise UserError("All these answers were given to one wording, so there is no choice.")
+        if not (versions := self.rewording.find(version)):
+            raise UserError(f"No answer is to version {version}. {self.wording_note}")
+        part = self._keep(self.rewording.column, versions, "versions")
+        part.versions = versions
         return part
+
+    @property
+    def wording_note(self) -> str:
+        """Which wordings the results rest on, if people answered more than one."""
+        return self.rewording.describe(self.versions) if self.rewording else ""
+
+    def _keep(self, column: str, values: tuple[Hashable, ...], kind: str) -> "Judgements":
+        def select_responses() -> Judgements:
+            assert self.responses is not None
+            own = self.responses[self.responses[column].isin(values)].reset_index(drop=True)
+            gaps = [f"In all {kind} together: {gap[0].lower()}{gap[1:]}" for gap in self.gaps]
+            part = replace(self, responses=own, gaps=gaps, _results=LRUCache(64))
+            part.tally = self.tally  # so that every part's score counts the same category
+            return part
+
+        return self.remember((kind, values), select_responses)
 
     @property
     def scored_by(self) -> list[str]:
@@ -314,6 +338,9 @@ def _load(session: Session, study: Study, block: Block, fingerprint: str) -> Jud
     found.trials = rows = frame_answers(answers)
     found.responses, found.gaps = prepare_responses(rows, definition, block), describe_gaps(rows)
     found.participants = frame_of(participant_rows(session, study)).drop(columns=STANDING_COLUMNS)
+    if (column := name_version_column(definition)) in found.responses:
+        counts = found.responses[column].value_counts().to_dict()
+        found.rewording = find_rewording(session, study, block, column, counts)
     return found
 
 

@@ -72,7 +72,10 @@ def list_regressions(
 
 
 def suit_to_block(specification: Specification, judgements: Judgements) -> Specification:
-    """With its block and response. That of typed forms is their commonest category."""
+    """With its block, versions and response. That of typed forms is their commonest category."""
+    if judgements.rewording and judgements.versions:
+        kept = {judgements.rewording.column: tuple(map(str, judgements.versions))}
+        specification = specification.model_copy(update={"subset": kept | specification.subset})
     suited = blocks.suit_to_block(specification, judgements.definition, judgements.block)
     tally = judgements.tally
     if suited.formula or suited.response or not (tally and tally.counted):

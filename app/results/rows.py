@@ -12,7 +12,7 @@ from sqlalchemy.orm import Mapped, Session
 from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
-from wordlikeness.design.definition import UNHEARD, Block
+from wordlikeness.design.definition import UNHEARD, Block, StudyDefinition
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.rules import count_failed_checks
 from wordlikeness.participants.standing import (
@@ -178,7 +178,6 @@ def _measure_columns(
     session: Session, study: Study, blocks: Sequence[Block], every_trial: bool
 ) -> dict[str, Any]:
     """What is known of a response besides its answer, as far as these blocks have it."""
-    definition = definition_of(study)
     columns: dict[str, Any] = {}
     if any(block.layout == "trial" for block in blocks):
         columns["milliseconds"] = case((Response.time_problem.is_(None), Response.milliseconds))
@@ -187,11 +186,16 @@ def _measure_columns(
     if every_trial:
         columns["kind"] = StoredTrial.kind.label("trial_kind")
     if _was_answered_before_an_edit(session, study, Response.version):
-        names = {*definition.attribute_names, *(asked.name for asked in definition.background)}
-        columns["study_version" if "version" in names else "version"] = Response.version
+        columns[name_version_column(definition_of(study))] = Response.version
     if "plays" in columns and replaced_recordings(session, study):
         columns["recording_version"] = Response.trial_number  # `_name_versions` fills it in
     return columns
+
+
+def name_version_column(definition: StudyDefinition) -> str:
+    """The responses' column for the version of the page, clear of the researcher's own names."""
+    names = {*definition.attribute_names, *(asked.name for asked in definition.background)}
+    return "study_version" if "version" in names else "version"
 
 
 def participant_rows(session: Session, study: Study) -> Rows:

@@ -1,19 +1,22 @@
 """Who saw which wording, in a study that was edited after people had begun."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
+from wordlikeness.analysis.coding import counted
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Consent, Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definitions_of
+from wordlikeness.design.definition import Block
 from wordlikeness.design.wording import Part, wording_of
 from wordlikeness.participants.standing import label_of
 
 CONSENT, INSTRUCTIONS, QUESTION = (Part("text", n) for n in ("consent", "instructions", "question"))
+MOST_PARTS_NAMED = 3
 
 
 @dataclass
@@ -22,6 +25,59 @@ class Wording:
     text: str
     versions: list[int] = field(default_factory=list)  # those that had it
     participants: list[str] = field(default_factory=list)  # the labels of those who answered it
+
+
+@dataclass(frozen=True)
+class Rewording:
+    """A block whose answers were not all given to the same question, instructions and items."""
+
+    column: str  # of the responses, which holds their versions
+    alike: list[tuple[int, ...]]  # the versions of each wording, the earliest first
+    answers: list[int]  # to each wording
+    parts: list[Part]  # those that differ
+
+    def find(self, version: int) -> tuple[int, ...]:
+        """The versions that have the wording of this one. Empty if nobody answered it."""
+        return next((versions for versions in self.alike if version in versions), ())
+
+    def describe(self, kept: tuple[int, ...]) -> str:
+        """What changed, and whether all the versions are pooled or only some are `kept`."""
+        changed = ", ".join(map(str, self.parts[:MOST_PARTS_NAMED]))
+        if more := len(self.parts[MOST_PARTS_NAMED:]):
+            changed += f" and {more:,} more"
+        shares = " and ".join(
+            f"{counted(answers, 'answer')} to version {' or '.join(map(str, versions))}"
+            for versions, answers in zip(self.alike, self.answers, strict=True)
+            if versions == kept or not kept
+        )
+        use = "have only" if kept else "pool"
+        return f"The study was reworded while it ran ({changed}). These results {use} {shares}."
+
+
+def find_rewording(
+    session: Session, study: Study, block: Block, column: str, answers: Mapping[int, int]
+) -> Rewording | None:
+    """`answers` counts the block's in each version. None if they all had one wording."""
+    parts = [
+        Part("prompt", block.name) if block.prompt else QUESTION,
+        INSTRUCTIONS,
+        Part("instructions", block.name),
+        *(Part("item", item.name) for item in definition_of(study).items_in(block)),
+    ]
+    definitions, by_texts = definitions_of(session, study), defaultdict(list)
+    for version in sorted(answers):
+        wording = wording_of(definitions[version])
+        # An empty prompt leaves the study's question in its place.
+        asked = wording[Part("prompt", block.name)] or wording[QUESTION]
+        by_texts[asked, *(wording[part] for part in parts[1:])].append(version)
+    if len(by_texts) < 2:
+        return None
+    return Rewording(
+        column,
+        [tuple(versions) for versions in by_texts.values()],
+        [sum(answers[version] for version in versions) for versions in by_texts.values()],
+        [part for part, *texts in zip(parts, *by_texts, strict=True) if len(set(texts)) > 1],
+    )
 
 
 def changed_wordings(session: Session, study: Study, who: ColumnElement[bool]) -> list[Wording]:

@@ -47,7 +47,7 @@ class Contests:
     def locate(self, left: Codes, right: Codes) -> Codes:
         """The pair of each trial."""
         key = np.minimum(left, right) * self.items + np.maximum(left, right)
-        return np.searchsorted(self.first * self.items + self.second, key)
+        return np.asarray(np.searchsorted(self.first * self.items + self.second, key))
 
     def by_item(self, for_first: Floats, for_second: Floats) -> Floats:
         size = self.items
