@@ -6,7 +6,7 @@ A strength is the posterior mode; under a flat prior, it and its standard error 
 `glm`. With many items the standard errors are approximated by belief propagation.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg, sparse
@@ -25,6 +25,9 @@ LARGEST_SD = 6.0
 DENSE_ITEMS = 1000
 # With more items than that and more levels than this, levels are taken to be uncorrelated.
 EXACT_LEVELS = 20
+# A level with this many items has a prior of its own. A smaller one would overshoot.
+LARGE_LEVEL = 50
+MOST_REFITS = 8
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Contests:
     second: Codes
     trials: Floats
     first_wins: Floats
+    head_start: Floats | float = 0.0  # the first item's prior mean less the second's
 
     @classmethod
     def tally(cls, left: Codes, right: Codes, left_won: Floats, items: int) -> "Contests":
@@ -48,6 +52,10 @@ class Contests:
         """The pair of each trial."""
         key = np.minimum(left, right) * self.items + np.maximum(left, right)
         return np.asarray(np.searchsorted(self.first * self.items + self.second, key))
+
+    def lead(self, strength: Floats) -> Floats:
+        """The log odds that each pair's first item wins."""
+        return strength[self.first] - strength[self.second] + self.head_start
 
     def by_item(self, for_first: Floats, for_second: Floats) -> Floats:
         size = self.items
@@ -129,17 +137,40 @@ def fit_strengths(contests: Contests, prior_sd: float | None = None) -> Strength
     return fit
 
 
+def estimate_levels(
+    contests: Contests, fit: Strengths, level: Codes, levels: int
+) -> tuple[Floats, Floats]:
+    """Each level's strength, and its variance.
+
+    With few trials for each item, `level_means` leaves a tenth or more of the prior's pull, which
+    the narrow interval of a large level would not cover. So such levels get priors of their own,
+    whose centres move until their items' posterior means lie evenly about them.
+    """
+    judged = contests.opponents > 0
+    means, variances = fit.level_means(level, levels, judged)
+    is_large = totals(level[judged], levels) >= LARGE_LEVEL
+    for _ in range(MOST_REFITS if is_large.any() else 0):
+        centred = replace(contests, head_start=contests.lead(means[level]))
+        fit = fit_strengths(centred)
+        fit = replace(fit, strength=_posterior_mean(centred, fit))
+        steps, found = (part[is_large] for part in fit.level_means(level, levels, judged))
+        means[is_large], variances[is_large] = means[is_large] + steps, found
+        if (np.abs(steps) <= 0.1 * np.sqrt(np.abs(found)) + 1e-6).all():
+            break
+    return means, variances
+
+
 def find_posterior_mode(contests: Contests, prior_sd: float, start: Floats) -> Floats:
     """The posterior mode, by Newton's method with step halving. The problem is convex."""
 
     def cost(strength: Floats) -> float:
-        lead = strength[contests.first] - strength[contests.second]
+        lead = contests.lead(strength)
         misfit = contests.trials @ np.logaddexp(0, lead) - contests.first_wins @ lead
         return float(misfit + strength @ strength / (2 * prior_sd**2))
 
     strength, current = start, cost(start)
     for _ in range(200):
-        surplus = contests.first_wins - contests.trials * _chance(contests, strength)
+        surplus = contests.first_wins - contests.trials * expit(contests.lead(strength))
         gradient = contests.by_item(surplus, -surplus) - strength / prior_sd**2
         step = _solve(_precision(contests, strength, prior_sd), gradient)
         while np.abs(step).max(initial=0) > 1e-4 and (lower := cost(strength + step)) > current:
@@ -152,20 +183,15 @@ def find_posterior_mode(contests: Contests, prior_sd: float, start: Floats) -> F
 
 def _posterior_mean(contests: Contests, fit: Strengths) -> Floats:
     """The mode, corrected for skew. With few trials the mode alone understates the SD."""
-    chance = _chance(contests, fit.strength)
+    chance = expit(contests.lead(fit.strength))
     # Capped, because the expansion behind the correction holds only for small variances.
     unsure = np.minimum(fit.variance[contests.first] + fit.variance[contests.second], 2)
     skew = contests.trials * chance * (1 - chance) * (chance - 0.5) * unsure
     return fit.strength + _solve(fit.precision, contests.by_item(skew, -skew))
 
 
-def _chance(contests: Contests, strength: Floats) -> Floats:
-    chance: Floats = expit(strength[contests.first] - strength[contests.second])
-    return chance
-
-
 def _precision(contests: Contests, strength: Floats, prior_sd: float) -> sparse.csr_array:
-    chance = _chance(contests, strength)
+    chance = expit(contests.lead(strength))
     information = contests.trials * chance * (1 - chance)
     # Pairs are sorted by their first item, so they are already the rows of the upper triangle.
     starts = np.searchsorted(contests.first, np.arange(contests.items + 1))

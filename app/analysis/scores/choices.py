@@ -16,6 +16,7 @@ from wordlikeness.analysis.scores.bradley_terry import (
     LARGEST_SD,
     Contests,
     Strengths,
+    estimate_levels,
     fit_strengths,
 )
 from wordlikeness.analysis.scores.item_sampling import (
@@ -128,7 +129,7 @@ def _estimate_proportion_won(
     vanishes as an item comes to have met every other.
     """
     size, group_of, trials = groups.count, groups.of_item, contests.trials
-    chance = expit(fit.strength[contests.first] - fit.strength[contests.second])
+    chance = expit(contests.lead(fit.strength))
 
     def summed(for_first: Floats, for_second: Floats) -> Floats:
         return groups.sum_items(contests.by_item(for_first, for_second))
@@ -157,7 +158,7 @@ def _estimate_strength(
     contests: Contests, fit: Strengths, groups: Groups, disagreement: Floats
 ) -> Estimate:
     """Wald's interval."""
-    strength, variance = fit.level_means(groups.of_item, groups.count, contests.opponents > 0)
+    strength, variance = estimate_levels(contests, fit, groups.of_item, groups.count)
     variance = np.maximum(variance, 0) * disagreement
     if groups.sample:
         # The prior has drawn the items together, and by this factor hides how much they differ.

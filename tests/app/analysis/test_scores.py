@@ -282,3 +282,18 @@ def test_a_score_lies_in_its_interval_and_a_gap_has_a_reason(responses, design, 
     assert scores.notes or table.notna().all(axis=None)
     backwards = compute_scores(responses[::-1], ITEMS, design, by=by).table
     pd.testing.assert_frame_equal(table, backwards)
+
+
+def test_a_large_level_of_items_with_few_trials_keeps_its_true_strength():
+    rng, item = np.random.default_rng(1), np.arange(3000)
+    items, truth = pd.DataFrame({"item": item, "kind": item % 3}), np.array([-1, 0, 1])
+    worth = truth[item % 3] + rng.normal(size=3000)
+    left, right = np.tile(item, 3), np.concatenate([rng.permutation(3000) for _ in range(3)])
+    chosen = np.where(worth[left] - worth[right] > rng.logistic(size=9000), left, right)
+    pairs = {"participant": np.arange(9000) % 90, "left": left, "right": right, "chosen": chosen}
+    table = compute_scores(pd.DataFrame(pairs), items, "sampled_pairs", by="kind").table
+    assert table["score"].tolist() == pytest.approx(truth, abs=0.08)
+    assert ((table["low"] < truth) & (truth < table["high"])).all()
+    always = pairs | {"chosen": np.where(left % 3 > right % 3, left, right)}
+    ordered = compute_scores(pd.DataFrame(always), items, "sampled_pairs", by="kind").table
+    assert ordered["score"].is_monotonic_increasing and ordered.notna().all(axis=None)
