@@ -15,7 +15,7 @@ from wordlikeness import survey
 from wordlikeness.db.migrate import open_database
 from wordlikeness.settings import Settings, shipped_folder
 from wordlikeness.studies.editing import pin_default_texts
-from wordlikeness.web import database, pages, security
+from wordlikeness.web import database, health, pages, security
 
 # Windows takes these from its registry, which often calls a script text/plain.
 STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -31,6 +31,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     with Session(engine) as session:
         pin_default_texts(session)
     app = _survey_app(engine, settings)
+    health.init_app(app, engine)
     serve_survey, loading = app.wsgi_app, threading.Lock()
 
     @cache

@@ -2,12 +2,15 @@
 
 People arrive within 30 seconds and answer every 3 seconds, while the learner trains and a
 researcher reloads the dashboard. The baseline is the wait of one person alone, in the same run.
+The crowd is one event loop, to leave the processor to the server. It fetches no static files.
 Linux only.
 """
 
 import argparse
+import asyncio
 import os
 import random
+import re
 import resource
 import statistics
 import tempfile
@@ -16,6 +19,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -28,10 +32,49 @@ from wordlikeness import create_app
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Job, Participant, Response
 from wordlikeness.design.study_file import bundled_study, changed_definition
+from wordlikeness.participants.entry import new_link
 from wordlikeness.settings import Settings
 
 PACE_SECONDS = 3
 PAGES = ("progress", "participants", "scores", "comparison")
+
+
+class Reply(NamedTuple):
+    status: int = 0  # 0: the connection failed
+    head: bytes = b""
+    body: bytes = b""
+
+
+class Browser:
+    """One connection, and just enough HTTP for this server."""
+
+    def __init__(self, port):
+        self.port, self.reader, self.writer = port, None, None
+
+    async def request(self, path, form=None):
+        text = f"{'POST' if form else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        if form:
+            text += "Content-Type: application/x-www-form-urlencoded\r\n"
+            text += f"X-Requested-With: fetch\r\nContent-Length: {len(form)}\r\n"
+        try:
+            if not self.writer or self.reader.at_eof():
+                self.close()
+                self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+            self.writer.write(f"{text}\r\n{form or ''}".encode())
+            head = await self.reader.readuntil(b"\r\n\r\n")
+            length = re.search(rb"Content-Length: (\d+)", head)
+            body = await self.reader.readexactly(int(length[1])) if length else b""
+        except (OSError, EOFError):
+            self.close()
+            return Reply()
+        if b"Connection: close" in head:
+            self.close()
+        return Reply(int(head.split()[1]), head, body)
+
+    def close(self):
+        if self.writer:
+            self.writer.close()
+        self.writer = None
 
 
 class Crowd:
@@ -42,63 +85,64 @@ class Crowd:
         self.waits, self.errors, self.finished = [], [], []
         self.stop = threading.Event()
 
-    def ask(self, kind, expected, request, *arguments):
+    async def ask(self, kind, expected, browser, path, form=None):
         """Like a participant, try again after an error, which is counted."""
-        while not self.stop.is_set():
+        while True:
             began = time.monotonic()
-            status = request(*arguments)
+            reply = await browser.request(path, form)
             self.waits.append((kind, time.monotonic() - began))
-            if status == expected:
-                return
-            self.errors.append((kind, status))
-            self.stop.wait(PACE_SECONDS)
-        raise TimeoutError
+            if reply.status == expected:
+                return reply
+            self.errors.append((kind, reply.status))
+            await asyncio.sleep(PACE_SECONDS)
 
-    def enter(self, person):
-        began = time.monotonic()
-        self.ask("page", 200, person.request, f"/s/{self.slug}")
-        if not person.response.getheader("Refresh"):
-            return
-        while seconds := person.response.getheader("Refresh"):
-            person.connection.close()
-            self.stop.wait(int(seconds))
-            self.ask("page", 200, person.request, f"/s/{self.slug}")
-        self.waits.append(("a place", time.monotonic() - began))
+    async def enter(self, browser):
+        began, held_back = time.monotonic(), False
+        while True:
+            page = await self.ask("page", 200, browser, f"/s/{self.slug}")
+            if not (refresh := re.search(rb"Refresh: (\d+)", page.head)):
+                break
+            held_back = True
+            browser.close()
+            await asyncio.sleep(int(refresh[1]))
+        if held_back:
+            self.waits.append(("a place", time.monotonic() - began))
 
-    def answer(self, person):
+    async def answer(self, browser, path):
         """Like the page, send in one request the answers given while the last was on its way."""
         began, sent = time.monotonic(), 0
         while sent < self.trials:
-            self.stop.wait(began + (sent + 1) * self.pace - time.monotonic())
+            await asyncio.sleep(began + (sent + 1) * self.pace - time.monotonic())
             given = min(max(int((time.monotonic() - began) / self.pace), sent + 1), self.trials)
-            fields = {f"trial-{n + 1}": random.randint(1, 6) for n in range(sent, given)}
-            script = {"X-Requested-With": "fetch"}
-            self.ask("answer", 204, person.request, f"{person.path}/answers", fields, script)
+            form = "&".join(f"trial-{n + 1}={random.randint(1, 6)}" for n in range(sent, given))
+            await self.ask("answer", 204, browser, f"{path}/answers", form)
             sent = given
 
-    def take_part(self, delay):
-        self.stop.wait(delay)
-        person = RemotePerson(self.port, self.slug)
-        with suppress(TimeoutError):
-            self.enter(person)
-            self.ask("page", 303, person.consent)
-            self.ask("page", 200, person.request, person.path)
-            self.ask("allocation", 303, person.start)
-            self.ask("page", 200, person.request, person.path)
-            self.answer(person)
-            self.ask("page", 200, person.request, person.path)
-            self.finished.append(b'id="code"' in person.body)
-        person.connection.close()
+    async def take_part(self, delay):
+        await asyncio.sleep(delay)
+        browser, link = Browser(self.port), new_link()
+        path = f"/p/{link}"
+        try:
+            await self.enter(browser)
+            await self.ask("consent", 303, browser, f"/s/{self.slug}", f"consent=yes&link={link}")
+            await self.ask("page", 200, browser, path)
+            await self.ask("allocation", 303, browser, path, "_step=instructions")
+            await self.ask("page", 200, browser, path)
+            await self.answer(browser, path)
+            last_page = await self.ask("page", 200, browser, path)
+            self.finished.append(b'id="code"' in last_page.body)
+        finally:
+            browser.close()
 
-    def check_health(self):
-        monitor = RemotePerson(self.port)
-        with suppress(TimeoutError):
-            while not self.stop.wait(1):
-                self.ask("/healthz", 200, monitor.request, "/healthz")
-                monitor.connection.close()
+    async def check_health(self):
+        monitor = Browser(self.port)
+        while True:
+            await self.ask("/healthz", 200, monitor, "/healthz")
+            monitor.close()
+            await asyncio.sleep(1)
 
     def report(self):
-        for kind in ("answer", "allocation", "page", "/healthz", "a place"):
+        for kind in ("answer", "consent", "allocation", "page", "/healthz", "a place"):
             times = [1000 * seconds for name, seconds in self.waits if name == kind]
             if len(times) > 1:
                 cuts = statistics.quantiles(times, n=100, method="inclusive")
@@ -135,20 +179,16 @@ def measure_cpu(parent):
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
-def run_rush(crowd, options, beside):
-    people = [
-        threading.Thread(target=crowd.take_part, args=[random.uniform(0, options.arrival)])
-        for _ in range(options.people)
-    ]
-    others = [threading.Thread(target=work) for work in (crowd.check_health, *beside)]
-    deadline = time.monotonic() + options.give_up
-    for thread in [*others, *people]:
-        thread.start()
-    for thread in people:
-        thread.join(deadline - time.monotonic())
+async def run_rush(crowd, options, beside):
+    delays = [random.uniform(0, options.arrival) for _ in range(options.people)]
+    people = [asyncio.create_task(crowd.take_part(delay)) for delay in delays]
+    monitor = asyncio.create_task(crowd.check_health())
+    others = [asyncio.create_task(asyncio.to_thread(work)) for work in beside]
+    done, left = await asyncio.wait(people, timeout=options.give_up)
+    for task in (monitor, *left):
+        task.cancel()
     crowd.stop.set()
-    for thread in [*others, *people]:
-        thread.join()
+    await asyncio.gather(*done, *others)
 
 
 def report_stored(session, crowd, options):
@@ -190,12 +230,15 @@ def main(options):
         server = stack.enter_context(Server(settings))
         parents["the web server"] = server.process.pid
         alone = Crowd(server.port, "alone", options.trials, 0.05)
-        alone.take_part(0)
+        asyncio.run(alone.take_part(0))
         crowd, training = Crowd(server.port, "rush", options.trials, PACE_SECONDS), []
         beside = [] if options.no_dashboard else [lambda: watch(crowd, cookie, engine, training)]
         before = {name: measure_cpu(pid) for name, pid in parents.items()}
-        run_rush(crowd, options, beside)
+        began, own_cpu = time.monotonic(), time.process_time()
+        asyncio.run(run_rush(crowd, options, beside))
+        print(f"the rush took {time.monotonic() - began:.0f} s")
         used = {name: measure_cpu(pid) - before[name] for name, pid in parents.items()}
+        used["the crowd"] = time.process_time() - own_cpu
         alone.report()
         crowd.report()
         report_stored(session, crowd, options)

@@ -1,21 +1,25 @@
 """Connecting to SQLite or PostgreSQL, and the one way to write to either."""
 
+import math
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DisconnectionError, OperationalError
 from sqlalchemy.orm import Session
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from wordlikeness.db.tables import Base
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
 
 WAIT_SECONDS = 10  # for a lock or a connection; after that the caller is told to try again
+TRUSTED_SECONDS = 0.2  # a connection that was used so lately is taken to be alive
 
 # SQLite has one writer at a time and makes the others poll. Threads queue here instead.
 _sqlite_writer = threading.Lock()
@@ -42,12 +46,14 @@ def connect(settings: Settings) -> Engine:
     if url.drivername != "sqlite":
         try:
             # Reading sees one moment of the database, as it does on SQLite.
-            options |= {"isolation_level": "REPEATABLE READ", "pool_pre_ping": True}
+            options["isolation_level"] = "REPEATABLE READ"
             # A prepared statement keeps the plan that suited a pilot's few rows: to read them all.
             options["connect_args"] = {"prepare_threshold": None}
-            return create_engine(url, pool_size=10, max_overflow=5, **options)
+            engine = create_engine(url, pool_size=10, max_overflow=5, **options)
         except ModuleNotFoundError as error:
             raise UserError('PostgreSQL needs a driver: pip install "psycopg[binary]"') from error
+        _check_idle_connections(engine)
+        return engine
     try:
         settings.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -58,6 +64,22 @@ def connect(settings: Settings) -> Engine:
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
+
+
+def _check_idle_connections(engine: Engine) -> None:
+    """Replace a connection that was lost while idle. `pool_pre_ping` would ask before every use."""
+
+    @event.listens_for(engine, "checkin")
+    def note_use(_connection: object, record: ConnectionPoolEntry) -> None:
+        record.info["used_at"] = time.monotonic()
+
+    @event.listens_for(engine, "checkout")
+    def check(connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
+        if time.monotonic() - record.info.get("used_at", math.inf) > TRUSTED_SECONDS:
+            try:
+                engine.dialect.do_ping(connection)
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise DisconnectionError from error
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -1,16 +1,16 @@
 """Reading a stored study: its definition, its lists and who may see it."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import groupby
-from typing import Any
 
 from cachetools import LRUCache, cached
 from sqlalchemy import CompoundSelect, Select, exists, func, literal, or_, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Participant, Pilot, Researcher, Share, StoredTrial, Study
+from wordlikeness.db.tables.studies import plan_trial
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.presentation import Trial
 from wordlikeness.design.study_file import read_study_file
@@ -22,12 +22,24 @@ _PLANNED_COLUMNS = (
 )
 
 _WHOLE = Study.source != "unfinished"
+_PARSED: LRUCache[str, StudyDefinition] = LRUCache(32)
 
 
-@cached(LRUCache(32), key=lambda study: study.fingerprint, condition=threading.Condition())
+@cached(_PARSED, key=lambda study: study.fingerprint, condition=threading.Condition())
 def definition_of(study: Study) -> StudyDefinition:
     """Parsed once in each process, since every answer is checked against it."""
     return read_study_file(study.study_file.encode(), study.slug)
+
+
+def is_parsed(study: Study) -> bool:
+    """Whether `definition_of` has this study at hand."""
+    return study.fingerprint in _PARSED
+
+
+def lock_study(session: Session, study_id: int) -> Study | None:
+    """As `engine.lock`, for a study that has not been read. None if it has been deleted."""
+    locking = {"key_share": True}
+    return session.get(Study, study_id, with_for_update=locking, populate_existing=True)
 
 
 def study_named(session: Session, slug: str) -> Study:
@@ -72,20 +84,25 @@ def trials_of(session: Session, study: Study, list_number: int) -> Sequence[Stor
 
 
 def stored_lists(session: Session, study: Study) -> list[list[Trial]]:
+    return list(read_lists(session, study).values())
+
+
+def read_lists(
+    session: Session, study: Study, numbers: Collection[int] | None = None
+) -> dict[int, list[Trial]]:
+    """The lists with these numbers, or all of them, by number."""
     query = (
         select(StoredTrial.list_number, *_PLANNED_COLUMNS)
         .where(StoredTrial.study_id == study.id)
         .order_by(StoredTrial.list_number, StoredTrial.number)
-        .execution_options(yield_per=5000)
     )
-
-    @cache  # most trials are in many lists
-    def make_trial(*cells: Any) -> Trial:
-        names = (column.key for column in _PLANNED_COLUMNS)
-        return StoredTrial(**dict(zip(names, cells, strict=True))).planned
-
+    if numbers is None:
+        query = query.execution_options(yield_per=5000)
+    else:
+        query = query.where(StoredTrial.list_number.in_(numbers))
     by_list = groupby(session.execute(query), lambda row: row[0])
-    return [[make_trial(*row[1:]) for row in rows] for _, rows in by_list]
+    make_trial = cache(plan_trial)  # most trials are in many lists
+    return {number: [make_trial(*row[1:]) for row in rows] for number, rows in by_list}
 
 
 def list_count(session: Session, study: Study) -> int:

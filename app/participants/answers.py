@@ -1,24 +1,32 @@
-"""Saving answers. Each is committed before it is acknowledged, and a retry is harmless."""
+"""Saving answers. Each is committed before it is acknowledged, and a retry is harmless.
+
+One trial at a time, the first answer stands. On one page, the one with the highest sequence number
+does, so that a late retry cannot undo a change. Many people's answers share a transaction, whose
+number of statements does not grow with theirs.
+"""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import Executable, bindparam, case, func, or_, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.engine import is_sqlite, lock, writing
+from wordlikeness.db.engine import is_sqlite, writing
+from wordlikeness.db.stored_studies import is_parsed, lock_study
 from wordlikeness.db.tables import Participant, Response, StoredTrial, TimeProblem, now
+from wordlikeness.db.versions import version_shown
 from wordlikeness.design.blocks import Block
 from wordlikeness.design.parts import MISSED, UNHEARD
-from wordlikeness.participants.lifecycle import end_task
-from wordlikeness.participants.visit import Visit
+from wordlikeness.participants.lifecycle import end_tasks
+from wordlikeness.participants.visit import Visit, lock_participants, make_visit
 
-
-class ImpossibleAnswer(Exception):
-    """The answer is not one that its task allows, or not for a trial of this list."""
+# `saved`: every answer now stands. `impossible`: one is not what its task allows, or not for a
+# trial of this list. `left`: nothing was done, and the submission is for `save_answers`.
+Outcome = Literal["saved", "unsaved", "impossible", "left"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,30 @@ class Answer:
     recordings: str | None = None  # the version heard of each stimulus
     time_problem: TimeProblem | None = None
     skipped: bool = False  # its recording or picture failed. A typed “unheard” is only a word.
+    sequence: int | None = None  # if it is not that of its submission
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The answers of one request."""
+
+    token: str
+    answers: list[Answer]
+    sequence: int
+    queued: bool = False  # they had to wait in the browser, so a closed study still takes them
+    version: str | None = None  # of the page that was answered; by default, as the task began
+    visit_key: str = ""  # of the visit in which they were given, if that was an earlier one
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """A submission, with those of its answers that are to be stored."""
+
+    visit: Visit
+    submission: Submission
+    answers: list[Answer]
+    changeable: bool = False
+    refusal: Outcome | None = None
 
 
 def sequence_now() -> int:
@@ -37,84 +69,113 @@ def sequence_now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def save_ordinary_answers(session: Session, submissions: Sequence[Submission]) -> list[Outcome]:
+    """Store what needs no study's lock and no wait: all but a list's last answers, as a rule."""
+
+    def is_ordinary(participant: Participant, submission: Submission) -> bool:
+        midway = participant.answered + len(submission.answers) < participant.trials
+        return midway and is_parsed(participant.study)  # parsing would keep other writers waiting
+
+    with writing(session):
+        found = lock_participants(session, [each.token for each in submissions], wait=False)
+        people = [
+            person if person and is_ordinary(person, submission) else None
+            for person, submission in zip(found, submissions, strict=True)
+        ]
+        return _save(session, people, submissions)
+
+
 def save_answers(
-    session: Session,
-    visit: Visit,
-    answers: list[Answer],
-    sequence: int,
-    queued: bool = False,
-    version: int | None = None,
-) -> bool:
-    """Store the answers, and say whether every one of them now stands.
+    session: Session, study_id: int, submissions: Sequence[Submission]
+) -> list[Outcome]:
+    """Store any answers to one study. A list's last finishes its participant, in one transaction.
 
-    One trial at a time, the first answer stands. On one page, the one with the highest sequence
-    number does, so that a late retry cannot undo a change. The last answer finishes the
-    participant in the same transaction. A closed study still takes answers that a browser had
-    `queued`, and those that complete the list.
-
-    `version` is the study's on the page that was answered: by default, as the task was started.
+    Left are a person's second submission, and one whose link no longer leads to this study.
     """
-    if not visit.participant.trials:
-        return False
-    if not answers:
-        return True
-    block, last = _find_block(session, visit, [answer.trial_number for answer in answers])
-    read = [stored for answer in answers if (stored := _read_answer(block, answer))]
+    with writing(session):
+        lock_study(session, study_id)
+        found = lock_participants(session, [each.token for each in submissions])
+        people = [person if person and person.study_id == study_id else None for person in found]
+        return _save(session, people, submissions)
+
+
+def _save(
+    session: Session, people: list[Participant | None], submissions: Sequence[Submission]
+) -> list[Outcome]:
+    places: dict[Participant, int] = {}
+    for place, person in enumerate(people):
+        if person:
+            places.setdefault(person, place)
+    checked = {
+        place: _check(session, person, submissions[place]) for person, place in places.items()
+    }
+    storing = [each for each in checked.values() if each.answers and _takes_answers(session, each)]
+    answered = _store(session, storing)
+    outcomes: list[Outcome] = ["left"] * len(submissions)
+    ending = []
+    for place, each in checked.items():
+        person = each.visit.participant
+        all_new = answered.get(person.id) == person.answered + len(each.answers)
+        stand = each.refusal or all_new or _are_stored(session, person.id, each.answers)
+        outcomes[place] = each.refusal or ("saved" if stand else "unsaved")
+        if answered.get(person.id) == person.trials:
+            person.revising_visit = each.visit.name if each.changeable else None
+            ending.append(person)
+    end_tasks(session, ending)
+    return outcomes
+
+
+def _check(session: Session, participant: Participant, submission: Submission) -> _Checked:
+    visit = make_visit(participant, submission.token).signed_by(submission.visit_key)
+    given = submission.answers
+    if not participant.trials or not given:
+        return _Checked(visit, submission, [], refusal=None if participant.trials else "unsaved")
+    found = _find_block(session, visit, [answer.trial_number for answer in given])
+    if found is None:
+        return _Checked(visit, submission, [], refusal="impossible")
+    block, last = found
+    read = [stored for answer in given if (stored := _read_answer(block, answer))]
     # An answer on one page can change, until the next block is begun.
-    changeable = block.layout == "page" and visit.participant.answered <= last
-    saved = False
-    if read and (len(read) == len(answers) or block.task.written):  # a typo loses no other answer
-        saved = _store(session, visit, read, sequence, queued, version, changeable)
-    if len(read) < len(answers):
-        raise ImpossibleAnswer
-    return saved
+    changeable = block.layout == "page" and participant.answered <= last
+    if len(read) == len(given):
+        return _Checked(visit, submission, read, changeable)
+    kept = read if block.task.written else []  # a typo loses no other answer
+    return _Checked(visit, submission, kept, changeable, "impossible")
 
 
-def _store(
-    session: Session,
-    visit: Visit,
-    answers: list[Answer],
-    sequence: int,
-    queued: bool,
-    version: int | None,
-    changeable: bool,
-) -> bool:
-    participant = visit.participant
-    participant_id, trials = participant.id, participant.trials
-    if not _takes_answers(session, visit, answers, queued):
-        return _are_stored(session, participant_id, answers)
-    rows = [
+def _store(session: Session, checked: list[_Checked]) -> dict[int, int]:
+    """Write the answers. Gives each of these participants' number of answers, by id."""
+    if not checked:
+        return {}
+    connection = session.connection()
+    for changeable in {each.changeable for each in checked}:
+        rows = [row for each in checked if each.changeable == changeable for row in _rows(each)]
+        connection.execute(_build_upsert(is_sqlite(session), changeable), rows)
+    activity = {"who": [each.visit.participant.id for each in checked], "when": now()}
+    return dict(connection.execute(_NOTE_ACTIVITY, activity).all())
+
+
+def _rows(checked: _Checked) -> list[dict[str, Any]]:
+    participant, submission = checked.visit.participant, checked.submission
+    version = version_shown(participant.study, submission.version)
+    return [
         {
-            "participant_id": participant_id,
-            "sequence": sequence,
-            "visit": visit.name,
+            "participant_id": participant.id,
+            "trial_number": answer.trial_number,
+            "answer": answer.answer,
+            "milliseconds": answer.milliseconds,
+            "plays": answer.plays,
+            "recordings": answer.recordings,
+            "time_problem": answer.time_problem,
+            "sequence": answer.sequence or submission.sequence,
+            "visit": checked.visit.name,
             "version": version or participant.instructions_version,
-            **{name: value for name, value in vars(answer).items() if name != "skipped"},
         }
-        for answer in answers
+        for answer in checked.answers
     ]
-    store = _build_upsert(is_sqlite(session), changeable)
-    activity = {"who": participant_id, "when": now()}
-    with writing(session):
-        connection = session.connection()
-        if connection.scalar(_UNFINISHED, {"who": participant_id}) is not None:
-            written = connection.execute(store, rows).rowcount
-            if connection.execute(_NOTE_ACTIVITY, activity).scalar_one() < trials:
-                return written == len(rows) or _are_stored(session, participant_id, answers)
-        session.rollback()  # finishing must lock the study before the participant
-    with writing(session):
-        lock(session, participant.study)
-        lock(session, participant)
-        revising = participant.revising_visit == visit.name
-        ended = participant.finished_at or participant.task_ended_at
-        if not participant.withdrawal and (revising or not ended):
-            session.connection().execute(store, rows)
-            if session.connection().scalar(_NOTE_ACTIVITY, activity) == trials:
-                end_task(session, participant, visit.name if changeable else None)
-        return _are_stored(session, participant_id, answers)
 
 
-def _find_block(session: Session, visit: Visit, numbers: list[int]) -> tuple[Block, int]:
+def _find_block(session: Session, visit: Visit, numbers: list[int]) -> tuple[Block, int] | None:
     """The one block that these trials are in, and the number of its last trial."""
     participant, definition = visit.participant, visit.definition
     spans = [(definition.blocks[0].name, 1, participant.trials)]
@@ -124,7 +185,7 @@ def _find_block(session: Session, visit: Visit, numbers: list[int]) -> tuple[Blo
     for name, first, last in spans:
         if len(set(numbers)) == len(numbers) and first <= min(numbers) and max(numbers) <= last:
             return definition.block_named(name), last
-    raise ImpossibleAnswer
+    return None
 
 
 def _read_answer(block: Block, given: Answer) -> Answer | None:
@@ -143,12 +204,14 @@ def _read_answer(block: Block, given: Answer) -> Answer | None:
     return given if stored == given.answer else replace(given, answer=stored)
 
 
-def _takes_answers(session: Session, visit: Visit, answers: list[Answer], queued: bool) -> bool:
-    if visit.step != "closed":
-        return visit.step == "task"
-    given = {answer.trial_number for answer in answers}
+def _takes_answers(session: Session, checked: _Checked) -> bool:
+    """A closed study still takes answers that were queued, and those that complete the list."""
+    visit = checked.visit
+    if (step := visit.step) != "closed":
+        return step == "task"
+    given = {answer.trial_number for answer in checked.answers}
     stored = responses_of(session, visit.participant)
-    return queued or len(given | stored.keys()) == visit.participant.trials
+    return checked.submission.queued or len(given | stored.keys()) == visit.participant.trials
 
 
 def _are_stored(session: Session, participant_id: int, answers: list[Answer]) -> bool:
@@ -163,50 +226,37 @@ def responses_of(session: Session, participant: Participant) -> dict[int, Respon
 
 
 # These run for every answer, so they are built once.
-_THIS_PARTICIPANT = Participant.id == bindparam("who")
 _BLOCK_SPANS = (
     select(StoredTrial.block, func.min(StoredTrial.number), func.max(StoredTrial.number))
     .where(StoredTrial.study_id == bindparam("study"), StoredTrial.list_number == bindparam("list"))
     .group_by(StoredTrial.block)
 )
-_UNFINISHED = (
-    select(Participant.id)
-    .where(_THIS_PARTICIPANT, Participant.finished_at.is_(None), Participant.withdrawal.is_(None))
-    .with_for_update(key_share=True)
-)
 _NOTE_ACTIVITY = (
     update(Participant)
-    .where(_THIS_PARTICIPANT)
+    .where(Participant.id.in_(bindparam("who", expanding=True)))
     .values(
         active_at=bindparam("when"),
         answered=select(func.count())
-        .where(Response.participant_id == bindparam("who"))
+        .where(Response.participant_id == Participant.id)
         .scalar_subquery(),
     )
-    .returning(Participant.answered)
+    .returning(Participant.id, Participant.answered)
 )
 
 
 @cache
 def _build_upsert(on_sqlite: bool, changeable: bool) -> Executable:
-    statement: Any = (sqlite if on_sqlite else postgresql).insert(Response)
+    statement = (sqlite if on_sqlite else postgresql).insert(Response)
     new = statement.excluded
-    if changeable:
-        statement = statement.on_conflict_do_update(
-            index_elements=[Response.participant_id, Response.trial_number],
-            set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")}
-            | {"recordings": func.coalesce(new.recordings, Response.recordings)}
-            # Finish sends every answer again, perhaps from a page with a later wording.
-            | {
-                "version": case(
-                    (new.answer == Response.answer, Response.version), else_=new.version
-                )
-            },
-            where=(new.sequence >= Response.sequence)
-            & or_(new.visit == "", new.visit == Response.visit)
-            & (new.answer != UNHEARD),
-        )
-    else:
-        statement = statement.on_conflict_do_nothing()
-    built: Executable = statement.execution_options(preserve_rowcount=True)
-    return built
+    if not changeable:
+        return statement.on_conflict_do_nothing()
+    return statement.on_conflict_do_update(
+        index_elements=[Response.participant_id, Response.trial_number],
+        set_={name: new[name] for name in ("answer", "plays", "sequence", "visit")}
+        | {"recordings": func.coalesce(new.recordings, Response.recordings)}
+        # Finish sends every answer again, perhaps from a page with a later wording.
+        | {"version": case((new.answer == Response.answer, Response.version), else_=new.version)},
+        where=(new.sequence >= Response.sequence)
+        & or_(new.visit == "", new.visit == Response.visit)
+        & (new.answer != UNHEARD),
+    )

@@ -45,7 +45,7 @@ def record_last_questions(
             participant.background_version = participant.after_version
         participant.background = (participant.background or {}) | answers
         participant.active_at, participant.revising_visit = now(), None
-        finish(session, participant)
+        finish(session, [participant])
 
 
 def record_background(

@@ -3,6 +3,8 @@
 Every function here needs the study to be locked.
 """
 
+from collections.abc import Mapping, Sequence
+
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
@@ -10,15 +12,22 @@ from wordlikeness.db.tables import Participant, Slot, Study
 from wordlikeness.participants.standing import UNFINISHED, USABLE, exclusion_of
 
 
-def count_finisher(session: Session, participant: Participant) -> None:
+def read_slots(session: Session, participants: Sequence[Participant]) -> dict[int, Slot]:
+    """The slots that these people were handed, by id."""
+    handed = select(Slot).where(Slot.id.in_([each.slot_id for each in participants]))
+    slots = session.scalars(handed.execution_options(populate_existing=True))
+    return {slot.id: slot for slot in slots}
+
+
+def count_finisher(session: Session, participant: Participant, slots: Mapping[int, Slot]) -> None:
     """Nearly always the slot that they were handed is free, and nobody else need be looked at."""
     if participant.slot_id is None:
         return
     usable = not exclusion_of(participant)
     if participant.counted == usable:
         return
-    slot = session.get_one(Slot, participant.slot_id, populate_existing=True)
-    if usable and not slot.filled:
+    slot = slots.get(participant.slot_id)  # a recount may have moved them to another
+    if usable and slot and not slot.filled:
         participant.counted = slot.filled = True
     else:
         recount_list(session, participant.study_id, participant.list_number)

@@ -3,17 +3,19 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import flush_log, lock, writing
-from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.stored_studies import definition_of, lock_study
 from wordlikeness.db.tables import Consent, Participant, Study, now
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.participants.allocation import Refusal, find_refusal
-from wordlikeness.participants.recruits import Recruit, find_by_id
+from wordlikeness.participants.recruits import Recruit, find_by_ids
 
 # Starts that gave no answer. Past this many, those abandoned for an hour make room.
 MAX_EMPTY_STARTS = 5000
@@ -22,11 +24,22 @@ ABANDONED_AFTER = timedelta(hours=1)
 LINK = re.compile(r"[A-Za-z0-9_-]{32}")
 _CODE_LETTERS = "ACDFGHJKLMNPQRTUVWXY"  # none that is mistaken for a digit
 
+_SURVEY = select(Study).where(
+    Study.source.in_(["survey", "demonstration"]), Study.slug == bindparam("slug")
+)
+
+
+class Arrival(NamedTuple):
+    """What a consent form brings."""
+
+    link: str
+    recruit: Recruit | None = None
+    wording: str = ""  # the fingerprint of its text; if that has been edited, they are asked again
+
 
 def find_survey(session: Session, slug: str) -> Study | None:
     """The study behind a public link. Uploaded data has none."""
-    surveys = select(Study).where(Study.source.in_(["survey", "demonstration"]))
-    return session.scalar(surveys.where(Study.slug == slug))
+    return session.scalar(_SURVEY, {"slug": slug})
 
 
 def new_link() -> str:
@@ -52,33 +65,30 @@ def new_participant(study: Study, preview: bool = False) -> Participant:
 
 
 def admit(
-    session: Session, study: Study, link: str, recruit: Recruit | None, wording: str
-) -> Participant | Refusal:
-    """Record consent. The consent form brings the link, so sending it twice admits one person.
-
-    `wording` is the fingerprint of the text that the form showed; if that has been edited since,
-    the participant is asked again.
-    """
-    refusal = find_refusal(session, study)
-    with writing(session):
-        lock(session, study)
-        if known := find_by_id(session, study, recruit):
-            return known
-        if same_form := session.scalar(select(Participant).where(Participant.link == link)):
-            return same_form
-        if study.state != "open":
-            return "closed"
-        if refusal:
-            return refusal
-        if not _make_room(session, study):
-            return "busy"
-        participant = new_participant(study)
-        participant.link = link
-        if recruit:
-            participant.recruiter, participant.recruiter_id = recruit.recruiter.name, recruit.id
-        participant.consent = _find_or_make_consent(session, study, wording)
-        session.add(participant)
-    return participant
+    session: Session, study_id: int, arrivals: Sequence[Arrival]
+) -> list[Participant | Refusal]:
+    """Record these people's consent, in one transaction. A form sent twice admits one person."""
+    with writing(session), session.no_autoflush:
+        if (study := lock_study(session, study_id)) is None:
+            return ["closed"] * len(arrivals)
+        by_id = find_by_ids(session, study, [each.recruit for each in arrivals if each.recruit])
+        same_forms = select(Participant).where(Participant.link.in_([a.link for a in arrivals]))
+        by_link = {person.link: person for person in session.scalars(same_forms)}
+        refusal, room = find_refusal(session, study), _make_room(session, study, len(arrivals))
+        consent = _find_or_make_consent(session, study)
+        admitted: list[Participant | Refusal] = []
+        for link, recruit, wording in arrivals:
+            person = (by_id.get(recruit.key) if recruit else None) or by_link.get(link)
+            if person is None and not refusal and room > 0:
+                person = by_link[link] = new_participant(study)
+                person.link, room = link, room - 1
+                if recruit:
+                    person.recruiter, person.recruiter_id = recruit.key
+                    by_id[recruit.key] = person
+                person.consent = consent if wording in ("", consent.fingerprint) else None
+                session.add(person)
+            admitted.append(person or refusal or "busy")
+    return admitted
 
 
 def start_preview(session: Session, study: Study) -> Participant:
@@ -95,14 +105,15 @@ def consent_fingerprint(definition: StudyDefinition) -> str:
 def record_consent(session: Session, participant: Participant, study: Study, wording: str) -> None:
     with writing(session):
         lock(session, study)
-        participant.consent = _find_or_make_consent(session, study, wording) or participant.consent
+        consent = _find_or_make_consent(session, study)
+        if wording in ("", consent.fingerprint):
+            participant.consent = consent
 
 
-def _find_or_make_consent(session: Session, study: Study, wording: str) -> Consent | None:
+def _find_or_make_consent(session: Session, study: Study) -> Consent:
+    """The present wording. A new one is stored only if someone is given it."""
     definition = definition_of(study)
     fingerprint = consent_fingerprint(definition)
-    if wording not in ("", fingerprint):
-        return None
     known = select(Consent).filter_by(study_id=study.id, fingerprint=fingerprint)
     return session.scalar(known) or Consent(
         study_id=study.id, fingerprint=fingerprint, text=definition.texts.consent
@@ -129,15 +140,16 @@ def decline(session: Session, study: Study, participant: Participant | None = No
     return True
 
 
-def _make_room(session: Session, study: Study) -> bool:
-    if study.participants_numbered < MAX_EMPTY_STARTS:
-        return True
+def _make_room(session: Session, study: Study, wanted: int) -> int:
+    """How many of so many newcomers the cap on empty starts lets in, or more."""
+    if study.participants_numbered + wanted <= MAX_EMPTY_STARTS:
+        return wanted
     empty = (Participant.study_id == study.id) & (Participant.answered == 0)
     # Those who may be owed stay: the screened out with an ID, and erased finishers.
     empty &= Participant.turned_away.is_(None) | Participant.recruiter.is_(None)
     empty &= Participant.finished_at.is_(None)
     count = select(func.count()).where(empty)
-    if session.execute(count).scalar_one() >= MAX_EMPTY_STARTS:
+    if session.execute(count).scalar_one() + wanted > MAX_EMPTY_STARTS:
         abandoned = Participant.active_at < now() - ABANDONED_AFTER
         session.execute(delete(Participant).where(empty, abandoned))
-    return session.execute(count).scalar_one() < MAX_EMPTY_STARTS
+    return MAX_EMPTY_STARTS - session.execute(count).scalar_one()

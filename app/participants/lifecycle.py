@@ -22,6 +22,7 @@ device is none either: see `visit.Visit`. Three things hold after any order of e
    place on the payment page (`recruiting.payment`) and their exit (`exits`).
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 from sqlalchemy import select, update
@@ -32,9 +33,16 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study, now
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.jobs.queue import forget_results
-from wordlikeness.participants.counting import count_finisher, recount_list, recount_study
+from wordlikeness.participants.counting import (
+    count_finisher,
+    read_slots,
+    recount_list,
+    recount_study,
+)
 from wordlikeness.participants.rules import apply_rules
 from wordlikeness.participants.standing import is_at_work
+
+_JUDGED_AT_ONCE = 100  # their answers and lists are in memory together
 
 Step = Literal[
     "consent",
@@ -75,24 +83,32 @@ def find_step(participant: Participant, definition: StudyDefinition, visit_name:
     return "instructions"
 
 
-def end_task(session: Session, participant: Participant, revising_visit: str | None) -> None:
-    """Every trial is answered. The study must be locked.
+def end_tasks(session: Session, participants: Sequence[Participant]) -> None:
+    """These people of one study have answered every trial. The study must be locked.
 
-    On one page, `revising_visit` may change answers until Finish; each change comes here again.
+    On one page, answers may change until Finish, and each change comes here again.
     """
-    participant.revising_visit = revising_visit
-    if definition_of(participant.study).questions("after") and not participant.finished_at:
-        participant.task_ended_at = participant.task_ended_at or now()
-    else:
-        finish(session, participant)
+    finishers = []
+    for participant in participants:
+        if definition_of(participant.study).questions("after") and not participant.finished_at:
+            participant.task_ended_at = participant.task_ended_at or now()
+        else:
+            finishers.append(participant)
+    finish(session, finishers)
 
 
-def finish(session: Session, participant: Participant) -> None:
-    """Judge and count someone whose every answer is stored. The study must be locked."""
-    participant.finished_at = participant.finished_at or now()
-    participant.cut_off = None
-    apply_rules(session, participant, definition_of(participant.study))
-    count_finisher(session, participant)
+def finish(session: Session, participants: Sequence[Participant]) -> None:
+    """Judge and count people of one study whose every answer is stored. It must be locked."""
+    if not participants:
+        return
+    with session.no_autoflush:  # so that each row is written once
+        for participant in participants:
+            participant.finished_at = participant.finished_at or now()
+            participant.cut_off = None
+        apply_rules(session, participants, definition_of(participants[0].study))
+        slots = read_slots(session, participants)
+    for participant in participants:
+        count_finisher(session, participant, slots)
 
 
 def end_revision(session: Session, participant: Participant) -> None:
@@ -138,8 +154,9 @@ def apply_rules_to_all(session: Session, study: Study, definition: StudyDefiniti
         Participant.finished_at.is_not(None),
         Participant.withdrawal.is_distinct_from("erased"),
     )
-    for participant in session.scalars(finished).all():
-        apply_rules(session, participant, definition)
+    people = session.scalars(finished).all()
+    for first in range(0, len(people), _JUDGED_AT_ONCE):
+        apply_rules(session, people[first : first + _JUDGED_AT_ONCE], definition)
     recount_study(session, study)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -20,6 +20,11 @@ _RECRUITER_ID = re.compile(r"[^\x00-\x20{}%<>\[\]$]{1,200}")
 class Recruit:
     recruiter: Recruiter
     id: str
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """As a participant's row has it."""
+        return self.recruiter.name, self.id
 
 
 def read_recruit(definition: StudyDefinition, query: Mapping[str, str]) -> Recruit | None:
@@ -42,16 +47,24 @@ def _find_id(recruiter: Recruiter, query: Mapping[str, str]) -> str | None:
 
 
 def find_by_id(session: Session, study: Study, recruit: Recruit | None) -> Participant | None:
-    """Someone who was in a pilot has met the items, so they too are led back to their own link."""
-    if recruit is None:
-        return None
-    return session.scalar(
-        select(Participant).where(
-            Participant.study_id.in_(with_pilots(study)),
-            Participant.recruiter == recruit.recruiter.name,
-            Participant.recruiter_id == recruit.id,
-        )
+    return find_by_ids(session, study, [recruit]).get(recruit.key) if recruit else None
+
+
+def find_by_ids(
+    session: Session, study: Study, recruits: Sequence[Recruit]
+) -> dict[tuple[str | None, str | None], Participant]:
+    """Those who have come before, by `Recruit.key`.
+
+    Someone who was in a pilot has met the items, so they too are led back to their own link.
+    """
+    if not recruits:
+        return {}
+    known = select(Participant).where(
+        Participant.study_id.in_(with_pilots(study)),
+        Participant.recruiter.in_({recruit.recruiter.name for recruit in recruits}),
+        Participant.recruiter_id.in_({recruit.id for recruit in recruits}),
     )
+    return {(each.recruiter, each.recruiter_id): each for each in session.scalars(known)}
 
 
 def digest_id(study_id: int, recruiter: str | None, recruiter_id: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.stored_studies import definition_of, trials_of
+from wordlikeness.db.stored_studies import definition_of, read_lists
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import Question, StudyDefinition
@@ -30,17 +30,35 @@ def background_reason(question: Question, background: Mapping[str, str]) -> str:
     return f"{question.name} is “{background.get(question.name) or 'not given'}”"
 
 
-def apply_rules(session: Session, participant: Participant, definition: StudyDefinition) -> None:
-    """Record which of the study's rules, if any, this finished participant has broken."""
-    assert participant.list_number and participant.started_at and participant.finished_at
-    given = select(Response.trial_number, Response.answer)
-    answers = dict(session.execute(given.where(Response.participant_id == participant.id)).all())
-    trials = trials_of(session, participant.study, participant.list_number)
+def apply_rules(
+    session: Session, participants: Sequence[Participant], definition: StudyDefinition
+) -> None:
+    """Record which of their study's rules, if any, these finished participants have broken."""
+    given = select(Response.participant_id, Response.trial_number, Response.answer).where(
+        Response.participant_id.in_([each.id for each in participants])
+    )
+    answers = {(who, number): answer for who, number, answer in session.execute(given)}
+    numbers = {each.list_number for each in participants if each.list_number}
+    lists = read_lists(session, participants[0].study, numbers)
+    for participant in participants:
+        assert participant.list_number
+        trials = enumerate(lists[participant.list_number], 1)
+        answered = [(trial, answers[participant.id, number]) for number, trial in trials]
+        asked = definition_as_asked(session, participant)
+        reasons = _list_broken_rules(definition, asked, participant, answered)
+        participant.broken_rule = "; ".join(reasons) or None
+
+
+def _list_broken_rules(
+    definition: StudyDefinition,
+    asked: StudyDefinition,
+    participant: Participant,
+    answered: Answered,
+) -> list[str]:
+    assert participant.started_at and participant.finished_at
     rules, background = definition.rules, participant.background or {}
-    asked = definition_as_asked(session, participant)
     reasons = [background_reason(q, background) for q in find_unaccepted(asked, background)]
 
-    answered = [(trial.planned, answers[trial.number]) for trial in trials]
     main = [(trial, answer) for trial, answer in answered if trial.kind == "main"]
     with_media = {block.name for block in definition.blocks if block.audio or block.picture}
     sounded = [answer for trial, answer in main if trial.block in with_media]
@@ -55,10 +73,10 @@ def apply_rules(session: Session, participant: Participant, definition: StudyDef
         reasons.append(f"failed {sum(checks)} of {len(checks)} attention checks")
 
     ended_at = participant.task_ended_at or participant.finished_at
-    pace = (ended_at - participant.started_at).total_seconds() / len(trials)
+    pace = (ended_at - participant.started_at).total_seconds() / len(answered)
     if rules.seconds_per_trial and pace < rules.seconds_per_trial:
         reasons.append(f"took {pace:.2f} seconds a trial")
-    participant.broken_rule = "; ".join(reasons) or None
+    return reasons
 
 
 def _same_answer_reasons(definition: StudyDefinition, main: Answered) -> Iterator[str]:

@@ -3,9 +3,11 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
 from wordlikeness.db.stored_studies import definition_of
@@ -50,7 +52,7 @@ class Visit:
 
     def signed_by(self, key: str) -> "Visit":
         """The visit in which an answer was given, if it carries that visit's key."""
-        if key == self.key or not _NAME.fullmatch(key):
+        if not _NAME.fullmatch(key) or key == self.key:
             return self
         return replace(self, name="" if key == _personal_key(self.participant) else key)
 
@@ -60,7 +62,40 @@ def find_visit(session: Session, token: str) -> Visit | None:
         return None
     link, name = parts.groups("")
     participant = session.scalar(_BY_RESUME_LINK if name else _BY_LINK, {"link": link})
-    return Visit(participant, definition_of(participant.study), name) if participant else None
+    return make_visit(participant, token) if participant else None
+
+
+def make_visit(participant: Participant, token: str) -> Visit:
+    return Visit(participant, definition_of(participant.study), token.partition(".")[2])
+
+
+def lock_participants(
+    session: Session, tokens: Sequence[str], wait: bool = True
+) -> list[Participant | None]:
+    """Whoever is behind each link, read afresh and locked.
+
+    Without `wait`, those whom another writer holds are missing too.
+    """
+    wanted = [
+        ("resume_link" if parts[2] else "link", parts[1]) if parts else None
+        for parts in map(_TOKEN.fullmatch, tokens)
+    ]
+    found: dict[tuple[str, str] | None, Participant] = {}
+    for column in ("link", "resume_link"):
+        if links := [each[1] for each in wanted if each and each[0] == column]:
+            people = session.scalars(_build_locking(column, wait), {"links": links})
+            found |= {(column, getattr(person, column)): person for person in people}
+    return [found.get(each) for each in wanted]
+
+
+@cache
+def _build_locking(column: str, wait: bool) -> Select[Participant]:
+    links = bindparam("links", expanding=True)
+    return (
+        _PARTICIPANT.where(getattr(Participant, column).in_(links))
+        .with_for_update(key_share=True, of=Participant, skip_locked=not wait)
+        .execution_options(populate_existing=True)
+    )
 
 
 def make_limited_token(participant: Participant) -> str:

@@ -11,7 +11,12 @@ from gunicorn.app.base import BaseApplication
 
 from wordlikeness.application import create_app
 from wordlikeness.models.errors import UserError
-from wordlikeness.server.startup import finish_starting, join_address, prepare_database
+from wordlikeness.server.startup import (
+    finish_starting,
+    join_address,
+    prepare_database,
+    tune_interpreter,
+)
 from wordlikeness.settings import default_host
 from wordlikeness.web.security import Redactor
 
@@ -71,4 +76,5 @@ GUNICORN_SETTINGS: dict[str, Any] = {
     "control_socket_disable": True,
     "on_starting": _prepare,
     "when_ready": _when_ready,
+    "post_worker_init": lambda _worker: tune_interpreter(),
 }

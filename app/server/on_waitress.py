@@ -8,7 +8,12 @@ from waitress.server import create_server
 
 from wordlikeness.application import create_app
 from wordlikeness.models.errors import UserError
-from wordlikeness.server.startup import finish_starting, join_address, prepare_database
+from wordlikeness.server.startup import (
+    finish_starting,
+    join_address,
+    prepare_database,
+    tune_interpreter,
+)
 from wordlikeness.web.security import Redactor
 
 
@@ -29,6 +34,7 @@ def run(hosts: list[str], port: int) -> None:
         clear_untrusted_proxy_headers=False,  # WORDLIKENESS_PROXIES alone decides
     )
     finish_starting(listeners, f"http://{join_address(*listeners[0].getsockname()[:2])}")
+    tune_interpreter()
     server.run()
 
 

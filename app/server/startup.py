@@ -1,5 +1,6 @@
 """What happens at the start, whichever web server runs."""
 
+import gc
 import os
 import socket
 import subprocess
@@ -22,6 +23,16 @@ def prepare_database() -> None:
     engine = open_database(settings)
     secret_key(engine)
     engine.dispose()  # a connection must not cross a fork
+
+
+def tune_interpreter() -> None:
+    """For a process that serves requests, once the application is loaded."""
+    # After each word with the database or a browser, a thread waits this long for one that only
+    # computes, such as a dashboard's page. Python's own 5 ms would add up to 100 for an answer.
+    sys.setswitchinterval(0.001)
+    # A full search for garbage stops every thread for 0.1 s or more, most of it on the libraries.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def finish_starting(listeners: list[socket.socket], address: str) -> None:

@@ -1,29 +1,69 @@
-"""A rush: those at work have a line of their own, and newcomers wait outside while one is long."""
+"""A rush: writes go in groups, those at work have lines of their own, and newcomers wait outside.
 
+Consent, Start and a last answer lock the study's row, across several round trips with Python
+between them. One at a time, a busy server would pass only a dozen or two a second.
+
+The newcomers' page reloads by itself, also without JavaScript. A request whose turn does not come
+is handed back, to be sent again. `/healthz` joins no line.
+"""
+
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from typing import Any, TypeVar
 
 from flask import Flask, current_app, g, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
 
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.survey.rendering import COOKIE, ask_to_come_back, render
-from wordlikeness.web.database import db
-from wordlikeness.web.lines import Line
+from wordlikeness.web.database import release_db
+from wordlikeness.web.lines import GroupLine, Line
 
-# In each process. Together they are fewer than the pool's connections, which leaves the dashboard
-# some. Joining and finishing lock the study's row, so more places would only wait there.
-PLACES = {"working": 4, "joining": 2, "finishing": 2}
-LONG_LINE = 20
+Result = TypeVar("Result")
+
+# In each process. Together they take fewer than the pool's connections, which leaves the dashboard
+# some.
+PLACES = {"working": 3, "joining": 3}
+GROUP_LINES = ("answering", "admitting", "finishing")
+LONG_LINE = 50
 
 
 def init_app(app: Flask) -> None:
     """Call this before any other hook reads the database: nobody may queue with a connection."""
     app.extensions["lines"] = {name: Line(places) for name, places in PLACES.items()}
+    app.extensions["lines"] |= {name: GroupLine() for name in GROUP_LINES}
     app.extensions["open_studies"] = {}
     app.before_request(_hold_newcomer_back)
     app.before_request(_wait_for_turn)
     app.teardown_request(_end_turn)
+
+
+def write_in_group(line: str, write: Callable[..., Sequence[Result]], *arguments: Any) -> Result:
+    """Have `write(session, *shared, tasks)` done for the last argument, and for others who wait.
+
+    The request gives up its place and its session. Rows that it gets back can only be read.
+    """
+    *shared, task = arguments
+    release_db()
+    _end_turn(None)
+    extensions = current_app.extensions
+
+    def work(tasks: list[Any]) -> Sequence[Result]:
+        with Session(extensions["engine"], expire_on_commit=False) as session:
+            return write(session, *shared, tasks)
+
+    result: Result = extensions["lines"][line].serve((write, *shared), task, work)
+    return result
+
+
+def stand_in_line(name: str) -> None:
+    """Wait for a place, unless the request has one, and keep it until it ends or joins a group."""
+    if "turn" not in g:
+        turn = ExitStack()
+        turn.enter_context(current_app.extensions["lines"][name].turn())
+        g.turn = turn
 
 
 def remember_study(study: Study, definition: StudyDefinition) -> None:
@@ -43,22 +83,11 @@ def _hold_newcomer_back() -> ResponseReturnValue | None:
 
 
 def _wait_for_turn() -> None:
-    if request.blueprint not in ("entry", "survey", "sounds"):
-        return
-    step = request.form.get("_step", "task")  # read first, so that a slow sender holds no place
-    _stand_in_line("joining" if request.blueprint == "entry" or step != "task" else "working")
-
-
-def wait_to_finish() -> None:
-    """Change lines with a last answer, so that others' answers do not wait for the study's row."""
-    db().rollback()
-    _end_turn(None)
-    _stand_in_line("finishing")
-
-
-def _stand_in_line(name: str) -> None:
-    g.turn = ExitStack()
-    g.turn.enter_context(current_app.extensions["lines"][name].turn())
+    if request.endpoint == "survey.answer":
+        return  # most go straight to a group
+    if request.blueprint in ("entry", "survey", "sounds"):
+        step = request.form.get("_step", "task")  # read first, so that a slow sender holds no place
+        stand_in_line("joining" if request.blueprint == "entry" or step != "task" else "working")
 
 
 def _end_turn(_error: BaseException | None) -> None:

@@ -15,7 +15,7 @@ from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.standing import has_ended
 from wordlikeness.participants.visit import choose_token, find_visit, make_browser_token
 from wordlikeness.studies.manage import SLUG
-from wordlikeness.survey.crowding import remember_study
+from wordlikeness.survey.crowding import remember_study, write_in_group
 from wordlikeness.survey.rendering import (
     COOKIE,
     ENDED,
@@ -72,7 +72,8 @@ def consent(slug: str) -> ResponseReturnValue:
     if recruits.find_erased(db(), study, recruit):
         return redirect(welcome_url, 303)
     link = link if entry.LINK.fullmatch(link) else entry.new_link()
-    admitted = entry.admit(db(), study, link, recruit, request.form.get("wording", ""))
+    arrival = entry.Arrival(link, recruit, request.form.get("wording", ""))
+    admitted = write_in_group("admitting", entry.admit, study.id, arrival)
     if isinstance(admitted, str):
         return refusal_page(definition, admitted, recruit)
     if admitted.link != link or admitted.answered or has_ended(admitted):

@@ -18,12 +18,12 @@ from wordlikeness.participants import (
     recruits,
     sound_check,
 )
-from wordlikeness.participants.allocation import hand_out_list
+from wordlikeness.participants.allocation import Start, hand_out_lists
 from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.shown_trials import find_shown_block, judge_answered_trial
 from wordlikeness.participants.visit import Visit, find_visit
-from wordlikeness.survey.answer_fields import read_answers, read_whole_number
-from wordlikeness.survey.crowding import wait_to_finish
+from wordlikeness.survey.answer_fields import read_submission, read_whole_number
+from wordlikeness.survey.crowding import stand_in_line, write_in_group
 from wordlikeness.survey.rendering import (
     ENDED,
     ending_page,
@@ -97,7 +97,8 @@ def advance(token: str) -> ResponseReturnValue:
             heard = form.getlist("beeps") or [form.get(name, "") for name in _TONE_FIELDS]
             sound_check.record_sound_check(db(), participant, form["attempt"], heard)
         case "instructions":
-            if refusal := hand_out_list(db(), participant, version):
+            start = Start(participant.id, version)
+            if refusal := write_in_group("admitting", hand_out_lists, participant.study_id, start):
                 return refusal_page(definition, refusal, _recruit_of(visit))
         case "task":  # a block's instructions have been read
             return redirect(url_for(".show", token=token, block=form.get("block")), 303)
@@ -113,28 +114,34 @@ def return_to_task(token: str) -> ResponseReturnValue:
 @pages.post("/answers")
 def answer(token: str) -> ResponseReturnValue:
     """Takes the plain form and the script, for which 204 means stored and 409 not stored."""
-    # A plain dict: the request's own builds an exception for each field that is absent.
-    visit, form = current_visit(token), request.form.to_dict()
     from_script = request.headers.get("X-Requested-With") == "fetch"
-    sequence = read_whole_number(form.get("sequence")) or answers.sequence_now()
-    given = read_answers(request.form.items(multi=True), form)
-    if not from_script:  # a plain form also sends the fields that were left empty
-        given = [each for each in given if each.answer is None or each.answer.strip()]
+    submission = read_submission(token, request.form, request.args, from_script)
+    if not from_script:
+        visit = _visit_in_turn(token)
         if visit.definition.require_javascript and _is_at_single_trials(visit):
             back = url_for(".show", token=token)
             return ending_page(visit.definition, "script_required", back=back), 400
-    author = visit.signed_by(form.get("visit", ""))
-    # A queued answer names its own page's version, which outranks that in the form's address.
-    claimed = form.get("version") or request.args.to_dict().get("version")
-    version = version_shown(visit.participant.study, claimed)
-    if visit.participant.answered + len(given) >= visit.participant.trials:
-        wait_to_finish()
-    try:
-        saved = answers.save_answers(db(), author, given, sequence, "queued" in form, version)
-    except answers.ImpossibleAnswer:
+    outcome = write_in_group("answering", answers.save_ordinary_answers, submission)
+    while outcome == "left":
+        study_id = _visit_in_turn(token).participant.study_id
+        outcome = write_in_group("finishing", answers.save_answers, study_id, submission)
+    if from_script and outcome != "impossible":
+        return "", 204 if outcome == "saved" else 409
+    visit = _visit_in_turn(token)
+    if outcome == "impossible":
         return ending_page(visit.definition, "refused", back=url_for(".show", token=token)), 400
-    if from_script:
-        return "", 204 if saved else 409
+    return _lead_on(token, visit, submission.answers, outcome == "saved")
+
+
+def _visit_in_turn(token: str) -> Visit:
+    stand_in_line("working")
+    return current_visit(token)
+
+
+def _lead_on(
+    token: str, visit: Visit, given: list[answers.Answer], saved: bool
+) -> ResponseReturnValue:
+    """From a plain form to the next page, which is told what to point out."""
     if visit.participant.revising_visit == visit.name:
         lifecycle.end_revision(db(), visit.participant)
     flags: dict[str, Any] = {"unsaved": not saved or None}

@@ -22,7 +22,8 @@ from wordlikeness.participants.allocation import Refusal
 from wordlikeness.participants.exits import Exit, find_exit
 from wordlikeness.participants.recruits import Recruit
 from wordlikeness.survey.typography import directed_texts
-from wordlikeness.web.pages import DATABASE_UNAVAILABLE, choose_language
+from wordlikeness.web.lines import DATABASE_UNAVAILABLE
+from wordlikeness.web.pages import choose_language
 
 COOKIE = "personal-link"
 COOKIE_SECONDS = 7 * 24 * 3600

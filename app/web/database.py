@@ -9,11 +9,13 @@ from wordlikeness.settings import Settings
 
 def init_app(app: Flask, engine: Engine) -> None:
     app.extensions["engine"] = engine
+    app.teardown_appcontext(release_db)
 
-    @app.teardown_appcontext
-    def close_session(_error: BaseException | None) -> None:
-        if "db" in g:
-            g.pop("db").close()
+
+def release_db(_error: BaseException | None = None) -> None:
+    """Close the request's session. The rows that it has read keep their values."""
+    if "db" in g:
+        g.pop("db").close()
 
 
 def current_settings() -> Settings:

@@ -1,19 +1,15 @@
-"""What the survey and the dashboard share: the front door, the health check and error pages."""
+"""What the survey and the dashboard share: the front door and error pages."""
 
 import re
 
 from flask import Flask, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy.exc import OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
-from werkzeug.urls import iri_to_uri
 
 from wordlikeness.design.texts import ERROR_ADVICE, ERROR_HEADING
 from wordlikeness.design.translations import ENGLISH, find_catalogue, find_direction, translate
-from wordlikeness.launch.greeting import DATABASE_HEADER, ROOT_HEADER, mark_secret_key
+from wordlikeness.web.lines import DATABASE_UNAVAILABLE
 
-# The database is locked, full, restarting or overloaded: trying again later may work.
-DATABASE_UNAVAILABLE = (OperationalError, TimeoutError)
 DASHBOARD_PATHS = ("admin", "sign-in", "join")
 
 _IPA = re.compile("[\u0250-\u036f\u1d00-\u1dbf\u01c0-\u01c3]")
@@ -55,15 +51,6 @@ def init_app(app: Flask) -> None:
     @app.get("/")
     def front() -> ResponseReturnValue:
         return redirect(f"{request.script_root}/admin/")
-
-    @app.get("/healthz")
-    def healthz() -> ResponseReturnValue:
-        """It needs no database, so that a host does not restart a server that is only busy."""
-        greeting = {
-            ROOT_HEADER: iri_to_uri(request.url_root),
-            DATABASE_HEADER: mark_secret_key(app.config["SECRET_KEY"]),
-        }
-        return "ok", {"Content-Type": "text/plain", **greeting}
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:

@@ -33,7 +33,7 @@ function save(box, skipped = false) {
   // The mark of a gap keeps its room, so that nothing moves under a finger.
   box.classList.add("answered");
   const fields = { [`trial-${number}`]: answer, ...(skipped && { [`skipped-${number}`]: "yes" }) };
-  saver.save(number, { ...fields, ...listenings.get(box)?.fields, sequence });
+  saver.save(number, { ...fields, ...listenings.get(box)?.fields, [`sequence-${number}`]: sequence });
 }
 
 function attachPlayer(box, index) {

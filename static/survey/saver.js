@@ -5,7 +5,8 @@ import { recall, remember, rememberedNames } from "./memory.js";
 const PATIENCE_MS = 20000;
 const SLOW_MS = 3000;
 const MOST_AT_ONCE = 50;
-// A request has one of each, so answers that differ in them go separately.
+// A request has one of each, so answers that differ in them go separately. Only an answer that
+// release 0.1.0's page left waiting has a plain `sequence`.
 const SHARED_FIELDS = ["version", "visit", "sequence"];
 
 // A trial's number comes as text from a page's markup, and as a number from its data.

@@ -144,8 +144,23 @@ class StoredTrial(Base):
 
     @property
     def planned(self) -> Trial:
-        options = tuple(self.options.split(KEY_SEPARATOR)) if self.options else ()
-        return Trial(self.kind, self.stimuli, self.check_index, self.block, self.group, options)
+        cells = (self.first, self.second, self.check_index, self.block, self.group, self.options)
+        return plan_trial(self.kind, *cells)
+
+
+def plan_trial(
+    kind: Literal["practice", "main", "filler", "check"],
+    first: str,
+    second: str | None,
+    check_index: int | None,
+    block: str,
+    group: str,
+    options: str,
+) -> Trial:
+    """The trial that these cells of a `StoredTrial` stand for."""
+    stimuli = (first,) if second is None else (first, second)
+    keys = tuple(options.split(KEY_SEPARATOR)) if options else ()
+    return Trial(kind, stimuli, check_index, block, group, keys)
 
 
 class Regression(Base):

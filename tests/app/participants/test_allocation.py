@@ -6,6 +6,7 @@ from itertools import combinations
 
 import pytest
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from tests.actors import PROFICIENCY, Person, open_study, small_definition
 from wordlikeness.db.tables import Participant
@@ -60,18 +61,22 @@ def test_the_round_robin_completes_itself_whatever_people_do(app, session):
 
 
 def test_a_first_rush_gets_every_list_equally(app, session, monkeypatch):
-    choose = allocation.choose_slot
+    note = allocation._note_list_lengths
 
-    def choose_and_linger(*arguments):
-        slot = choose(*arguments)
+    def linger_and_note(*arguments):
         time.sleep(0.02)  # without a lock, others would now choose the same
-        return slot
+        note(*arguments)
 
-    monkeypatch.setattr(allocation, "choose_slot", choose_and_linger)
-    open_study(session, participants=24, design={"kind": "every_item", "orders": 4})
-    people = [Person(app).consent() for _ in range(24)]
-    with ThreadPoolExecutor(12) as pool:
-        list(pool.map(lambda person: person.press("Start"), people))
+    def start(participant_ids):  # as each of several processes would
+        with Session(session.get_bind()) as own:
+            allocation.hand_out_lists(own, study_id, list(map(allocation.Start, participant_ids)))
+
+    monkeypatch.setattr(allocation, "_note_list_lengths", linger_and_note)
+    study_id = open_study(session, participants=24, design={"kind": "every_item", "orders": 4}).id
+    ids = [Person(app).consent().row(session).id for _ in range(24)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(start, [ids[first::8] for first in range(8)]))
+    session.rollback()
     rows = session.scalars(select(Participant)).all()
     assert len({row.slot_id for row in rows} - {None}) == 24
     assert Counter(row.list_number for row in rows) == {1: 6, 2: 6, 3: 6, 4: 6}

@@ -14,9 +14,9 @@ from tests.actors import PROFICIENCY, open_study
 from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Slot
-from wordlikeness.participants import background, entry, lifecycle, recruits
+from wordlikeness.participants import answers, background, entry, lifecycle, recruits
 from wordlikeness.participants.allocation import hand_out_list
-from wordlikeness.participants.answers import Answer, responses_of, save_answers
+from wordlikeness.participants.answers import Answer, Submission, responses_of
 from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.visit import find_visit, make_limited_token
 from wordlikeness.recruiting.payment import list_payments
@@ -78,7 +78,7 @@ class World:
 
     def arrive(self, event):
         recruit = recruits.Recruit(definition_of(self.study).recruiters[0], f"id{self.clock}")
-        row = entry.admit(self.session, self.study, entry.new_link(), recruit, "")
+        [row] = entry.admit(self.session, self.study.id, [entry.Arrival(entry.new_link(), recruit)])
         if isinstance(row, str):
             return
         assert self.state == "open"
@@ -93,8 +93,11 @@ class World:
         return self.session.get(Participant, human.id)
 
     def send(self, human, token, answer, sequence, queued=False):
-        visit = find_visit(self.session, token)
-        if save_answers(self.session, visit, [answer], sequence, queued):
+        submissions = [Submission(token, [answer], sequence, queued)]
+        outcomes = answers.save_ordinary_answers(self.session, submissions)
+        if outcomes == ["left"]:
+            outcomes = answers.save_answers(self.session, self.study.id, submissions)
+        if outcomes == ["saved"]:
             human.saved[answer.trial_number] = answer.answer
             if len(human.saved) == len(TRIALS):
                 human.did_task = True

@@ -4,7 +4,7 @@ from sqlalchemy.exc import OperationalError
 
 from tests.actors import Person, open_study
 from wordlikeness.db.tables import Response
-from wordlikeness.participants import answers
+from wordlikeness.participants import answers, lifecycle
 from wordlikeness.results.rows import response_rows
 from wordlikeness.studies.manage import set_state
 
@@ -136,7 +136,7 @@ def test_the_last_answer_and_the_end_are_stored_together(app, session, monkeypat
     open_study(session, layout="trial")
     person = Person(app).start()
     with monkeypatch.context() as patch:
-        patch.setattr(answers, "end_task", fail)
+        patch.setattr(lifecycle, "apply_rules", fail)
         assert [person.send(number, "2") for number in range(1, 5)] == [204, 204, 204, 503]
     assert len(stored(session)) == 3
     assert [person.send(4, "2"), person.send(4, "2")] == [204, 204]
