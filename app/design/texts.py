@@ -199,6 +199,10 @@ class Texts(BaseModel):
     withdrawn: Phrase = _text(
         "You have withdrawn. None of your answers will be used.", "After withdrawing"
     )
+    erased: Phrase = _text(
+        "Your answers have been erased. None of them will be used.",
+        "To someone who comes back after being erased",
+    )
 
 
 ENGLISH_TEXTS: dict[str, str] = Texts().model_dump()

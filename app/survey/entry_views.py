@@ -38,7 +38,7 @@ def welcome(slug: str) -> ResponseReturnValue:
     if known := recruits.find_by_id(db(), study, recruit):
         return redirect(_url_for_recruit(known))
     if recruit and (erased := recruits.find_erased(db(), study, recruit)):
-        return ending_page(definition, "withdrawn", find_own_exit(erased, definition, recruit.id))
+        return ending_page(definition, "erased", find_own_exit(erased, definition, recruit.id))
     if recruits.lacks_id(definition, request.args):
         return ending_page(definition, "id_missing"), 400
     if not recruit and "afresh" not in request.args and (page := _resume_page(study, definition)):

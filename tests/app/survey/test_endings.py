@@ -74,7 +74,8 @@ def test_withdrawal_and_erasure_leave_the_exit(app, session):
     person = Person(app, query=A).start().finish()
     assert person.follow("Withdraw from the study").press("Withdraw from the study").code == "DONE"
     erase_participant(session, person.row(session))
-    assert Person(app, query=A).code == "DONE"
+    back = Person(app, query=A)
+    assert back.code == "DONE" and "have been erased" in back.text and "withdrawn" not in back.text
     early = Person(app, query="?PROLIFIC_PID=b").start()
     assert not early.follow("Withdraw from the study").press("Withdraw from the study").code
 
