@@ -1,6 +1,7 @@
 """Handing lists out, so that the design completes itself whoever drops out."""
 
 import secrets
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -133,15 +134,17 @@ def hand_out_lists(
         found = session.scalars(_STARTERS, {"study": study_id, "who": list(wishes)})
         people = sorted((each for each in found if not each.list_number), key=lambda each: each.id)
         wanted = {"study": study_id, "wanted": len(people)}
-        empty = iter(session.execute(_EMPTY_SLOTS, wanted).all())
+        empty = deque((row.id, row.list_number) for row in session.execute(_EMPTY_SLOTS, wanted))
         for person in people:
             wish = wishes[person.id]
             if person.number is None:  # a preview takes no slot
                 drawn = 1 + secrets.randbelow(list_count(session, study))
                 person.list_number = wish.preview_list or drawn
+            elif study.state == "closed":
+                refusals[person.id] = "closed"
+                continue
             else:
-                is_closed = study.state == "closed"
-                slot = "closed" if is_closed else next(empty, None) or choose_slot(session, study)
+                slot = empty.popleft() if empty else choose_slot(session, study)
                 if isinstance(slot, str):
                     refusals[person.id] = slot
                     continue
@@ -154,6 +157,6 @@ def hand_out_lists(
 
 def _note_list_lengths(session: Session, study: Study, people: list[Participant]) -> None:
     lists = {"study": study.id, "lists": [person.list_number for person in people]}
-    lengths = dict(session.connection().execute(_LIST_LENGTHS, lists).all())
+    lengths: dict[int | None, int] = dict(session.connection().execute(_LIST_LENGTHS, lists).all())
     for person in people:
         person.trials = lengths.get(person.list_number, 0)

@@ -246,7 +246,7 @@ _NOTE_ACTIVITY = (
 
 @cache
 def _build_upsert(on_sqlite: bool, changeable: bool) -> Executable:
-    statement = (sqlite if on_sqlite else postgresql).insert(Response)
+    statement = sqlite.insert(Response) if on_sqlite else postgresql.insert(Response)
     new = statement.excluded
     if not changeable:
         return statement.on_conflict_do_nothing()

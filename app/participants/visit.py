@@ -90,9 +90,8 @@ def lock_participants(
 
 @cache
 def _build_locking(column: str, wait: bool) -> Select[Participant]:
-    links = bindparam("links", expanding=True)
     return (
-        _PARTICIPANT.where(getattr(Participant, column).in_(links))
+        _PARTICIPANT.where(getattr(Participant, column).in_(bindparam("links", expanding=True)))
         .with_for_update(key_share=True, of=Participant, skip_locked=not wait)
         .execution_options(populate_existing=True)
     )
