@@ -12,12 +12,14 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
-from wordlikeness.db.stored_studies import definition_of, with_pilots
+from wordlikeness.db.stored_studies import with_pilots
 from wordlikeness.db.tables import Participant, SonaCredit, Study, now
 from wordlikeness.models.errors import UserError
-from wordlikeness.participants.exits import SONA_CREDIT_PATH, is_server_side
+from wordlikeness.participants.exits import SONA_CREDIT_PATH
 from wordlikeness.recruiting.outside import can_carry_token, open_client, quote_service
 from wordlikeness.recruiting.payment import CREDIT_FAILED, CREDITED
+from wordlikeness.studies.credits import refuse_while_credit_waits as refuse_while_credit_waits
+from wordlikeness.studies.credits import select_uncredited
 
 MAX_ATTEMPTS = 12  # the waits double from a minute, so this is about a day and a half
 MAX_REPLY_BYTES = 100_000
@@ -106,45 +108,16 @@ def retry_credits(session: Session, study: Study) -> int:
     return len(troubled)
 
 
-def refuse_while_credit_waits(session: Session, study: Study) -> None:
-    """Call before the study's survey codes go: without one, nobody can grant its credit."""
-    services = [
-        each.name
-        for each in definition_of(study).recruiters
-        if is_server_side(each.exits.get("completed", ""))
-    ]
-    waiting = select(Participant.id).outerjoin(SonaCredit)
-    waiting = waiting.where(
-        Participant.study_id.in_(with_pilots(study)),
-        Participant.recruiter.in_(services),
-        Participant.recruiter_id.is_not(None),
-        Participant.finished_at.is_not(None),
-        or_(SonaCredit.participant_id.is_(None), SonaCredit.due_at.is_not(None)),
-    )
-    if count := len(session.scalars(waiting).all()):
-        raise UserError(
-            f"Finishers who still await their credit at SONA: {count}. It cannot be granted "
-            "without their IDs, so wait until Recruiters and payment shows it as granted or failed."
-        )
-
-
 def _list_due(session: Session) -> list[tuple[int, str]]:
-    """Finishing is itself the request for credit, so none can be lost between the two."""
-    due = []
-    for study in session.scalars(select(Study).where(Study.study_file.icontains("SonaAPI.svc"))):
-        for recruiter in definition_of(study).recruiters:
-            if is_server_side(url := recruiter.exits.get("completed", "")):
-                finishers = select(Participant.id).outerjoin(SonaCredit)
-                finishers = finishers.where(
-                    Participant.study_id == study.id,
-                    Participant.recruiter == recruiter.name,
-                    Participant.finished_at.is_not(None),
-                    or_(SonaCredit.participant_id.is_(None), SonaCredit.due_at <= now()),
-                )
-                due += [
-                    (found, url) for found in session.scalars(finishers.order_by(Participant.id))
-                ]
-    return due
+    """Each finisher whose turn it is, and the URL to ask."""
+    is_due = or_(SonaCredit.participant_id.is_(None), SonaCredit.due_at <= now())
+    studies = session.scalars(select(Study).where(Study.study_file.icontains("SonaAPI.svc")))
+    return [
+        (person_id, url)
+        for study in studies.all()
+        for url, people in select_uncredited(study).items()
+        for person_id in session.scalars(people.where(is_due))
+    ]
 
 
 def _claim(session: Session, person_id: int) -> Participant | None:

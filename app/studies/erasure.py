@@ -10,9 +10,19 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.entry import new_link
 from wordlikeness.participants.lifecycle import withdraw
 from wordlikeness.participants.recruits import digest_id
+from wordlikeness.studies.credits import refuse_while_credit_waits
 
 
 def erase_participant(session: Session, participant: Participant) -> None:
+    """Erase one person, unless their credit still depends on their ID."""
+    with writing(session):
+        lock(session, participant.study)
+        lock(session, participant)
+        refuse_while_credit_waits(session, participant.study, Participant.id == participant.id)
+        erase_personal_data(session, participant)
+
+
+def erase_personal_data(session: Session, participant: Participant) -> None:
     """The number remains, so that the counts of who came and went stay true, and so does a debt:
     how they ended, their code, and a digest by which their ID is known if it is shown again.
     """
@@ -44,6 +54,7 @@ def erase_recruiter_ids(session: Session, study: Study) -> None:
         lock(session, study)
         if study.state != "closed":
             raise UserError("Close the study first: without their IDs, people could enter twice.")
+        refuse_while_credit_waits(session, study)
         everyone = update(Participant).where(Participant.study_id.in_(with_pilots(study)))
         session.execute(everyone.values(recruiter_id=None, id_digest=None, code=""))
     flush_log(session)

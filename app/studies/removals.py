@@ -14,7 +14,7 @@ from wordlikeness.db.engine import upsert, writing
 from wordlikeness.db.stored_studies import is_frozen, main_study_of
 from wordlikeness.db.tables import Participant, Pilot, Removal, Study
 from wordlikeness.participants.lifecycle import withdraw
-from wordlikeness.studies.erasure import erase_participant
+from wordlikeness.studies.erasure import erase_personal_data
 from wordlikeness.studies.uploaded import UploadedData, erase_uploaded_participant
 
 ID_ERASED = "id erased"
@@ -122,7 +122,7 @@ def _repeat(session: Session, created_at: datetime, who: str, how: Any) -> bool:
         person.recruiter_id, person.id_digest, person.code = None, None, ""
         return had_one
     if how == "erased":
-        erase_participant(session, person)
+        erase_personal_data(session, person)
         return True
     if person.withdrawal in ("withdrew", "erased"):
         return False
