@@ -41,6 +41,8 @@ def find_exit(
     fallback = own_code if completed else ""
     if not _is_url(target):
         return Exit("", target or fallback, completed, credit_follows)
+    if "cloudresearch.com" in target.lower():
+        fallback = ""  # Connect has a box for a code too, and ours would be a wrong one there
     safe_id = quote(recruiter_id, safe="")
     # SONA's URL is pasted with a stand-in for the survey code; other services' use {id}.
     url = re.sub(r"(?<=[?&]survey_code=)[^&#]*", safe_id, target.replace("{id}", safe_id))

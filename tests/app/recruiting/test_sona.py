@@ -7,9 +7,10 @@ from tests.actors import Person, open_study
 from tests.needs import on_sqlite
 from tests.stand_ins import CREDIT_TOKEN
 from wordlikeness.db.engine import writing
-from wordlikeness.db.tables import SonaCredit, Study, now
+from wordlikeness.db.tables import Participant, SonaCredit, Study, now
 from wordlikeness.models.errors import UserError
 from wordlikeness.recruiting.sona import MAX_ATTEMPTS, grant_credits, read_credit_url
+from wordlikeness.studies.erasure import erase_participant
 from wordlikeness.studies.manage import set_state
 
 PAGE = "/admin/studies/words/recruiters"
@@ -100,6 +101,7 @@ def test_connect_is_a_preset(app, session, researcher):
     assert researcher.page.select_one("code.link").text == "http://localhost/s/words"
     person = Person(app, query="?participantId=A1&assignmentId=B").start().finish()
     assert person.page.select_one(f'a[href="{done}"]') and person.row(session).recruiter_id == "A1"
+    assert not person.page.select("#code")
 
 
 def test_ids_are_kept_until_their_credit_is_settled(app, session, researcher, sona):
@@ -113,3 +115,13 @@ def test_ids_are_kept_until_their_credit_is_settled(app, session, researcher, so
     try_later(session)
     assert sona.credited == ["4711"]
     assert "are erased" in researcher.get(page).press("Erase all IDs", sure="y").text
+
+
+def test_a_finisher_is_erased_only_after_their_credit(app, session, researcher, sona):
+    person = finish_from_sona(app, session, sona.credit_url).row(session)
+    with pytest.raises(UserError, match="at SONA: 1"):
+        erase_participant(session, person)
+    erase_participant(session, session.scalar(select(Participant).filter_by(recruiter_id="999")))
+    grant_credits(session)
+    erase_participant(session, person)
+    assert sona.credited == ["4711"] and (person.recruiter_id, person.answered) == (None, 0)
