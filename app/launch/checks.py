@@ -93,6 +93,7 @@ def _check_study(session: Session, study: Study, client: httpx.Client | None) ->
         advice = "Check again once the server can be reached."
         yield Finding("Test answer and recordings", "not checked", advice)
     yield design.check_consent(definition_of(study))
+    yield design.check_language(definition_of(study))
     yield design.check_exits(definition_of(study))
     yield _check_places(session, study)
 

@@ -1,18 +1,12 @@
-"""Checks of a study's definition: its consent text and its exits."""
+"""Checks of a study's definition: its consent text, its language and its exits."""
 
-import re
-
+from wordlikeness.design.consent import find_consent_fault
 from wordlikeness.design.definition import Ending, StudyDefinition
-from wordlikeness.design.texts import is_default
+from wordlikeness.design.english_texts import find_english_texts
+from wordlikeness.design.translations import name_language
 from wordlikeness.launch.findings import Finding
 from wordlikeness.participants.exits import endings_that_share_completion
 
-# Not any brackets: a phonologist's consent text may well have [blɪk], or a Markdown link.
-_BLANK = re.compile(
-    r"[\[<{][^\[\]<>{}@/\n]{0,40}\b(?i:your|insert|name|e-?mail|contact|institution|university"
-    r"|number|amount)\b[^\[\]<>{}@/\n]{0,40}[\]>}](?![(\[:])"
-    r"|\b(?:TODO|TBD|XXX+)\b|(?i:lorem ipsum)"
-)
 _ENDINGS: dict[Ending, str] = {
     "completed": "finish",
     "declined": "decline",
@@ -23,18 +17,22 @@ _ENDINGS: dict[Ending, str] = {
 
 
 def check_consent(definition: StudyDefinition) -> Finding:
-    consent = definition.texts.consent
-    if is_default("consent", consent):
-        return Finding(
-            "Consent",
-            "failed",
-            "The consent text is still the placeholder, which names no researcher and no contact. "
-            "Put the text that your ethics board approved under Design, Texts.",
-        )
-    if blank := _BLANK.search(consent):
-        advice = "Fill it in under Design, Texts."
-        return Finding("Consent", "failed", f"The consent text still has “{blank[0]}”. {advice}")
+    if fault := find_consent_fault(definition.texts.consent):
+        return Finding("Consent", "failed", fault)
     return Finding("Consent", "passed", "The consent text is your own.")
+
+
+def check_language(definition: StudyDefinition) -> Finding:
+    """A lone word, such as “No”, may be right in the study's language too."""
+    english, language = find_english_texts(definition), name_language(definition.language)
+    if not english:
+        return Finding("Language", "passed", "The ready-made texts are in the study's language.")
+    return Finding(
+        "Language",
+        "failed" if any(" " in text for text in english.values()) else "note",
+        f"The study is in {language}, but these are still in English: {'; '.join(english)}. "
+        "Write your own under Design.",
+    )
 
 
 def check_exits(definition: StudyDefinition) -> Finding:

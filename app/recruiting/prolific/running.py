@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, is_frozen
 from wordlikeness.db.tables import ProlificStudy, Researcher, Study
+from wordlikeness.design.consent import find_consent_fault
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import code_in
 from wordlikeness.participants.progress import count_places
@@ -96,6 +97,8 @@ def make_purchase(
             )
         _require_same_codes(study, remote)
         if what == "publish":
+            if fault := find_consent_fault(definition_of(study).texts.consent):
+                raise UserError(f"Nothing was published. {fault}")
             _open_for(session, link, lambda: _transit(api, link.id, "PUBLISH"))
         elif link.status == "UNPUBLISHED":
             raise UserError("Publish the study first.")

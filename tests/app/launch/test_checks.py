@@ -12,9 +12,11 @@ from wordlikeness.accounts import first_researcher
 from wordlikeness.db.engine import writing
 from wordlikeness.db.kept_backups import keep_backups
 from wordlikeness.db.tables import Participant, Recording, Response
+from wordlikeness.design.study_file import bundled_study
 from wordlikeness.design.tasks import TASKS
+from wordlikeness.design.templates import Match, fit_template
 from wordlikeness.launch.checks import check_launch
-from wordlikeness.launch.design import check_consent, check_exits
+from wordlikeness.launch.design import check_consent, check_exits, check_language
 from wordlikeness.launch.site import split_address
 from wordlikeness.settings import Settings
 from wordlikeness.studies.manage import create_study, set_state
@@ -188,3 +190,16 @@ def test_the_page_opens_no_connection_to_an_address_from_the_request(session, re
         assert f"begins its links with http://localhost/, not {elsewhere}/lab/" in text
         with pytest.raises(BlockingIOError):
             listener.accept()
+
+
+def test_every_text_that_is_still_in_english_is_named():
+    matches = {name: Match(name, {}) for name in ("regular", "irregular")} | {"name": Match("", {})}
+    finding = check_language(fit_template("wug", "T", "de", bundled_study("wug").items, matches))
+    assert finding.outcome == "failed" and "Consent" not in finding.message
+    assert finding.message.count("the prompt of") == finding.message.count("instructions of") == 2
+    assert "label" not in finding.message
+    assert check_language(bundled_study("wug")).outcome == "passed"
+    assert check_language(small_definition(language="es")).outcome == "passed"  # it has “No”
+    without_catalogue = check_language(small_definition(language="fa", texts={"next": "ادامه"}))
+    assert "Consent button" in without_catalogue.message
+    assert "Button to go on" not in without_catalogue.message

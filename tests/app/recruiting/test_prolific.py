@@ -22,6 +22,7 @@ from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.recruiting.prolific import api, paying
 from wordlikeness.recruiting.prolific.money import read_money, write_units
 from wordlikeness.recruiting.prolific.statuses import keep_in_step
+from wordlikeness.studies.editing import change_study
 from wordlikeness.studies.manage import create_study, delete_study, set_state
 from wordlikeness.studies.pilots import set_pilot_aside
 
@@ -33,7 +34,10 @@ class Lab:
 
     def __init__(self, app, session, researcher, prolific):
         self.app, self.session, self.me, self.prolific = app, session, researcher, prolific
-        definition = small_definition(background=[PROFICIENCY | {"otherwise": "screen_out"}])
+        definition = small_definition(
+            background=[PROFICIENCY | {"otherwise": "screen_out"}],
+            texts={"consent": "The phonology lab invites you to judge some words."},
+        )
         self.study = create_study(session, "words", definition, accounts.first_researcher(session))
         researcher.get(f"{STUDY}/prolific").press("Connect", api_token=f" {TOKEN}\n")
         researcher.press("Make the draft", reward="1,50", minutes="10", devices=["desktop"])
@@ -89,7 +93,7 @@ def test_from_a_design_to_paid_participants(lab, prolific):
         "INCOMPATIBLE_DEVICE": "REQUEST_RETURN",
         "OTHER": "REQUEST_RETURN",
     }
-    assert "still the placeholder" in lab.me.text and lab.states() == ("UNPUBLISHED", "draft")
+    assert lab.states() == ("UNPUBLISHED", "draft")
     lab.publish()
     decliner = Person(lab.app, query="?PROLIFIC_PID=no").press("I do not agree")
     assert decliner.code == prolific.code("NO_CONSENT") and lab.states() == ("ACTIVE", "open")
@@ -380,3 +384,12 @@ def test_a_screened_out_person_is_owed_until_their_bonus_is_sent(lab, prolific):
     lab.ask_bonus(group="screened_out").press("Pay £1.00")
     assert read_advice() == ["paid already", "check: their bonus is unclear"]
     assert lab.paid() == [("a", 75), ("b", 75)]
+
+
+@on_sqlite
+@pytest.mark.parametrize("texts", [{}, {"consent": "Write to [your name]."}])
+def test_nothing_is_published_with_placeholder_consent(lab, texts):
+    form = lab.me.form("Publish for £4.40")
+    change_study(lab.session, lab.study, texts=texts)
+    assert "Nothing was published. The consent text" in lab.me.post(*form).text
+    assert lab.states() == ("UNPUBLISHED", "draft")
