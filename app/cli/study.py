@@ -14,7 +14,7 @@ from wordlikeness.cli.study_import import import_study
 from wordlikeness.cli.study_rehearse import rehearse
 from wordlikeness.db.stored_studies import study_named
 from wordlikeness.db.tables import Study
-from wordlikeness.design.study_file import BUNDLED, bundled_study, read_study_file
+from wordlikeness.design.study_file import BUNDLED, bundled_study, read_new_study_file
 from wordlikeness.jobs.run import run_jobs_now
 from wordlikeness.models.errors import UserError
 from wordlikeness.results import rows
@@ -40,7 +40,7 @@ def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
     if source in BUNDLED:
         definition = bundled_study(source)
     elif Path(source).is_file():
-        definition = read_study_file(Path(source).read_bytes(), source)
+        definition = read_new_study_file(Path(source).read_bytes(), source)
     else:
         raise UserError(f"“{source}” is neither a file nor one of {', '.join(BUNDLED)}.")
     session = open_session()

@@ -34,6 +34,8 @@ from wordlikeness.design.texts import Markdown, Phrase
 
 MAIN = "main"  # the block of a study that names none
 MAX_RECORDINGS = 8  # in one trial
+# Between 0 and these, seconds were meant. Only new input is held to them.
+SHORTEST_MS = {"fixation_ms": 10, "show_ms": 10, "gap_ms": 10, "deadline_ms": 100}
 
 
 def listed(value: Any) -> Any:

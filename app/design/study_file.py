@@ -12,7 +12,7 @@ import tomli_w
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from wordlikeness.design.blocks import MAIN, Block
+from wordlikeness.design.blocks import MAIN, SHORTEST_MS, Block
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.language_change import follow_language
 from wordlikeness.design.mistakes import DefinitionError, Mistake
@@ -169,6 +169,19 @@ def _describe(detail: ErrorDetails) -> str:
     else:
         what = detail["msg"].replace("Input should", "must")
     return what
+
+
+def read_new_study_file(data: bytes, name: str) -> StudyDefinition:
+    """A file that a researcher brings, with the checks that a stored study is spared."""
+    definition = read_study_file(data, name)
+    for block in definition.blocks:
+        for key, least in SHORTEST_MS.items():
+            if 0 < (given := getattr(block.timing, key) or 0) < least:
+                raise UserError(
+                    f"{name}: {key} = {given} is too short. Give at least {least}. "
+                    "These are milliseconds: a second is 1000."
+                )
+    return definition
 
 
 def read_study_file(data: bytes, name: str) -> StudyDefinition:

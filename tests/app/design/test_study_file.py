@@ -5,12 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.actors import small_definition
 from tests.needs import SHARED_DATA, needs_shared
 from wordlikeness.design.definition import ITEM_COLUMNS, nfc
 from wordlikeness.design.study_file import (
     BUNDLED,
     bundled_study,
     checked_definition,
+    read_new_study_file,
     read_study_file,
     write_study_file,
 )
@@ -117,3 +119,11 @@ items = [{{ item = "a" }}, {{ item = "b" }}]
 design = {{ kind = "{design}" }}
 """
     assert read_study_file(text.encode(), "f").texts.question == question
+
+
+@pytest.mark.parametrize("key", ["fixation_ms", "show_ms", "gap_ms", "deadline_ms"])
+def test_seconds_for_milliseconds_are_refused_in_a_new_file_only(key):
+    slip, meant = (write_study_file(small_definition(timing={key: n})).encode() for n in (2, 2000))
+    with pytest.raises(UserError, match=f"{key} = 2 is too short"):
+        read_new_study_file(slip, "f")
+    assert read_new_study_file(meant, "f") != read_study_file(slip, "f")
