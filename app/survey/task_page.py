@@ -18,7 +18,7 @@ from wordlikeness.web.pages import is_ipa
 
 LONG_OPTION = 14  # characters: past this, each option of the block gets a row
 _SCRIPT_TEXTS = {
-    *("progress", "task_heading", "practice_over", "ready", "rest", "right", "too_slow"),
+    *("progress", "practice_over", "ready", "rest", "right", "too_slow"),
     *("loading", "picture", "picture_failed"),
 }
 
@@ -43,6 +43,7 @@ def task_context(definition: StudyDefinition, shown: ShownBlock) -> dict[str, An
     words = [word for trial in shown.trials for word in trial["words"]]
     return {
         "block": block,
+        "heading": _choose_heading(definition, block),
         "is_last": shown.is_last,
         "trials": shown.trials,
         "ipa": is_ipa([words, labels, [trial.get("prompt") for trial in shown.trials]]),
@@ -61,6 +62,16 @@ def word_correction(definition: StudyDefinition, block: Block, trial: dict[str, 
     return definition.texts.wrong.replace("{answer}", f"\u2068{answer}\u2069")
 
 
+def _choose_heading(definition: StudyDefinition, block: Block) -> str:
+    """A block that gives no results is practice if a later one has its task and does give some."""
+    if block.gives_results or not definition.analysed_blocks:
+        return definition.texts.task_heading
+    later = definition.blocks[definition.blocks.index(block) + 1 :]
+    if any(each.gives_results and each.task.name == block.task.name for each in later):
+        return definition.texts.practice_heading
+    return definition.title
+
+
 def _list_script_settings(definition: StudyDefinition, shown: ShownBlock) -> dict[str, Any]:
     block = shown.block
     goes_on_alone = block.timing.show_ms and not block.task.column
@@ -71,5 +82,6 @@ def _list_script_settings(definition: StudyDefinition, shown: ShownBlock) -> dic
         "pictures": bool(block.picture),
         "passesAs": block.task.answers[0] if goes_on_alone else None,
         "begun": shown.begun,
-        "texts": {name: getattr(definition.texts, name) for name in sorted(_SCRIPT_TEXTS)},
+        "texts": {name: getattr(definition.texts, name) for name in sorted(_SCRIPT_TEXTS)}
+        | {"task_heading": _choose_heading(definition, block)},
     }
