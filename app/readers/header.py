@@ -14,6 +14,11 @@ Headings = Mapping[str, Sequence[str]]
 MAX_ROWS_ABOVE_HEADER = 30
 _ROWS_COMPARED = 50
 _DATE = re.compile(r"\b(\d{1,4}[-./]\d{1,2}[-./]\d{2,4}|[^\W\d]{3,}\.? (\d\d?,? )?(19|20)\d\d)\b")
+# How a heading over a list of words begins, in the languages that we know of.
+_LIST_HEADING = re.compile(
+    "stimul|estímul|nonce|pseud|wört|woord|palabr|palavr|parol|słow|слов|bodź"
+    "|(?:item|word|wort|mot|slovo|list|target|token|onset|coda|verb|noun|form|filler)[aes]?$"
+)
 
 
 def folded(heading: str) -> str:
@@ -172,7 +177,16 @@ def _count_odd_lines(rows: list[Row]) -> int:
     for at, row in enumerate(rows[: min(len(rows) - 1, MAX_ROWS_ABOVE_HEADER)]):
         first = next(filter(None, row.cells))
         word = bool(re.search(r"[^\W\d]{4}", first)) and not looks_transcribed(first)
-        heading = word and (spaced or (lower and first[0].isupper()))
+        heading = word and (spaced or (lower and _is_list_heading(first, rows[at + 1 :])))
         if not (heading or (is_remark(row) and not phrases)):
             return at
     return min(len(rows) - 1, MAX_ROWS_ABOVE_HEADER)
+
+
+def _is_list_heading(cell: str, below: list[Row]) -> bool:
+    """A capital alone proves nothing, since phones and editors put one on a list's first word."""
+    if not cell[0].isupper():
+        return False
+    if not cell.istitle() or not cell.isalpha() or _LIST_HEADING.match(cell.lower()):
+        return True
+    return not cell.isascii() and all(row.cells[-1].isascii() for row in below[:200])

@@ -79,7 +79,11 @@ def transcription_columns(
 
 def describe_reading(table: Table, columns: Mapping[str, str]) -> list[str]:
     """A note on where the table and its columns were found. A bare list needs none."""
-    if not (table.columns[1:] or table.layout.header or table.above or table.sheets[1:]):
+    first, *rest = (row.cells[0] for row in table.rows)
+    is_bare = not (table.columns[1:] or table.layout.header or table.above or table.sheets[1:])
+    if is_bare and first.istitle() and rest and all(map(str.islower, rest)):
+        return [f"“{first}” is taken as an item. If it is a heading, make its row the header."]
+    if is_bare:
         return []
     roles = ", ".join(f"{role} “{column}”" for role, column in sorted(columns.items()))
     return [f"{table.description} Columns taken: {roles}."]

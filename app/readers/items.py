@@ -11,10 +11,18 @@ from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import refuse
 from wordlikeness.readers.english_ipa import has_plain_vowel, spell_out_vowels
+from wordlikeness.readers.header import usual_width
 from wordlikeness.readers.item_columns import HEADINGS, guess_item_columns
 from wordlikeness.readers.notation import is_arpabet
 from wordlikeness.readers.numbers import is_missing, is_number, numbers_in
-from wordlikeness.readers.table import GUESSED, Layout, Table, read_table, stimulus_fault
+from wordlikeness.readers.table import (
+    GUESSED,
+    Layout,
+    Table,
+    choose_sheet,
+    stimulus_fault,
+    with_header,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,10 +31,10 @@ MAX_CELL_LENGTH = 1000
 MAX_ATTRIBUTES = 100
 
 
-def items_table(
-    data: bytes, name: str, other_headings: Sequence[str] = (), layout: Layout = GUESSED
-) -> Table:
-    return read_table(data, name, HEADINGS | {"other": other_headings}, layout)
+def items_table(data: bytes, name: str, layout: Layout = GUESSED) -> Table:
+    """A table of several columns has a header. A list of words need not."""
+    sheet = choose_sheet(data, name, HEADINGS, layout.sheet)
+    return with_header(sheet, HEADINGS, layout.header, optional=usual_width(sheet) == 1)
 
 
 def read_items(

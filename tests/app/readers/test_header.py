@@ -5,7 +5,8 @@ import xlsxwriter
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import read_sheet
-from wordlikeness.readers.item_columns import HEADINGS
+from wordlikeness.readers.item_columns import HEADINGS, describe_reading
+from wordlikeness.readers.items import items_table
 from wordlikeness.readers.table import Layout, read_table, with_header
 
 TABLES = [
@@ -73,3 +74,16 @@ def test_the_sheet_and_the_header_are_guessed_and_can_be_chosen():
     assert read_table(packed.getvalue(), "f", HEADINGS, Layout("old", 2)).cells("a") == ["bnik"]
     with pytest.raises(UserError, match="Its sheets are: Notes, Final, Old"):
         read_table(packed.getvalue(), "f", HEADINGS, Layout("New"))
+
+
+@pytest.mark.parametrize("first", ["Blick", "Thrishal", "blick"])
+def test_the_first_word_of_a_list_is_kept_whatever_its_case(first):
+    text = f"{first}\nbnick\nplom\ntras\n"
+    for table in (table_in(text), items_table(text.encode(), "f")):
+        assert [row.cells[0] for row in table.rows] == text.split()
+        assert bool(describe_reading(table, {})) == first.istitle()
+
+
+@pytest.mark.parametrize("heading", ["Wörter", "Mots", "Pseudoparole", "Targets", "TESTWORDS"])
+def test_a_heading_over_a_list_is_no_item(heading):
+    assert table_in(f"{heading}\nbnick\nplom\ntras\n").columns == [heading]
