@@ -1,12 +1,14 @@
 """The server's CPU time for an answer and for an allocation: python -m benchmarks.answers
 
 Answers are set against bare handlers under the same gunicorn worker, and both are measured again
-with a million responses stored in the same study. SQLite, loopback, Linux.
+with a million responses stored in the same study. An answer comes alone, or in a crowd, which
+is committed in groups. SQLite, loopback, Linux.
 """
 
 import statistics
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sqlalchemy import text
@@ -46,19 +48,32 @@ def answers_of(people):
     return [lambda p=p, n=n: p.send(n, "3") for p in people for n in range(1, TRIALS + 1)]
 
 
-def bare_round(server, path):
-    people = [RemotePerson(server.port) for _ in range(PEOPLE)]
-    for person in people:
-        person.path = path
+def cost_in_a_crowd(server, people):
+    """Everyone answers at once."""
+    before = cpu_ms(server)
+    with ThreadPoolExecutor(len(people)) as pool:
+        sent = pool.map(lambda person: {send() for send in answers_of([person])}, people)
+        assert set().union(*sent) == {204}
+    return (cpu_ms(server) - before) / (len(people) * TRIALS)
+
+
+def cost_alone(server, people):
     return cost(server, answers_of(people), 204)
 
 
-def our_round(server):
+def bare_round(server, path, measure=cost_alone):
+    people = [RemotePerson(server.port) for _ in range(PEOPLE)]
+    for person in people:
+        person.path = path
+    return measure(server, people)
+
+
+def our_round(server, measure=cost_alone):
     people = [RemotePerson(server.port) for _ in range(PEOPLE)]
     for person in people:
         person.consent()
     allocation = cost(server, [person.start for person in people], 303)
-    return allocation, cost(server, answers_of(people), 204)
+    return allocation, measure(server, people)
 
 
 def study_with(settings, earlier):
@@ -105,10 +120,12 @@ def main():
                     bare_round(bare, "/driver"),
                     *our_round(empty),
                     *our_round(full),
+                    bare_round(bare, "/orm", cost_in_a_crowd),
+                    our_round(empty, cost_in_a_crowd)[1],
                 )
                 for _ in range(ROUNDS + 1)
             ][1:]  # the first warms up
-    orm, driver, allocation, answer, later_allocation, later_answer = (
+    orm, driver, allocation, answer, later_allocation, later_answer, bare_crowd, crowd = (
         statistics.median(column) for column in zip(*rounds, strict=True)
     )
     for name, cost, baselines in [
@@ -116,6 +133,8 @@ def main():
         ("bare handler, sqlite3", driver, []),
         ("answer", answer, [orm, driver]),
         ("  after a million", later_answer, [answer]),
+        ("bare handler, in a crowd", bare_crowd, []),
+        ("answer, in a crowd", crowd, [bare_crowd]),
         ("allocation", allocation, []),
         ("  after a million", later_allocation, [allocation]),
     ]:

@@ -72,7 +72,7 @@ def make_visit(participant: Participant, token: str) -> Visit:
 def lock_participants(
     session: Session, tokens: Sequence[str], wait: bool = True
 ) -> list[Participant | None]:
-    """Whoever is behind each link, read afresh and locked.
+    """Whoever is behind each link, locked. Call it first in `writing`, which reads rows afresh.
 
     Without `wait`, those whom another writer holds are missing too.
     """
@@ -90,11 +90,9 @@ def lock_participants(
 
 @cache
 def _build_locking(column: str, wait: bool) -> Select[Participant]:
-    return (
-        _PARTICIPANT.where(getattr(Participant, column).in_(bindparam("links", expanding=True)))
-        .with_for_update(key_share=True, of=Participant, skip_locked=not wait)
-        .execution_options(populate_existing=True)
-    )
+    return _PARTICIPANT.where(
+        getattr(Participant, column).in_(bindparam("links", expanding=True))
+    ).with_for_update(key_share=True, of=Participant, skip_locked=not wait)
 
 
 def make_limited_token(participant: Participant) -> str:
