@@ -45,6 +45,12 @@ def is_first(session: Session, researcher: Researcher) -> bool:
     return researcher.id == session.scalar(select(func.min(Researcher.id)))
 
 
+def has_any(session: Session) -> bool:
+    """Whether anyone has set an account up."""
+    named = select(Researcher.id).where(Researcher.name.is_not(None))
+    return session.scalar(named.limit(1)) is not None
+
+
 def first_account_link(session: Session) -> str | None:
     """A fresh link's token, as long as the first account has not been set up."""
     researcher = first_researcher(session)

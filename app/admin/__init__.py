@@ -2,19 +2,11 @@
 
 from typing import Any
 
-from flask import (
-    Blueprint,
-    Flask,
-    Response,
-    abort,
-    current_app,
-    g,
-    render_template,
-    request,
-)
+from flask import Blueprint, Flask, Response, abort, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.routing import IntegerConverter, Map
 
 from wordlikeness.admin import formats, navigation
 from wordlikeness.admin.glossary import GLOSSARY
@@ -75,6 +67,13 @@ MAX_FORM_FIELDS = 10_000
 csrf = CSRFProtect()
 
 
+class IdConverter(IntegerConverter):
+    """`<id:name>` in a route: a number that is small enough for any database."""
+
+    def __init__(self, url_map: Map) -> None:
+        super().__init__(url_map, max=999_999_999)
+
+
 def init_app(app: Flask) -> None:
     # Participants may have no cookies, so the token is checked only where it is asked for.
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
@@ -84,11 +83,12 @@ def init_app(app: Flask) -> None:
     app.jinja_env.globals.update(navigation=navigation, study_link=study_link, glossary=GLOSSARY)
     app.jinja_env.tests.update(loopback=is_loopback, current=navigation.is_current)
 
+    app.url_map.converters["id"] = IdConverter
     admin = Blueprint("admin", __name__, url_prefix="/admin")
     for view in VIEWS:
         admin.register_blueprint(view.pages)
-    admin.before_request(_gate)
-    admin.url_defaults(_this_study)
+    admin.before_request(_check_request)
+    admin.url_defaults(_keep_subject)
     admin.url_defaults(keep_block)
     admin.register_error_handler(UserError, _show_problem)
     admin.register_error_handler(CSRFError, sign_in.offer_form_again)
@@ -96,7 +96,7 @@ def init_app(app: Flask) -> None:
     app.after_request(_mark_problem)
 
 
-def _gate() -> ResponseReturnValue | None:
+def _check_request() -> ResponseReturnValue | None:
     """A view whose route has <slug> is handed the `study`, if this researcher may see it."""
     if not current_user.is_authenticated:
         return sign_in.ask_to_sign_in()
@@ -112,12 +112,13 @@ def _gate() -> ResponseReturnValue | None:
             abort(404, "There is no such study among yours.")
         request.view_args["study"] = g.study = study
         g.slug, g.definition = slug, definition_of(study)
-        if not navigation.applies():
+        if not navigation.suits_study():
             abort(404, "This page does not apply to this kind of study.")
     return None
 
 
-def _this_study(endpoint: str, values: dict[str, Any]) -> None:
+def _keep_subject(endpoint: str, values: dict[str, Any]) -> None:
+    """Links stay within the study or the calculation, unless they name another."""
     for name in ("slug", "calculation_id"):
         if name in g and current_app.url_map.is_endpoint_expecting(endpoint, name):
             values.setdefault(name, g.get(name))

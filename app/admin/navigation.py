@@ -22,10 +22,12 @@ class Page(NamedTuple):
     folded: bool = False  # few need it, so it stands under “More”
 
 
+STUDIES = Page("Studies", "admin.studies.index")
+CALCULATOR = Page("Calculator", "admin.calculator.index")
 BACKUPS = Page("Backups", "admin.backups.index")
 TOOLS = (
-    Page("Studies", "admin.studies.index"),
-    Page("Calculator", "admin.calculator.index"),
+    STUDIES,
+    CALCULATOR,
     Page("Workshop", "admin.workshop.index"),
     Page("Lexicons", "admin.lexicons.index"),
     BACKUPS,
@@ -118,7 +120,7 @@ def current_section() -> list[Page]:
     return next((pages for pages in sections().values() if any(map(is_current, pages))), [])
 
 
-def applies() -> bool:
+def suits_study() -> bool:
     """Whether the current page is one for the current study."""
     pages = (page for section in SECTIONS.values() for page in section)
     return all(g.study.source in page.sources for page in pages if is_current(page))
@@ -130,8 +132,8 @@ def shows_results() -> bool:
 
 def current_tool() -> Page:
     if "calculation" in g:
-        return TOOLS[1]
-    return next(filter(is_current, TOOLS), TOOLS[0])
+        return CALCULATOR
+    return next(filter(is_current, TOOLS), STUDIES)
 
 
 def help_link() -> str | None:

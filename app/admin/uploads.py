@@ -12,7 +12,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import read_sheet
 from wordlikeness.web.database import db
 
-UPLOAD = "<int(max=999999999):upload_id>"
+UPLOAD = "<id:upload_id>"
 
 
 class File(NamedTuple):
@@ -35,7 +35,7 @@ def posted_file(field: str) -> File:
     raise UserError(f"Choose a file{pasting}.")
 
 
-def keep(file: File) -> int:
+def keep_upload(file: File) -> int:
     with writing(db()):
         # SQLite reuses a counted ID, and Back would then lead into another file's step.
         unused = 1 + secrets.randbelow(999_999_999)
@@ -47,7 +47,7 @@ def keep(file: File) -> int:
 def keep_table(file: File) -> int:
     """A file that is no table is refused at once, where another can be chosen."""
     read_sheet(*file)
-    return keep(file)
+    return keep_upload(file)
 
 
 def stored_upload(upload_id: int) -> File:
@@ -61,5 +61,5 @@ def is_kept(upload_id: int) -> bool:
     return db().get(Upload, upload_id) is not None
 
 
-def discard(*upload_ids: int | None) -> None:
+def discard_uploads(*upload_ids: int | None) -> None:
     erase_uploads(db(), Upload.id.in_(upload_ids))

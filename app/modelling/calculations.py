@@ -10,6 +10,9 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Calculation, Researcher, StoredLexicon, Study
 from wordlikeness.design.definition import Item
 from wordlikeness.design.drafts import draft_definition
+from wordlikeness.modelling.lexicons import language_of
+from wordlikeness.readers.spelling import load_english_orthography
+from wordlikeness.readers.words import Choices, OnlySpelling, WordList, read_word_list
 from wordlikeness.studies.manage import create_study, free_slug
 
 KEPT = 30
@@ -18,6 +21,19 @@ KEPT = 30
 def calculations_of(session: Session, researcher: Researcher) -> Sequence[Calculation]:
     own = select(Calculation).where(Calculation.owner_id == researcher.id)
     return session.scalars(own.order_by(Calculation.id.desc())).all()
+
+
+def read_words(
+    file: tuple[bytes, str], lexicon: StoredLexicon | None, choices: Choices | None = None
+) -> WordList:
+    """English spellings are taken too, since a page of suggestions comes before any score."""
+    language = language_of(lexicon)
+    try:
+        return read_word_list(*file, choices, language.segments, "item", language.orthography)
+    except OnlySpelling:
+        if lexicon or not (english := load_english_orthography()):
+            raise
+        return read_word_list(*file, choices, language.segments, "item", english)
 
 
 def add_calculation(

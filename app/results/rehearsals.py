@@ -16,8 +16,8 @@ from wordlikeness.analysis.rehearsal.assumptions import Analysis, Question
 from wordlikeness.analysis.rehearsal.power import Pilot, Rehearsal, check_question, rehearse
 from wordlikeness.analysis.rehearsal.simulation import measure_variation
 from wordlikeness.analysis.rehearsal.stage import Stage
-from wordlikeness.db.stored_studies import definition_of, stored_lists
-from wordlikeness.db.tables import JobRequest, Participant, Study
+from wordlikeness.db.stored_studies import definition_of, stored_lists, studies_of
+from wordlikeness.db.tables import JobRequest, Participant, Researcher, Study
 from wordlikeness.jobs.queue import Progress, request_job
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.standing import seconds_taken
@@ -79,6 +79,12 @@ def rehearsal_job(
     pilot = session.get_one(Study, arguments["pilot"]) if arguments["pilot"] else None
     question = Question.model_validate(arguments["question"])
     return rehearse_study(session, study, question, pilot, progress).model_dump(mode="json")
+
+
+def list_possible_pilots(session: Session, researcher: Researcher) -> list[Study]:
+    """The researcher's studies with answers, from which a rehearsal can take its variation."""
+    answered = (Study.participants_numbered > 0) | (Study.source == "responses")
+    return list(session.scalars(studies_of(researcher).where(answered).order_by(Study.slug)))
 
 
 def find_last_rehearsal(session: Session, study: Study) -> LastRehearsal | None:

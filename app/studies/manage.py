@@ -93,6 +93,11 @@ def set_state(session: Session, study: Study, state: StudyState) -> None:
         study.state = state
 
 
+def set_surplus_analysed(session: Session, study: Study, analysed: bool) -> None:
+    with writing(session):
+        study.include_surplus = analysed
+
+
 def copy_study(session: Session, study: Study, owner: Researcher) -> Study:
     """A draft with the same definition, media and lexicon, but no participants or exits."""
     slug = free_slug(session, f"{study.slug}-copy")

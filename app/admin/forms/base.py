@@ -1,19 +1,15 @@
 """What every form of the dashboard is made of. `admin/parts/forms.html` draws them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from flask import g
 from flask_wtf import FlaskForm
-from wtforms import Field
+from wtforms import BooleanField, Field, HiddenField
+from wtforms.validators import InputRequired
 
 from wordlikeness.models.errors import UserError
-
-
-def tidy_text(text: str | None) -> str:
-    """A filter for typed text. PostgreSQL cannot store a NUL."""
-    return (text or "").replace("\r\n", "\n").replace("\0", "").strip()
 
 
 class Form(FlaskForm):  # type: ignore[misc]
@@ -21,6 +17,10 @@ class Form(FlaskForm):  # type: ignore[misc]
 
     class Meta:
         csrf = False  # the dashboard's gate checks the token of every request
+
+    def add_fields(self, fields: Mapping[str, Any]) -> None:
+        """Before `__init__`: fields whose names are not identifiers, or whose number varies."""
+        self._unbound_fields: list[Any] = [*self._unbound_fields, *fields.items()]
 
     def validate(self, extra_validators: Any = None) -> bool:
         if not (valid := bool(super().validate(extra_validators))):
@@ -39,3 +39,16 @@ class Form(FlaskForm):  # type: ignore[misc]
         g.problem = message
         if field is not None:
             field.errors = [*field.errors, message]
+
+
+class NameForm(Form):
+    """A button that names the thing to remove."""
+
+    name = HiddenField()
+
+
+class ErasureForm(Form):
+    sure = BooleanField(
+        "I understand that this cannot be undone",
+        [InputRequired("Tick the box to confirm: erasing cannot be undone.")],
+    )

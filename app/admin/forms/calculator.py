@@ -1,19 +1,16 @@
 """The calculator's form."""
 
-from wtforms import FileField, SelectField, SubmitField, TextAreaField
+from wtforms import FileField, SubmitField, TextAreaField
 
 from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.lexicon_choice import lexicon_options
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.lexicon_choice import lexicon_field
 
 
 class CalculatorForm(Form):
     words_text = TextAreaField("Words")
     words = FileField("Or a file")
-    lexicon = SelectField(
+    lexicon = lexicon_field(
         "Lexicon or language",
-        choices=lambda: choices_from(lexicon_options()),
-        default="",
         description="With a language, spellings are enough. Add your own under Lexicons.",
     )
     audit = SubmitField("Audit as stimuli")

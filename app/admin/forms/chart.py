@@ -3,7 +3,8 @@
 from wtforms import FileField, StringField
 from wtforms.validators import InputRequired, Length
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import text_field, tidy_text
 from wordlikeness.admin.uploads import File, optional_file, posted_file
 from wordlikeness.csv_text import csv_text
 from wordlikeness.models.phonology.chart import FeatureChart
@@ -18,17 +19,17 @@ class ChartForm(Form):
         "Or a corrected file",
         description="To add a feature or a segment, download the chart and change it there.",
     )
-    name = StringField("Save it as", [InputRequired(), Length(max=100)], [tidy_text])
+    name = text_field("Save it as", [InputRequired(), Length(max=100)])
 
     def __init__(self, chart: FeatureChart | None, name: str) -> None:
         fits = chart and len(chart.segments) * len(chart.features) <= MAX_CELLS
         self.shown = chart if fits else None
-        cells = [
-            (f"cell-{row}-{column}", StringField(f"{segment}: {feature}", default=value))
+        cells = {
+            f"cell-{row}-{column}": StringField(f"{segment}: {feature}", default=value)
             for row, (segment, values) in enumerate(self.shown.rows.items() if self.shown else ())
             for column, (feature, value) in enumerate(zip(self._features, values, strict=True))
-        ]
-        self._unbound_fields: list[object] = [*self._unbound_fields, *cells]
+        }
+        self.add_fields(cells)
         super().__init__(data={"name": f"{name[:80]}, corrected"})
 
     @property

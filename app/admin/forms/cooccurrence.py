@@ -4,29 +4,25 @@ import re
 from typing import Any
 
 from flask import request
-from wtforms import StringField
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import text_field
 from wordlikeness.models.cooccurrence import MAX_CLASSES, PairTable, count_pairs
 from wordlikeness.models.phonology.language import Language
 
 
 class CooccurrenceForm(Form):
-    tier = StringField(
+    tier = text_field(
         "Tier",
-        filters=[tidy_text],
         description="vowels, consonants, a class such as [+strident], or some segments. "
         "Leave it empty for adjacent segments.",
     )
-    first = StringField(
+    first = text_field(
         "First of the pair",
-        filters=[tidy_text],
         description="Classes, as in [+back]; [-back] or p b; t d. Empty: each segment.",
     )
-    second = StringField(
-        "Second of the pair", filters=[tidy_text], description="Empty: the same as the first."
-    )
-    cell = StringField(filters=[tidy_text])
+    second = text_field("Second of the pair", description="Empty: the same as the first.")
+    cell = text_field()
 
     def __init__(self, language: Language) -> None:
         super().__init__(formdata=request.args)
@@ -36,7 +32,7 @@ class CooccurrenceForm(Form):
             self.tier.data = "" if only_vowels else "consonants"
 
     @property
-    def typed(self) -> dict[str, str]:
+    def as_query(self) -> dict[str, str]:
         return {field.name: field.data for field in (self.tier, self.first, self.second)}
 
     @property

@@ -13,13 +13,20 @@ from wtforms import (
     StringField,
     TextAreaField,
 )
-from wtforms.validators import DataRequired, Length, NumberRange, Optional
+from wtforms.validators import DataRequired, NumberRange, Optional
 from wtforms.widgets import HiddenInput
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import (
+    choices_from,
+    lines_of,
+    text_area,
+    text_field,
+    tick_boxes,
+    title_field,
+)
 from wordlikeness.admin.forms.item_columns import column_choices, column_field
-from wordlikeness.admin.forms.settings import choices_from, lines_of
-from wordlikeness.admin.forms.uploaded import PrivacyForm, tick_boxes
+from wordlikeness.admin.forms.uploaded import PrivacyForm
 from wordlikeness.design.definition import Item
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
@@ -33,14 +40,9 @@ from wordlikeness.readers.tools.detection import TOOLS
 SCORE_HEADINGS = ("score", "scores", "rating", "mean rating", "mean", "likert", "acceptability")
 
 
-def _title_field() -> Any:
-    return StringField("A title for these data", [DataRequired(), Length(max=200)], [tidy_text])
-
-
 def _missing_field() -> Any:
-    return StringField(
+    return text_field(
         "Codes for a missing answer",
-        filters=[tidy_text],
         description="Such as 999, -99; or none. Left empty, they are guessed and reported.",
     )
 
@@ -65,14 +67,14 @@ class UploadForm(Form):
 class ScoresForm(Form):
     score = SelectField("Its score (higher is better)", [DataRequired()])
     missing = _missing_field()
-    title = _title_field()
+    title = title_field("A title for these data", "")
 
     def __init__(self, table: Table, file_name: str) -> None:
         super().__init__(score=table.find(*SCORE_HEADINGS), title=PurePath(file_name).stem)
         self.score.choices = column_choices(table, "(choose)")
 
 
-class FileForm(Form):
+class ResponsesFileForm(Form):
     """What kind of file it is. It is sent in the address, since every other guess follows it."""
 
     tool = SelectField("Written by", choices=choices_from({"": "(guess)"} | TOOLS), default="")
@@ -107,16 +109,15 @@ class ResponsesForm(PrivacyForm):
         [Optional(), NumberRange(-1000, 1000)],
         description="What a recorded 0 stands for. Left empty: 1 for jsPsych's buttons, else 0.",
     )
-    left_answer = StringField(
+    left_answer = text_field(
         "The code that means left",
-        filters=[tidy_text],
         description="Only if the choice is a code, such as 0 or f, rather than the item or the "
         "words left and right.",
     )
-    keep = tick_boxes("Rows that are left out", "Tick any to keep after all.")
+    keep = tick_boxes("Rows that are left out", description="Tick any to keep after all.")
     only_column = SelectField("Keep the rows whose column", validate_choice=False)
-    only_values = TextAreaField("Has one of these values, one a line", filters=[tidy_text])
-    title = _title_field()
+    only_values = text_area("Has one of these values, one a line")
+    title = title_field("A title for these data", "")
     save = BooleanField()  # the button; without it the file is only checked
 
     def __init__(self, table: ResultsTable, items: list[Item], file_name: str) -> None:

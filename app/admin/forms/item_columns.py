@@ -6,8 +6,8 @@ from typing import Any
 from wtforms import SelectField
 
 from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from
 from wordlikeness.admin.forms.layout import LayoutForm
-from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.admin.uploads import File
 from wordlikeness.design.definition import Item
 from wordlikeness.models.errors import UserError
@@ -25,7 +25,7 @@ def column_choices(table: Table, empty: str) -> Any:
     return choices_from({"": empty} | {column: column for column in table.columns})
 
 
-class ItemColumns(Form):
+class ItemColumnsForm(Form):
     item = column_field("The item", "item")
     transcription = column_field("Its transcription", "transcription")
     text = column_field("Text to show instead", "text")

@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from wtforms import BooleanField, FileField, HiddenField, StringField, SubmitField, TextAreaField
+from wtforms import BooleanField, FileField, HiddenField, SubmitField, TextAreaField
 from wtforms.validators import DataRequired, Length
 
-from wordlikeness.admin.forms.base import Form, tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, lines_of
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import lines_of, text_field
+from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Item, StudyDefinition, nfc
 from wordlikeness.design.drafts import orderable_levels
 from wordlikeness.design.item_updates import ItemUpdate, plan_item_update
@@ -64,7 +65,7 @@ class LevelsForm(StudyForm):
 class ShownTextForm(StudyForm):
     """Corrects what one item shows. Its name stays, since the answers are stored under it."""
 
-    text = StringField("Show it as", [DataRequired(), Length(max=1000)], [tidy_text])
+    text = text_field("Show it as", [DataRequired(), Length(max=1000)])
 
     def __init__(self, definition: StudyDefinition, name: str) -> None:
         self.name = name

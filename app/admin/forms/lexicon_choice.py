@@ -1,15 +1,22 @@
 """The menu of lexicons and ready languages that several forms have."""
 
-from flask import g
-from sqlalchemy import select
+from typing import Any
 
+from flask import g
+from wtforms import SelectField
+
+from wordlikeness.admin.forms.fields import choices_from
 from wordlikeness.db.tables import StoredLexicon
-from wordlikeness.modelling.lexicons import ready_code_of, store_ready_language
+from wordlikeness.modelling.lexicons import lexicons_of, ready_code_of, store_ready_language
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.languages.catalogue import ENGLISH, list_languages
 from wordlikeness.web.database import db
 
 READY = "language:"
+
+
+def lexicon_field(label: str = "Lexicon", **more: Any) -> Any:
+    return SelectField(label, choices=lambda: choices_from(lexicon_options()), default="", **more)
 
 
 def lexicon_options(current: StoredLexicon | None = None) -> dict[str, str]:
@@ -29,7 +36,7 @@ def option_for(stored: StoredLexicon | None) -> str:
     return READY + code if (code := ready_code_of(stored)) else str(stored.id)
 
 
-def lexicon_with_id(key: str, current: StoredLexicon | None = None) -> StoredLexicon | None:
+def choose_lexicon(key: str, current: StoredLexicon | None = None) -> StoredLexicon | None:
     """One of `lexicon_options`. None stands for the bundled lexicon.
 
     A ready language joins the researcher's lexicons when it is first chosen.
@@ -44,5 +51,5 @@ def lexicon_with_id(key: str, current: StoredLexicon | None = None) -> StoredLex
 
 def _lexicons(current: StoredLexicon | None) -> dict[str, StoredLexicon]:
     """The researcher's own, and the one that a shared study already has."""
-    own = select(StoredLexicon).filter_by(owner_id=g.researcher.id).order_by(StoredLexicon.id)
-    return {option_for(found): found for found in (*db().scalars(own), current) if found}
+    own = lexicons_of(db(), g.researcher)
+    return {option_for(found): found for found in (*own, current) if found}

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from flask import request
-from wtforms import FileField, HiddenField, SelectField, StringField, SubmitField
+from wtforms import FileField, SelectField, SubmitField
 from wtforms.form import BaseForm
 from wtforms.validators import Length
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from, row_numbers, segment_fields, text_field
 from wordlikeness.admin.forms.item_columns import column_choices, column_field
 from wordlikeness.admin.forms.layout import LayoutForm
 from wordlikeness.admin.forms.lexicon_choice import language_options
-from wordlikeness.admin.forms.settings import choices_from, row_numbers
 from wordlikeness.admin.uploads import File
 from wordlikeness.design.definition import nfc
 from wordlikeness.readers.cells import read_sheet
@@ -50,18 +50,12 @@ class ReadyLanguageForm(Form):
 
 
 class SegmentMapForm(BaseForm):  # type: ignore[misc]
-    """A row for each segment: the hidden `old-0`, and `new-0` for what it stands for."""
+    """What each segment stands for, in rows of `segment_fields`."""
 
     def __init__(self, rows: Iterable[Unknown]) -> None:
         fields = {}
-        for number, (segment, word, replacement) in enumerate(rows):
-            fields[f"old-{number}"] = HiddenField(filters=[tidy_text], default=segment)
-            fields[f"new-{number}"] = StringField(
-                f"{segment} stands for",
-                filters=[tidy_text],
-                description=f"in {word}" if word else "",
-                default=replacement,
-            )
+        for number, row in enumerate(rows):
+            fields |= segment_fields(number, *row)
         super().__init__(fields)
         self.process()
 
@@ -82,7 +76,7 @@ class LexiconReadingForm(Form):
         "The numbers are", choices=choices_from({"": AS_GUESSED} | NUMBERS), default=""
     )
     chart_sheet = SelectField("The chart's sheet", validate_choice=False)
-    name = StringField("Name", [Length(max=100)], [tidy_text])
+    name = text_field("Name", [Length(max=100)])
     save = SubmitField("Save the lexicon")
 
     def __init__(self, lexicon: File, chart: File | None) -> None:

@@ -4,21 +4,19 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
-from wtforms import (
-    BooleanField,
-    FloatField,
-    HiddenField,
-    IntegerField,
-    SelectField,
-    StringField,
-    TextAreaField,
-)
+from wtforms import BooleanField, FloatField, IntegerField, SelectField
 from wtforms.validators import InputRequired, NumberRange, Optional
 from wtforms.widgets import NumberInput
 
-from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id, option_for
-from wordlikeness.admin.forms.settings import SettingsForm, choices_from
+from wordlikeness.admin.forms.fields import (
+    choices_from,
+    lines_of,
+    segment_fields,
+    text_area,
+    text_field,
+)
+from wordlikeness.admin.forms.lexicon_choice import choose_lexicon, lexicon_options, option_for
+from wordlikeness.admin.forms.settings import SettingsForm
 from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import nfc
 from wordlikeness.modelling.lexicons import language_of
@@ -47,24 +45,21 @@ class ModelSettingsForm(SettingsForm):
         coerce=int,
     )
     variance = FloatField("Variance of the prior, σ²", [InputRequired()], widget=NumberInput("any"))
-    accuracy = StringField(
+    accuracy = text_field(
         "Accuracy schedule",
-        filters=[tidy_text],
         description="Thresholds for observed over expected violations, taken in turn.",
     )
     generality = SelectField(
         "A class is more general if it has", choices=choices_from(GENERALITY_LABELS)
     )
     complements = BooleanField("Allow a complement class, such as [^+voice]; this is slower")
-    constraints = TextAreaField(
+    constraints = text_area(
         "Your own constraints",
-        filters=[tidy_text],
         description="One a line. If there are any, only their weights are fitted, as the model "
         "hw.given.",
     )
-    tiers = TextAreaField(
+    tiers = text_area(
         "Tiers for hw.tiers",
-        filters=[tidy_text],
         description="One a line: a class, some segments, or as in [+syllabic] except i e. Left "
         "empty, they are found in the lexicon.",
     )
@@ -89,16 +84,13 @@ class ModelSettingsForm(SettingsForm):
         known = modelling.options.mapping
         unknown = [found for found in modelling.unknown if found.segment not in known]
         rows = [(old, new, "") for old, new in known.items()]
-        rows += [(found.segment, found.look_alike, f"in {found.word}") for found in unknown]
-        segment_fields = {}
-        for number, (old, new, example) in enumerate(rows):
+        rows += [(found.segment, found.look_alike, found.word) for found in unknown]
+        fields = {}
+        for number, (old, new, word) in enumerate(rows):
             shown |= {f"old-{number}": old, f"new-{number}": new}
-            segment_fields[f"old-{number}"] = HiddenField()
-            segment_fields[f"new-{number}"] = StringField(
-                f"{old} stands for", filters=[tidy_text], description=example
-            )
+            fields |= segment_fields(number, old, word, new)
         self.segment_rows = [(f"old-{number}", f"new-{number}") for number in range(len(rows))]
-        super().__init__(learner | shown, segment_fields)
+        super().__init__(learner | shown, fields)
         self.lexicon.choices = choices_from(lexicon_options(modelling.lexicon))
 
     def rows(self) -> Iterator[tuple[str, list[str]]]:
@@ -107,7 +99,7 @@ class ModelSettingsForm(SettingsForm):
     @property
     def chosen_lexicon(self) -> StoredLexicon | None:
         current = self._modelling.lexicon
-        return lexicon_with_id(self.lexicon.data, current) if self.edited("lexicon") else current
+        return choose_lexicon(self.lexicon.data, current) if self.edited("lexicon") else current
 
     def read_options(self) -> ModelOptions | None:
         """None if a setting is refused; its error is then beside it."""
@@ -137,7 +129,7 @@ class ModelSettingsForm(SettingsForm):
                 language = language_of(self.chosen_lexicon)
                 parse_constraints(notation, language.encoding(language.has_vowels))
                 chosen["constraints"] = notation
-        if tiers := [line.strip() for line in self.tiers.data.splitlines() if line.strip()]:
+        if tiers := lines_of(self.tiers):
             with self.errors_shown(self.tiers):
                 language = language_of(self.chosen_lexicon)
                 parse_tiers(tiers, language.encoding(language.has_vowels))

@@ -1,6 +1,6 @@
-"""Adding and removing the predictions of a researcher's own model."""
+"""Adding the predictions of a researcher's own model."""
 
-from wtforms import FileField, HiddenField
+from wtforms import FileField
 
 from wordlikeness.admin.forms.base import Form
 
@@ -10,7 +10,3 @@ class OutsidePredictionsForm(Form):
         "Outside predictions",
         description="A table with the column item, and a column of numbers for each model.",
     )
-
-
-class RemovePredictionsForm(Form):
-    name = HiddenField()

@@ -1,9 +1,10 @@
 """What a plan says besides the study itself: its hypotheses and its analyses."""
 
-from wtforms import FieldList, FormField, TextAreaField
+from wtforms import FieldList, FormField
 from wtforms.validators import Length
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import text_area
 from wordlikeness.admin.forms.rehearsal import AnalysisFields, show_analysis
 from wordlikeness.analysis.rehearsal.assumptions import Analysis
 from wordlikeness.design.definition import StudyDefinition
@@ -15,7 +16,7 @@ ANALYSES = 4
 class PlanForm(Form):
     """It starts from the analysis that was last rehearsed."""
 
-    hypotheses = TextAreaField("Hypotheses (optional)", [Length(max=20_000)], filters=[tidy_text])
+    hypotheses = text_area("Hypotheses (optional)", [Length(max=20_000)])
     analyses = FieldList(FormField(AnalysisFields), min_entries=ANALYSES, max_entries=ANALYSES)
 
     def __init__(self, definition: StudyDefinition, last: LastRehearsal | None) -> None:

@@ -5,7 +5,7 @@ from wtforms.validators import NumberRange, Optional
 
 from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.fields import choices_from
 from wordlikeness.design.definition import StudyDefinition
 
 

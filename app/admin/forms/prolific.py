@@ -14,15 +14,13 @@ from wtforms import (
     RadioField,
     SelectField,
     SelectMultipleField,
-    StringField,
-    TextAreaField,
     ValidationError,
 )
 from wtforms.validators import DataRequired, InputRequired, NumberRange, Optional
 from wtforms.widgets import CheckboxInput, ListWidget
 
-from wordlikeness.admin.forms.base import Form, tidy_text
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from, text_area, text_field, tidy_text
 from wordlikeness.design.definition import MAX_PARTICIPANTS
 from wordlikeness.models.errors import UserError
 from wordlikeness.recruiting.prolific import drafts
@@ -52,17 +50,16 @@ class TokenForm(Form):
 
 
 class DraftForm(Form):
-    name = StringField("Title", [DataRequired()], filters=[tidy_text])
-    description = TextAreaField(
+    name = text_field("Title", [DataRequired()])
+    description = text_area(
         "Description",
         [DataRequired()],
         description="People read the title and this before they take the study.",
-        filters=[tidy_text],
     )
     project = SelectField("Project")
     places = IntegerField("Places", [InputRequired(), PLACES])
     minutes = IntegerField("Minutes it takes", [InputRequired(), NumberRange(1, 600)])
-    reward = StringField("Reward, such as 1.50", [DataRequired()], filters=[tidy_text])
+    reward = text_field("Reward, such as 1.50", [DataRequired()])
     devices = SelectMultipleField(
         "Devices",
         [DataRequired("Allow at least one.")],
@@ -70,11 +67,10 @@ class DraftForm(Form):
         widget=ListWidget(),
         option_widget=CheckboxInput(),
     )
-    screen_out_reward = StringField(
+    screen_out_reward = text_field(
         "Payment for someone who is screened out",
         description="Prolific pays it at once. If your workspace does not offer that, leave this "
         "empty: they then await your review, and you pay them a bonus.",
-        filters=[tidy_text],
     )
     screen_out_places = IntegerField(
         "Screen-outs to allow for",
@@ -133,10 +129,9 @@ class DraftForm(Form):
 
 
 class LinkForm(Form):
-    prolific_study = StringField(
+    prolific_study = text_field(
         "Its ID, or the address of its page at Prolific",
         description="Its completion codes take the place of those here.",
-        filters=[tidy_text],
     )
 
 
@@ -152,7 +147,7 @@ class ApprovalForm(Form):
 
 
 class BonusForm(Form):
-    amount = StringField("Bonus for each, such as 0.50", [DataRequired()], filters=[tidy_text])
+    amount = text_field("Bonus for each, such as 0.50", [DataRequired()])
     group = RadioField(
         "For whom",
         choices=choices_from(
@@ -164,9 +159,7 @@ class BonusForm(Form):
         ),
         default="finished",
     )
-    people = TextAreaField(
-        "Their numbers or Prolific IDs", description="Such as P003, P017.", filters=[tidy_text]
-    )
+    people = text_area("Their numbers or Prolific IDs", description="Such as P003, P017.")
     further = BooleanField("Pay them even if they have had a bonus before")
 
     def validate_amount(self, field: Field) -> None:

@@ -33,10 +33,6 @@ class RecordingsForm(StudyForm):
         self.decoded: list[DecodedFile] = []
         super().__init__(definition)
 
-    @property
-    def block_name(self) -> None:
-        return None
-
     def stored_values(self) -> Values:
         audio = self.definition.audio
         # Whoever uploads a first recording means it to be played.

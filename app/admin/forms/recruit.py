@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from wtforms import BooleanField, FileField, HiddenField, StringField
-from wtforms.validators import InputRequired, Length
+from wtforms import BooleanField, FileField, StringField
+from wtforms.validators import Length
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import text_field, tidy_text
 from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Ending, Recruiter, StudyDefinition
 from wordlikeness.recruiting import presets
@@ -22,11 +23,10 @@ EXIT_LABELS: dict[Ending, str] = {
 class RecruiterForm(StudyForm):
     """A recruiter is known by its name, which therefore cannot change. "" is a new service."""
 
-    name = StringField("The service's name", filters=[tidy_text])
-    parameter = StringField(
+    name = text_field("The service's name")
+    parameter = text_field(
         "The parameter that holds the ID",
         description="As in the link's ?participantId=…, with the same capitals.",
-        filters=[tidy_text],
     )
 
     def __init__(self, definition: StudyDefinition, known_as: str) -> None:
@@ -34,7 +34,7 @@ class RecruiterForm(StudyForm):
         super().__init__(definition)
 
     def more_fields(self) -> dict[str, Any]:
-        return {key: StringField(label, filters=[tidy_text]) for key, label in EXIT_LABELS.items()}
+        return {key: text_field(label) for key, label in EXIT_LABELS.items()}
 
     def stored_values(self) -> Values:
         exits = self.recruiter.exits if self.recruiter else {}
@@ -62,10 +62,6 @@ class RecruiterForm(StudyForm):
         return presets.make_recruiter(name, self.parameter.data or "", exits, self.recruiter)
 
 
-class RemovalForm(Form):
-    name = HiddenField()
-
-
 class OpenLinkForm(Form):
     allowed = BooleanField(false_values=("no", ""))
 
@@ -85,13 +81,6 @@ class ExclusionForm(Form):
         description="For your own records. The published data set says only that a researcher "
         "excluded them.",
         filters=[lambda text: " ".join(tidy_text(text).split())],
-    )
-
-
-class ErasureForm(Form):
-    sure = BooleanField(
-        "I understand that this cannot be undone",
-        [InputRequired("Tick the box to confirm: erasing cannot be undone.")],
     )
 
 

@@ -12,13 +12,12 @@ from wtforms import (
     SelectMultipleField,
     StringField,
     SubmitField,
-    TextAreaField,
     ValidationError,
 )
 from wtforms.widgets import CheckboxInput
 
-from wordlikeness.admin.forms.base import Form, tidy_text
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from, lines_of, text_area, text_field
 from wordlikeness.analysis.regression.defaults import default_method
 from wordlikeness.analysis.regression.expressions import Call, parse_expression, quoted, write
 from wordlikeness.analysis.regression.fitter import Fitter
@@ -51,9 +50,8 @@ MAX_TITLE = 200
 class PredictorsForm(Form):
     predictor = SelectMultipleField(option_widget=CheckboxInput())
     interactions = BooleanField("Add the interactions of the ticked predictors")
-    formula = StringField(
+    formula = text_field(
         "Or write a formula",
-        filters=[tidy_text],
         description="Names joined by + * and : as in R, such as sonority * proficiency. Or a whole "
         "model for lme4: log(rating) ~ sonority + (1 + sonority | participant) + (1 | item). "
         "Put a model's name in backticks: `bigram:syl`.",
@@ -133,9 +131,9 @@ class RandomEffectsForm(Form):
         option_widget=CheckboxInput(),
         description="Otherwise they are fitted as a line.",
     )
-    order = FieldList(TextAreaField(filters=[tidy_text]))
+    order = FieldList(text_area())
     coding = FieldList(SelectField(choices=choices_from(CODINGS), default=""))
-    title = StringField("Title (optional)", filters=[tidy_text])
+    title = text_field("Title (optional)")
 
     def __init__(self, first: PredictorsForm) -> None:
         self.start, self.trials = first.specification(), first.trials
@@ -192,7 +190,7 @@ class RandomEffectsForm(Form):
     def validate_order(self, fields: FieldList) -> None:
         for name, field in zip(self.orderable, fields, strict=False):
             with self.errors_shown(field):
-                predictor = self.trials.predictor(name, _lines_of(field))
+                predictor = self.trials.predictor(name, tuple(lines_of(field)))
                 predictor.factor(predictor.known() & self.trials.within(self.start.subset))
             fields.errors.extend(field.errors)
 
@@ -200,7 +198,7 @@ class RandomEffectsForm(Form):
         coded: dict[str, dict[str, tuple[str, ...]]] = {"successive": {}, "sum": {}}
         coded["treatment"] = dict.fromkeys(self.factor.data or (), ())
         for name, field, coding in zip(self.orderable, self.order, self.coding, strict=False):
-            order = _lines_of(field)
+            order = tuple(lines_of(field))
             if coding.data == "successive" and not order:
                 column = self.trials.predictor(name, ())
                 order = tuple(column.factor(column.known())[0])
@@ -237,7 +235,3 @@ def _check_model(trials: Trials, specification: Specification) -> None:
         _ = model.outcome
         if specification.formula:
             Fitter(model)
-
-
-def _lines_of(field: TextAreaField) -> tuple[str, ...]:
-    return tuple(line.strip() for line in field.data.splitlines() if line.strip())

@@ -7,7 +7,8 @@ import wtforms
 from wtforms import FloatField, IntegerField, SelectField, StringField, ValidationError
 from wtforms.validators import InputRequired, NumberRange, Optional
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import text_field
 from wordlikeness.analysis.regression.expressions import quoted
 from wordlikeness.analysis.rehearsal.assumptions import (
     Analysis,
@@ -23,7 +24,7 @@ MOST_LEVELS_OFFERED = 12
 
 
 class AnalysisFields(wtforms.Form):  # type: ignore[misc]
-    fixed = StringField("Predictors", filters=[tidy_text])
+    fixed = text_field("Predictors")
     block = SelectField("Block", default="")
     method = SelectField("Method", default="")
     subset = SelectField("Trials to use", default="")
@@ -81,14 +82,12 @@ class RehearsalForm(Form, AnalysisFields):
         "SD of a number. In residual SDs for ratings, and logits for choices. As a rough guide, "
         "0.2 is small and 0.8 large.",
     )
-    sizes = StringField(
+    sizes = text_field(
         "Numbers of participants",
-        filters=[tidy_text],
         description="Such as 20 40 60. Left empty, it looks for the number that reaches 80%.",
     )
-    term = StringField(
+    term = text_field(
         "Term that has the effect",
-        filters=[tidy_text],
         description="By default the highest interaction, or else the first predictor.",
     )
     pilot = SelectField("Take the variation from", coerce=int, default=0)

@@ -6,16 +6,15 @@ alone takes the value that is stored by then, and one that two people changed is
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from itertools import count
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from flask import request
 from werkzeug.datastructures import CombinedMultiDict, MultiDict
-from wtforms import Field, HiddenField, SelectChoice, SelectFieldBase, SelectMultipleField
-from wtforms.widgets import CheckboxInput
+from wtforms import Field, HiddenField, SelectFieldBase
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import tidy_text
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.mistakes import DefinitionError, Mistake, Place
@@ -31,19 +30,18 @@ Values = dict[str, Any]
 class SettingsForm(Form):
     """`stored` gives each field's stored value, by the field's name. The template draws `seen`.
 
-    `more_fields` adds fields whose names are not identifiers, or whose number varies.
     Read `stored` and save under one lock, or two saves at the same moment can still cross.
     """
 
     seen = HiddenField()
 
     def __init__(self, stored: Values, more_fields: Mapping[str, Any] | None = None) -> None:
-        self._unbound_fields: list[Any] = [*self._unbound_fields, *(more_fields or {}).items()]
+        self.add_fields(more_fields or {})
         self.stored = stored
         self._edited: set[str] = set()
         self._stale: set[str] = set()
         self._clashes: list[str] = []
-        self._homeless: list[str] = []  # what was typed into fields that no longer exist
+        self._orphans: list[str] = []  # what was typed into fields that no longer exist
         now = {name: _digest(_as_posted(value)) for name, value in stored.items()}
         merged = self._merge(now) if request.method == "POST" else None
         super().__init__(formdata=merged, data=stored)
@@ -86,12 +84,12 @@ class SettingsForm(Form):
                 "Nothing was saved: since you opened this page, someone else has changed what is "
                 "marked below. Your own entries are kept. Save again to put them in its place."
             )
-        if self._homeless:
+        if self._orphans:
             self.refuse(
                 "Nothing was saved: since you opened this page, someone else has removed what you "
-                f"typed this for: “{'”, “'.join(self._homeless)}”. Save again to keep the rest."
+                f"typed this for: “{'”, “'.join(self._orphans)}”. Save again to keep the rest."
             )
-        return valid and not self._clashes and not self._homeless
+        return valid and not self._clashes and not self._orphans
 
     def _merge(self, now: dict[str, str]) -> Any:
         """What was posted, with the stored value in each field that this page left alone."""
@@ -113,7 +111,7 @@ class SettingsForm(Form):
         self._stale = theirs
         self._edited = {name for name in mine if _digest(typed[name] or []) != now[name]}
         self._clashes = [name for name in now if name in self._edited & theirs]
-        self._homeless = [
+        self._orphans = [
             posted[name]
             for name, digest in seen.items()
             if name not in now and posted.get(name) and _digest(posted.getlist(name)) != digest
@@ -201,27 +199,6 @@ class StudyForm(SettingsForm):
     def _find_field(self, mistake: Mistake) -> Field | None:
         name = self.field_at(mistake.place)
         return self[name] if name and name in self else None
-
-
-def tick_boxes(label: str, labels: Mapping[str, str], **more: Any) -> Any:
-    choices, box = choices_from(labels), CheckboxInput()
-    return SelectMultipleField(
-        label, choices=choices, option_widget=box, validate_choice=False, **more
-    )
-
-
-def choices_from(labels: Mapping[Any, str]) -> list[SelectChoice]:
-    return [SelectChoice(value, label) for value, label in labels.items()]
-
-
-def lines_of(field: Field) -> list[str]:
-    return [line.strip() for line in tidy_text(field.data).split("\n") if line.strip()]
-
-
-def row_numbers(prefix: str, stored: int) -> range:
-    """The rows of a repeated group, such as `check-0`: those stored or posted, and a new one."""
-    posted = next(number for number in count() if f"{prefix}-{number}" not in request.form)
-    return range(max(stored + 1, posted))
 
 
 def _as_posted(value: Any) -> list[str]:

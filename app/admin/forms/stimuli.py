@@ -5,15 +5,14 @@ from wtforms import (
     IntegerField,
     SelectField,
     SelectMultipleField,
-    StringField,
     SubmitField,
     TextAreaField,
 )
 from wtforms.validators import InputRequired, NumberRange
 
-from wordlikeness.admin.forms.base import Form, tidy_text
-from wordlikeness.admin.forms.lexicon_choice import lexicon_options, lexicon_with_id
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from, text_field
+from wordlikeness.admin.forms.lexicon_choice import choose_lexicon, lexicon_field
 from wordlikeness.admin.uploads import posted_file
 from wordlikeness.db.tables import StoredLexicon
 from wordlikeness.design.definition import Item
@@ -34,13 +33,13 @@ class WorkshopForm(Form):
     tails = FileField("Tails", description="Spelling and transcription, from the first vowel on.")
     tails_text = TextAreaField("Or paste the tails")
     each = IntegerField("Tails for each onset", [InputRequired(), NumberRange(min=1)], default=2)
-    lexicon = SelectField("Lexicon", choices=lambda: choices_from(lexicon_options()), default="")
+    lexicon = lexicon_field()
     scale = SelectField("Sonority scale", choices=choices_from(SCALE_LABELS), default="paper")
     all = SubmitField("See where the models disagree")
 
     @property
     def chosen_lexicon(self) -> StoredLexicon | None:
-        return lexicon_with_id(self.lexicon.data)
+        return choose_lexicon(self.lexicon.data)
 
     def read_recipe(self) -> Recipe | None:
         """None if a table cannot be read; its error is then beside it."""
@@ -69,21 +68,15 @@ class WorkshopForm(Form):
 
 
 class TemplateForm(Form):
-    template = StringField(
+    template = text_field(
         "Template",
         [InputRequired()],
-        filters=[tidy_text],
         description="C for a consonant, V for a vowel, a class such as [+nasal], a choice such as "
         "{p t k}, or a segment.",
     )
     count = IntegerField("Items", [InputRequired(), NumberRange(1, MAX_COUNT)], default=COUNT)
     seed = IntegerField("Random seed", [InputRequired(), NumberRange(0, 10**9)], default=SEED)
-    lexicon = SelectField(
-        "Lexicon",
-        choices=lambda: choices_from(lexicon_options()),
-        default="",
-        id="template-lexicon",
-    )
+    lexicon = lexicon_field(id="template-lexicon")
 
     @property
     def recipe(self) -> TemplateRecipe:

@@ -1,18 +1,11 @@
 """The forms that make, share, copy or delete a study."""
 
 from wtforms import BooleanField, FileField, RadioField, StringField, SubmitField
-from wtforms.validators import (
-    DataRequired,
-    InputRequired,
-    Length,
-    Optional,
-    Regexp,
-    ValidationError,
-)
+from wtforms.validators import DataRequired, InputRequired, Optional, Regexp, ValidationError
 
-from wordlikeness.admin.forms.base import Form, tidy_text
+from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from, language_field, text_field, title_field
 from wordlikeness.admin.forms.items import ItemsFileForm
-from wordlikeness.admin.forms.settings import choices_from
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.design.templates import TEMPLATES
 from wordlikeness.studies.manage import SLUG
@@ -36,10 +29,8 @@ class StartForm(ItemsFileForm):
 
 
 class NewStudyForm(Form):
-    title = StringField(
-        "Title", [DataRequired(), Length(max=200)], [tidy_text], "Participants see it."
-    )
-    short_name = StringField(
+    title = title_field()
+    short_name = text_field(
         "Short name, for its link (optional)",
         [
             Optional(),
@@ -47,34 +38,22 @@ class NewStudyForm(Form):
                 f"{SLUG.pattern}$", message="Use at most 60 letters a to z, digits and hyphens."
             ),
         ],
-        [tidy_text],
     )
-    language = StringField(
-        "Language code, such as en, pl or he", [DataRequired()], [tidy_text], default="en"
-    )
+    language = language_field()
     task = RadioField("Task", choices=choices_from(READY_TASKS), default=next(iter(TASKS)))
 
 
 class ShareForm(Form):
-    colleague = StringField(
+    colleague = text_field(
         "Share with",
         [DataRequired()],
-        [tidy_text],
-        "The name that they sign in with. Invite someone new from the Account page.",
-    )
-
-
-class EraseIdsForm(Form):
-    sure = BooleanField(
-        "I understand that this cannot be undone",
-        [InputRequired("Tick the box to confirm: erasing cannot be undone.")],
+        description="The name that they sign in with. Invite someone new from the Account page.",
     )
 
 
 class DeleteStudyForm(Form):
-    short_name = StringField(
+    short_name = text_field(
         validators=[DataRequired()],
-        filters=[tidy_text],
         description="Every answer goes with it, a pilot's too. This cannot be undone.",
     )
 

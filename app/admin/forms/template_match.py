@@ -7,7 +7,7 @@ from wtforms import SelectField
 
 from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.settings import choices_from
+from wordlikeness.admin.forms.fields import choices_from
 from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.mistakes import DefinitionError
 from wordlikeness.design.study_file import bundled_study
@@ -32,10 +32,8 @@ class MatchForm(Form):
         self.template, self.needs = TEMPLATES[template], list_needs(bundled_study(template))
         self.values = {name: found[:MOST_VALUES] for name, found in list_values(items).items()}
         guesses = guess_matches(self.needs, self.values)
-        fields: dict[str, Any] = {}
         for need in self.needs:
-            fields |= self._make_fields(need, guesses[need.column])
-        self._unbound_fields: list[Any] = list(fields.items())
+            self.add_fields(self._make_fields(need, guesses[need.column]))
         super().__init__()
         for need in self.needs:
             theirs = self.values.get(self.column_field(need).data, [])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from flask import request
-from wtforms import HiddenField, StringField
+from wtforms import HiddenField
 
-from wordlikeness.admin.forms.base import tidy_text
+from wordlikeness.admin.forms.fields import text_field
 from wordlikeness.admin.forms.settings import SettingsForm
 from wordlikeness.admin.paging import paginate
 from wordlikeness.modelling.setup import Modelling
@@ -37,8 +37,8 @@ class TranscriptionsForm(SettingsForm):
         for (spelling, transcription), row in zip(self.names, self.found, strict=True):
             stored |= {spelling: row.spelling, transcription: row.transcription}
             fields[spelling] = HiddenField()
-            fields[transcription] = StringField(
-                row.spelling, filters=[tidy_text], description=REMARKS.get(row.origin, "automatic")
+            fields[transcription] = text_field(
+                row.spelling, description=REMARKS.get(row.origin, "automatic")
             )
         super().__init__(stored, fields)
 
@@ -57,7 +57,7 @@ class TranscriptionsForm(SettingsForm):
                 yield name, str(error)
 
     @property
-    def typed(self) -> dict[str, str]:
+    def transcriptions(self) -> dict[str, str]:
         """By spelling. A suggestion counts only if the page that was sent showed it."""
         return {
             self[spelling].data: self[name].data

@@ -3,20 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from wtforms import BooleanField, FloatField, IntegerField, SelectField, StringField, TextAreaField
+from wtforms import BooleanField, FloatField, IntegerField, SelectField, TextAreaField
 from wtforms.validators import NumberRange, Optional, Regexp
 from wtforms.widgets import NumberInput
 
 from wordlikeness.admin.formats import options
-from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import (
-    StudyForm,
-    Values,
+from wordlikeness.admin.forms.fields import (
     choices_from,
     lines_of,
     row_numbers,
+    text_field,
     tick_boxes,
 )
+from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Question
 from wordlikeness.design.mistakes import Place
 from wordlikeness.design.parts import write_number
@@ -163,12 +162,11 @@ class BackgroundForm(StudyForm):
 def _question_fields(n: int, label: str) -> dict[str, Any]:
     one_word = Regexp(r"[A-Za-z]\w{0,39}$", message="Use a letter, then letters, digits or _.")
     return {
-        f"question-{n}": StringField(label, filters=[tidy_text]),
-        f"name-{n}": StringField(
+        f"question-{n}": text_field(label),
+        f"name-{n}": text_field(
             "Column name",
             [Optional(), one_word],
-            [tidy_text],
-            "For the data files: one word in Latin letters, such as proficiency.",
+            description="For the data files: one word in Latin letters, such as proficiency.",
         ),
         f"answer-{n}": SelectField("The answer is", choices=KINDS),
         f"when-{n}": SelectField("It is asked", choices=WHEN),

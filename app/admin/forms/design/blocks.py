@@ -7,8 +7,8 @@ from typing import Any
 from wtforms import BooleanField, SelectField, StringField
 from wtforms.validators import DataRequired, Length
 
-from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, choices_from, tick_boxes
+from wordlikeness.admin.forms.fields import choices_from, text_field, tick_boxes
+from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Block
 from wordlikeness.design.mistakes import Place
 from wordlikeness.design.new_blocks import draft_block
@@ -23,13 +23,12 @@ PLACES = {
 class BlocksForm(StudyForm):
     """A block's fields are named after it, so they stay its own when somebody else moves it."""
 
-    groups = StringField(
+    groups = text_field(
         "Groups",
-        filters=[tidy_text],
         description="Each person is in one. Type their names, with commas between. If a column of "
         "the items has the same names, a block can give each group its own items.",
     )
-    new_name = StringField("Name of a new block", [Length(max=40)], [tidy_text])
+    new_name = text_field("Name of a new block", [Length(max=40)])
     up = StringField()  # the pressed button's block
     down = StringField()
 
@@ -60,9 +59,7 @@ class BlocksForm(StudyForm):
         }
         for number, block in enumerate(blocks):
             fields |= {
-                f"name-{block.name}": StringField(
-                    "Name", [DataRequired()], [tidy_text], id=f"name-{number}"
-                ),
+                f"name-{block.name}": text_field("Name", [DataRequired()], id=f"name-{number}"),
                 f"groups-{block.name}": tick_boxes(
                     "Only for the groups",
                     {group: group for group in self.definition.groups},

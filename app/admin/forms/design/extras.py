@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from wtforms import StringField, TextAreaField
-
-from wordlikeness.admin.forms.base import tidy_text
 from wordlikeness.admin.forms.design.block import BlockForm, pair_in, trials_as_text
-from wordlikeness.admin.forms.settings import Values, lines_of, row_numbers
+from wordlikeness.admin.forms.fields import lines_of, row_numbers, text_area, text_field
+from wordlikeness.admin.forms.settings import Values
 from wordlikeness.design.mistakes import Place
 
 _TRIAL_LISTS = ("practice", "fillers")
@@ -26,12 +24,10 @@ class ExtrasForm(BlockForm):
     def more_fields(self) -> dict[str, Any]:
         one = "A pair a line, as in wug / tob." if self.in_pairs else "A word a line."
         fields = {
-            "practice": TextAreaField(
-                "Practice trials", [], [tidy_text], f"{one} They come first, in this order."
+            "practice": text_area(
+                "Practice trials", description=f"{one} They come first, in this order."
             ),
-            "fillers": TextAreaField(
-                "Fillers", [], [tidy_text], f"{one} They are mixed into every list."
-            ),
+            "fillers": text_area("Fillers", description=f"{one} They are mixed into every list."),
         }
         for n in self.numbers:
             labels = {
@@ -40,7 +36,7 @@ class ExtrasForm(BlockForm):
                 "accept": "Right answers",
             }
             for name, label in labels.items():
-                fields[f"{name}-{n}"] = StringField(f"{label} {n + 1}", filters=[tidy_text])
+                fields[f"{name}-{n}"] = text_field(f"{label} {n + 1}")
         return fields
 
     def stored_values(self) -> Values:

@@ -3,10 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from wtforms import TextAreaField
-
-from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, lines_of, tick_boxes
+from wordlikeness.admin.forms.fields import lines_of, text_area, tick_boxes
+from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Block, StudyDefinition
 
 MOST_BOXES = 30  # a column with more values has them typed
@@ -55,7 +53,7 @@ class ItemFilter:
         label, counts = f"Items whose {column} is", self.counts[column]
         if not self._has_boxes(column):
             hint = f"One a line, such as {next(iter(counts))}."
-            return TextAreaField(label, [], [tidy_text], hint, html_id, render_kw={"rows": 3})
+            return text_area(label, description=hint, id=html_id, render_kw={"rows": 3})
         labels = {value: f"{value} ({count})" for value, count in counts.items()}
         if any(group in counts for group in self.groups):
             labels[OWN_GROUP] = "the name of the participant's group"

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from wtforms import BooleanField, IntegerField, RadioField, SelectField, StringField, TextAreaField
+from wtforms import BooleanField, IntegerField, RadioField, SelectField
 from wtforms.validators import InputRequired, NumberRange, Optional
 
 from wordlikeness.admin.formats import options
-from wordlikeness.admin.forms.base import tidy_text
 from wordlikeness.admin.forms.design.block import BlockForm, pair_in, trials_as_text
 from wordlikeness.admin.forms.design.item_filter import ItemFilter
 from wordlikeness.admin.forms.design.task_settings import Setting, list_settings
-from wordlikeness.admin.forms.settings import Values, choices_from, lines_of
+from wordlikeness.admin.forms.fields import choices_from, lines_of, text_area, text_field
+from wordlikeness.admin.forms.settings import Values
 from wordlikeness.design.blocks import Audio, Timing
 from wordlikeness.design.definition import MAX_PARTICIPANTS
 from wordlikeness.design.mistakes import Place
@@ -46,22 +46,19 @@ def _number(label: str, lowest: int = 1, description: str = "") -> Any:
     return IntegerField(label, [Optional(), NumberRange(lowest)], description=description)
 
 
-def _lines(label: str, description: str) -> Any:
-    return TextAreaField(label, [], [tidy_text], description)
-
-
 class ListsForm(BlockForm):
     task = SelectField("Task", choices=choices_from({n: t.title for n, t in TASKS.items()}))
-    prompt = _lines(
+    prompt = text_area(
         "Prompt",
-        "Left empty, the question under Texts. **Bold** works, and a name in braces is filled in "
-        "from the item's row.",
+        description="Left empty, the question under Texts. **Bold** works, and a name in braces "
+        "is filled in from the item's row.",
     )
-    instructions = _lines("Instructions", "A page of their own before this block, in Markdown.")
+    instructions = text_area(
+        "Instructions", description="A page of their own before this block, in Markdown."
+    )
     unanalysed = BooleanField("Leave this block out of the results, as for practice")
-    correct = StringField(
+    correct = text_field(
         "Right answer",
-        filters=[tidy_text],
         description="The column that has it, in braces, or one answer for every item.",
     )
     feedback = BooleanField("Tell people whether they were right")
@@ -72,10 +69,10 @@ class ListsForm(BlockForm):
     orders = _number("Random orders")
     trials = _number("Trials for each person")
     lists = _number("Lists", description="Left empty, one for each participant.")
-    pairs = _lines(
+    pairs = text_area(
         "Pairs",
-        "A pair of item names a line, as in blick / bnick. Two columns pasted from a spreadsheet "
-        "will do.",
+        description="A pair of item names a line, as in blick / bnick. Two columns pasted from "
+        "a spreadsheet will do.",
     )
     repeat = IntegerField("Times that each item comes", [InputRequired(), NumberRange(1)])
     layout = RadioField("Trials are shown", choices=choices_from(LAYOUTS))
@@ -90,13 +87,13 @@ class ListsForm(BlockForm):
     show_text = BooleanField("Show the written words as well")
     autoplay = BooleanField("Play each trial by itself, after one first click")
     plays = _number("Most plays for a trial")
-    recordings = _lines(
+    recordings = text_area(
         "Recordings in a row",
-        "Left empty, the item's own. One a line: {a}, {b} and {item} make an ABX trial from the "
-        "columns a and b.",
+        description="Left empty, the item's own. One a line: {a}, {b} and {item} make an ABX "
+        "trial from the columns a and b.",
     )
-    picture = StringField(
-        "Picture", [], [tidy_text], "A file's name, or in braces the column that has it."
+    picture = text_field(
+        "Picture", description="A file's name, or in braces the column that has it."
     )
 
     participants = IntegerField(

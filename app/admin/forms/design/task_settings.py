@@ -2,12 +2,12 @@
 
 from typing import Any, Literal, get_args, get_origin
 
-from wtforms import BooleanField, FloatField, IntegerField, SelectField, StringField, TextAreaField
+from wtforms import BooleanField, FloatField, IntegerField, SelectField
 from wtforms.validators import Optional
 from wtforms.widgets import NumberInput
 
-from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, lines_of
+from wordlikeness.admin.forms.fields import lines_of, text_area, text_field
+from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.tasks import Task
 
 # Every other control is called TASK-SETTING.
@@ -26,7 +26,7 @@ class Setting:
         self.depends_on = [self.name]  # the controls from which it is read
 
     def make_field(self) -> Any:
-        return StringField(self.label, [], [tidy_text], self.hint)
+        return text_field(self.label, description=self.hint)
 
     def show(self, value: Any) -> Any:
         return value
@@ -93,7 +93,7 @@ class Table(Setting):
     """A line is `key = text`. A text alone is its own key."""
 
     def make_field(self) -> Any:
-        return TextAreaField(self.label, [], [tidy_text], self.hint, render_kw={"rows": 3})
+        return text_area(self.label, description=self.hint, render_kw={"rows": 3})
 
     def show(self, value: Any) -> str:
         entries = (value or {}).items()
@@ -120,10 +120,7 @@ class NumberedTexts(Setting):
         self.depends_on = [self.counter, *self.names.values()]
 
     def make_fields(self) -> dict[str, Any]:
-        return {
-            name: StringField(f"{self.label} {number}", filters=[tidy_text])
-            for number, name in self.names.items()
-        }
+        return {name: text_field(f"{self.label} {number}") for number, name in self.names.items()}
 
     def show_all(self, value: Any) -> Values:
         return {name: value.get(number) for number, name in self.names.items()}

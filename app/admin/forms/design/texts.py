@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from wtforms import BooleanField, SelectField, StringField, TextAreaField
-from wtforms.validators import DataRequired, Length
+from wtforms import BooleanField, SelectField
+from wtforms.validators import Length
 
-from wordlikeness.admin.forms.base import tidy_text
-from wordlikeness.admin.forms.settings import StudyForm, Values, choices_from
+from wordlikeness.admin.forms.fields import (
+    choices_from,
+    language_field,
+    text_area,
+    text_field,
+    title_field,
+)
+from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.language_change import list_defaults, translate_texts
 from wordlikeness.design.texts import ENGLISH_TEXTS, Texts
 from wordlikeness.design.translations import (
@@ -25,23 +31,20 @@ _SETTINGS = ("title", "description", "language", "direction")
 
 
 class TextsForm(StudyForm):
-    title = StringField(
-        "Title", [DataRequired(), Length(max=200)], [tidy_text], "Participants see it."
-    )
-    description = StringField(
+    title = title_field()
+    description = text_field(
         "Description",
         [Length(max=1000)],
-        [tidy_text],
-        "For the published data set. Participants do not see it.",
+        description="For the published data set. Participants do not see it.",
     )
-    language = StringField("Language code, such as en, pl or he", [DataRequired()], [tidy_text])
+    language = language_field()
     direction = SelectField(
         "Direction", choices=choices_from({"ltr": "Left to right", "rtl": "Right to left"})
     )
 
     def more_fields(self) -> dict[str, Any]:
         language, texts = self.definition.language, self.definition.texts
-        fields = {f"text-{name}": _text_field(name, text, language) for name, text in texts}
+        fields = {f"text-{name}": _make_field(name, text, language) for name, text in texts}
         label = f"Put the default texts that are still in English into {self.language_name}"
         return fields | {"translate": BooleanField(label)}
 
@@ -82,7 +85,7 @@ class TextsForm(StudyForm):
         return [self[f"text-{name}"] for name in Texts.model_fields if name not in main]
 
 
-def _text_field(name: str, stored: str, language: str) -> Any:
+def _make_field(name: str, stored: str, language: str) -> Any:
     label = Texts.model_fields[name].description
     hints = [CONSENT_HINT] if name == "consent" else []
     originals = {translate(english, language): english for english in list_defaults(name)}
@@ -92,5 +95,5 @@ def _text_field(name: str, stored: str, language: str) -> Any:
         hints.append(f"{whose}: “{english}”")
     # A one-line field would drop the line breaks of a study file's text.
     if name in PAGES or "\n" in stored:
-        return TextAreaField(label, [], [tidy_text], " ".join(hints))
-    return StringField(label, [Length(max=1000)], [tidy_text], " ".join(hints))
+        return text_area(label, description=" ".join(hints))
+    return text_field(label, [Length(max=1000)], description=" ".join(hints))

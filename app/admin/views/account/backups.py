@@ -47,7 +47,10 @@ def make() -> ResponseReturnValue:
 def download(name: str) -> ResponseReturnValue:
     saved_as = f"wordlikeness-{name.removesuffix('.sqlite')}.sqlite"
     response = send_file(
-        _find(name).path, "application/vnd.sqlite3", as_attachment=True, download_name=saved_as
+        _find_backup(name).path,
+        "application/vnd.sqlite3",
+        as_attachment=True,
+        download_name=saved_as,
     )
     response.headers["Cache-Control"] = "no-store"
     return response
@@ -55,29 +58,29 @@ def download(name: str) -> ResponseReturnValue:
 
 @pages.post("/<name>/delete")
 def delete(name: str) -> ResponseReturnValue:
-    _find(name).path.unlink(missing_ok=True)
+    _find_backup(name).path.unlink(missing_ok=True)
     return redirect_with_message("That backup is deleted.", url_for(".index"))
 
 
 @pages.route("/<name>/restore", methods=["GET", "POST"])
 def restore(name: str) -> ResponseReturnValue:
-    backup, form = _find(name), RestoreForm()
+    backup, form = _find_backup(name), RestoreForm()
     check_backup(backup.path, name)
     if form.validate_on_submit():
         with form.errors_shown():
             folder = current_settings().data_folder
             summary = restore_while_serving(db(), backup.path, form.missing.data, folder)
-            return redirect_with_message(summary, _way_back_in())
+            return redirect_with_message(summary, _find_way_back_in())
     missing = count_missing_answers(db(), backup.path)
     return render_template("admin/account/restore.html", form=form, backup=backup, missing=missing)
 
 
-def _find(name: str) -> kept_backups.KeptBackup:
+def _find_backup(name: str) -> kept_backups.KeptBackup:
     kept = {each.path.name: each for each in kept_backups.list_backups(current_settings())}
     return kept.get(name) or abort(404, "That backup is no longer kept.")
 
 
-def _way_back_in() -> str:
+def _find_way_back_in() -> str:
     """A restore signs everyone out, and the backup may be from before there was an account."""
     if token := accounts.first_account_link(db()):
         return url_for("sign_in.join", token=token)

@@ -17,7 +17,6 @@ from flask import (
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user
 from flask_wtf.csrf import CSRFError, CSRFProtect
-from sqlalchemy import select
 
 from wordlikeness import accounts
 from wordlikeness.admin.forms.account import JoinForm, SignInForm
@@ -67,7 +66,7 @@ def ask_to_sign_in() -> ResponseReturnValue:
         wanted = request.script_root + request.full_path.removesuffix("?")
         return redirect(url_for("sign_in.sign_in", next=wanted), 303)
     if unsent := posted_form():
-        return _sign_in_page(SignInForm(formdata=None, unsent=unsent.model_dump_json()))
+        return _draw_sign_in(SignInForm(formdata=None, unsent=unsent.model_dump_json()))
     flash(NOT_SAVED)
     return redirect(url_for("sign_in.sign_in", next=referring_page()), 303)
 
@@ -93,7 +92,7 @@ def sign_in() -> ResponseReturnValue:
                 g.pop("csrf_token", None)  # the last session's
                 return unsent.offer()
             return redirect(next_url(), 303)
-    return _sign_in_page(form)
+    return _draw_sign_in(form)
 
 
 @pages.route("/join/<token>", methods=["GET", "POST"])
@@ -112,6 +111,6 @@ def join(token: str) -> ResponseReturnValue:
     return render_template("admin/account/join.html", form=form, name=researcher.name)
 
 
-def _sign_in_page(form: SignInForm) -> str:
-    anyone = db().scalar(select(Researcher.id).where(Researcher.name.is_not(None)).limit(1))
-    return render_template("admin/account/sign_in.html", form=form, first_start=anyone is None)
+def _draw_sign_in(form: SignInForm) -> str:
+    first_start = not accounts.has_any(db())
+    return render_template("admin/account/sign_in.html", form=form, first_start=first_start)

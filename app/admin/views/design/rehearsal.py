@@ -9,9 +9,12 @@ from wordlikeness.admin.results import IMAGE_FORMAT, TABLE_FORMAT, figure_reply
 from wordlikeness.analysis.plots.charts import Format
 from wordlikeness.analysis.plots.rehearsal import plot_rehearsal
 from wordlikeness.analysis.rehearsal.power import Rehearsal
-from wordlikeness.db.stored_studies import studies_of
 from wordlikeness.db.tables import Study
-from wordlikeness.results.rehearsals import find_last_rehearsal, request_rehearsal
+from wordlikeness.results.rehearsals import (
+    find_last_rehearsal,
+    list_possible_pilots,
+    request_rehearsal,
+)
 from wordlikeness.web.database import db
 
 pages = Blueprint("rehearsal", __name__, url_prefix="/studies/<slug>")
@@ -20,9 +23,7 @@ pages = Blueprint("rehearsal", __name__, url_prefix="/studies/<slug>")
 @pages.route("/rehearsal", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
     last = find_last_rehearsal(db(), study)
-    answered = (Study.participants_numbered > 0) | (Study.source == "responses")
-    pilots = db().scalars(studies_of(g.researcher).where(answered).order_by(Study.slug)).all()
-    form = RehearsalForm(g.definition, list(pilots), last)
+    form = RehearsalForm(g.definition, list_possible_pilots(db(), g.researcher), last)
     if form.validate_on_submit():
         with form.errors_shown():
             request_rehearsal(db(), study, form.read_question(), form.pilots.get(form.pilot.data))

@@ -3,8 +3,8 @@
 from flask import Blueprint, abort, g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.studies import DeleteStudyForm, EraseIdsForm, ShareForm
+from wordlikeness.admin.forms.base import ErasureForm, Form
+from wordlikeness.admin.forms.studies import DeleteStudyForm, ShareForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import main_study_of
@@ -20,17 +20,17 @@ pages = Blueprint("sharing", __name__, url_prefix="/studies/<slug>/sharing")
 def index(study: Study) -> ResponseReturnValue:
     form = ShareForm()
     if form.is_submitted():
-        _owner_only(study)
+        _require_owner(study)
     if form.validate_on_submit():
         with form.errors_shown(form.colleague):
             sharing.share_study(db(), study, form.colleague.data)
             return redirect_with_message("The study is shared.", url_for(".index"))
-    return _draw(study, share=form)
+    return _draw_page(study, share=form)
 
 
-@pages.post("/remove/<int(max=999999999):researcher_id>")
+@pages.post("/remove/<id:researcher_id>")
 def remove(study: Study, researcher_id: int) -> ResponseReturnValue:
-    _owner_only(study)
+    _require_owner(study)
     sharing.stop_sharing(db(), study, researcher_id)
     return redirect_with_message("The study is no longer shared with them.", url_for(".index"))
 
@@ -46,30 +46,30 @@ def copy(study: Study) -> ResponseReturnValue:
 
 @pages.post("/erase-ids")
 def erase_ids(study: Study) -> ResponseReturnValue:
-    form = EraseIdsForm()
+    form = ErasureForm()
     if form.validate():
         with form.errors_shown():
             refuse_while_credit_waits(db(), study)
             erasure.erase_recruiter_ids(db(), study)
             message = "Recruiter IDs and completion codes are erased."
             return redirect_with_message(message, url_for(".index"))
-    return _draw(study, erase=form)
+    return _draw_page(study, erase=form)
 
 
 @pages.post("/delete")
 def delete(study: Study) -> ResponseReturnValue:
-    _owner_only(study)
+    _require_owner(study)
     form = DeleteStudyForm(study.slug)
     if form.validate():
         with form.errors_shown():
             refuse_while_credit_waits(db(), study)
             manage.delete_study(db(), study)
             return redirect_with_message("The study is deleted.", url_for("admin.studies.index"))
-    return _draw(study, delete=form)
+    return _draw_page(study, delete=form)
 
 
-def _draw(study: Study, **sent: Form) -> ResponseReturnValue:
-    forms = {"share": ShareForm(), "erase": EraseIdsForm(), "delete": DeleteStudyForm(study.slug)}
+def _draw_page(study: Study, **sent: Form) -> ResponseReturnValue:
+    forms = {"share": ShareForm(), "erase": ErasureForm(), "delete": DeleteStudyForm(study.slug)}
     return render_template(
         "admin/export/sharing.html",
         colleagues=sharing.colleagues_in(db(), study),
@@ -78,6 +78,6 @@ def _draw(study: Study, **sent: Form) -> ResponseReturnValue:
     )
 
 
-def _owner_only(study: Study) -> None:
+def _require_owner(study: Study) -> None:
     if study.owner_id != g.researcher.id:
         abort(403, "Only the study's owner can do this.")

@@ -6,11 +6,17 @@ from flask import Blueprint, abort, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.editing import edit_study, version_remarks
-from wordlikeness.admin.forms.item_columns import ItemColumns
+from wordlikeness.admin.forms.item_columns import ItemColumnsForm
 from wordlikeness.admin.forms.items import ItemsFileForm, ItemUpdateForm, LevelsForm, ShownTextForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import csv_download, redirect_with_message
-from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
+from wordlikeness.admin.uploads import (
+    UPLOAD,
+    discard_uploads,
+    keep_table,
+    posted_file,
+    stored_upload,
+)
 from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Study
 from wordlikeness.readers.items import items_frame
@@ -50,7 +56,7 @@ def shown_text(study: Study) -> ResponseReturnValue:
 @pages.route(f"/{UPLOAD}", methods=["GET", "POST"])
 @once
 def columns(study: Study, upload_id: int) -> ResponseReturnValue:
-    step = ItemColumns(stored_upload(upload_id))
+    step = ItemColumnsForm(stored_upload(upload_id))
     form, update = ItemUpdateForm(g.definition, _is_judged(study)), None
     with form.errors_shown():
         update = form.plan(step.read_items(), step.chosen)
@@ -58,7 +64,7 @@ def columns(study: Study, upload_id: int) -> ResponseReturnValue:
             form.confirm(update)
             version = study.version
             change_study(db(), study, **update.changes)
-            discard(upload_id)
+            discard_uploads(upload_id)
             message = f"The items are saved. Changes: {update.summary or 'none'}."
             return redirect_with_message(
                 " ".join([message, *version_remarks(study, version)]), url_for(".index")

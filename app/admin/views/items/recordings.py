@@ -17,7 +17,7 @@ from wordlikeness.web.database import db
 
 pages = Blueprint("recordings", __name__, url_prefix="/studies/<slug>/recordings")
 
-RECORDING = "/<int(max=999999999):recording_id>"
+RECORDING = "/<id:recording_id>"
 VERSION = f"{RECORDING}/<int(max=999999):version>"
 
 

@@ -14,7 +14,7 @@ from wordlikeness.admin.views.models import (
 pages = Blueprint("modelling", __name__)
 for name, prefix in [
     ("study", "/studies/<slug>"),
-    ("calculation", "/calculator/<int(max=999999999):calculation_id>"),
+    ("calculation", "/calculator/<id:calculation_id>"),
 ]:
     group = Blueprint(name, __name__, url_prefix=prefix)
     group.before_request(subject.find_subject)

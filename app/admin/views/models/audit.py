@@ -9,14 +9,12 @@ from wordlikeness.admin.forms.studies import READY_TASKS
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import frame_download, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT
-from wordlikeness.admin.views.models.subject import modelling
+from wordlikeness.admin.views.models.subject import load_modelling
 from wordlikeness.modelling.auditing import Audit, audit_of
 from wordlikeness.modelling.calculations import create_study_from
 from wordlikeness.modelling.constructions import drop_items
 from wordlikeness.models.errors import UserError
-from wordlikeness.stimuli.audit import (
-    COLUMNS,
-)
+from wordlikeness.stimuli.audit import COLUMNS
 from wordlikeness.stimuli.real_words import real_words_of
 from wordlikeness.web.database import db
 
@@ -30,9 +28,9 @@ def add_pages(pages: Blueprint) -> None:
 
 
 def audit() -> ResponseReturnValue:
-    found, audited, problem = modelling(), Audit([], [], {}), ""
+    found, audited, problem = load_modelling(), Audit([], [], {}), ""
     try:
-        audited = audit_of(found, _scale())
+        audited = audit_of(found, _chosen_scale())
     except UserError as error:
         problem = str(error)
     return render_template(
@@ -41,13 +39,13 @@ def audit() -> ResponseReturnValue:
         sources=real_words_of(found.language).sources,
         problem=problem,
         scales=SCALE_LABELS,
-        scale=_scale(),
+        scale=_chosen_scale(),
         **audited._asdict(),
     )
 
 
 def audit_table(table_format: str) -> ResponseReturnValue:
-    findings = audit_of(modelling(), _scale()).findings
+    findings = audit_of(load_modelling(), _chosen_scale()).findings
     frame = pd.DataFrame([finding.row for finding in findings], columns=COLUMNS, dtype=object)
     return frame_download("audit", frame, table_format, "Audit of the items")
 
@@ -56,7 +54,7 @@ def drop() -> ResponseReturnValue:
     form = DropItemsForm()
     with form.errors_shown():
         message = drop_items(db(), g.calculation, form.drop.data or [])
-        return redirect_with_message(message, url_for(".audit", scale=_scale()))
+        return redirect_with_message(message, url_for(".audit", scale=_chosen_scale()))
     return audit()
 
 
@@ -67,5 +65,5 @@ def make_study(task: str) -> ResponseReturnValue:
     return redirect_with_message(message, url_for("admin.design.index", slug=study.slug))
 
 
-def _scale() -> str:
+def _chosen_scale() -> str:
     return request.args.get("scale", "paper")

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.replies import frame_download
 from wordlikeness.admin.results import TABLE_FORMAT
-from wordlikeness.admin.views.models.subject import modelling
+from wordlikeness.admin.views.models.subject import load_modelling
 from wordlikeness.modelling.training import request_stored_fit
 from wordlikeness.models.families.learner.model import WITH_TIERS, PhonotacticLearner
 from wordlikeness.models.registry import family_of
@@ -18,7 +18,7 @@ def add_pages(pages: Blueprint) -> None:
 
 
 def grammar(name: str | None = None, table_format: str = "") -> ResponseReturnValue:
-    current, family = modelling(), family_of("hw")
+    current, family = load_modelling(), family_of("hw")
     forms = ("syl", "unsyl") if current.language.has_vowels else ("unsyl",)
     sizes = PhonotacticLearner(**current.options.settings.get(family.name, {})).sizes
     models = [f"{variant}:{form}" for form in forms for variant in sizes]

@@ -4,14 +4,12 @@ from flask import Blueprint, abort, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.formats import significant
-from wordlikeness.admin.forms.outside_predictions import (
-    OutsidePredictionsForm,
-    RemovePredictionsForm,
-)
+from wordlikeness.admin.forms.base import NameForm
+from wordlikeness.admin.forms.outside_predictions import OutsidePredictionsForm
 from wordlikeness.admin.replies import frame_download, redirect_with_message
 from wordlikeness.admin.results import TABLE_FORMAT
 from wordlikeness.admin.uploads import posted_file
-from wordlikeness.admin.views.models.subject import modelling
+from wordlikeness.admin.views.models.subject import load_modelling
 from wordlikeness.modelling.explaining import explain
 from wordlikeness.modelling.predictions import (
     add_outside_predictions,
@@ -39,7 +37,7 @@ def predictions() -> ResponseReturnValue:
         with form.errors_shown(form.outside):
             message = add_outside_predictions(db(), g.study, items_table(*posted_file("outside")))
             return redirect_with_message(message, url_for(".predictions"))
-    found, current = predictions_of(db(), g.subject), modelling()
+    found, current = predictions_of(db(), g.subject), load_modelling()
     return render_template(
         "admin/models/predictions.html",
         form=form,
@@ -60,7 +58,7 @@ def table(name: str, table_format: str) -> ResponseReturnValue:
 
 
 def word() -> ResponseReturnValue:
-    found, name = modelling(), request.args.get("item")
+    found, name = load_modelling(), request.args.get("item")
     place = next((n for n, item in enumerate(found.items) if item.name == name), None)
     if place is None:
         abort(404, "There is no such item.")
@@ -70,5 +68,5 @@ def word() -> ResponseReturnValue:
 
 
 def remove_outside() -> ResponseReturnValue:
-    remove_outside_predictions(db(), g.study, RemovePredictionsForm().name.data)
+    remove_outside_predictions(db(), g.study, NameForm().name.data)
     return redirect_with_message("Those predictions are removed.", url_for(".predictions"))

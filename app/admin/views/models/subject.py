@@ -19,5 +19,5 @@ def find_subject() -> None:
     g.subject = g.calculation = found
 
 
-def modelling() -> Modelling:
+def load_modelling() -> Modelling:
     return Modelling(db(), g.subject)

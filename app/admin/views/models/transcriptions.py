@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.transcriptions import TranscriptionsForm
 from wordlikeness.admin.replies import csv_download, redirect_with_message
-from wordlikeness.admin.views.models.subject import modelling
+from wordlikeness.admin.views.models.subject import load_modelling
 from wordlikeness.modelling.transcriptions import COLUMNS, list_transcriptions, save_transcriptions
 
 
@@ -15,11 +15,11 @@ def add_pages(pages: Blueprint) -> None:
 
 
 def transcriptions() -> ResponseReturnValue:
-    current = modelling()
+    current = load_modelling()
     form = TranscriptionsForm(current)
     if form.validate_on_submit():
         with form.errors_shown():
-            save_transcriptions(current, form.typed)
+            save_transcriptions(current, form.transcriptions)
             if form.page.number < form.page.last:
                 following = url_for(".transcriptions") + form.page.link(page=form.page.number + 1)
                 return redirect_with_message("Saved. Here is the next page.", following)
@@ -28,5 +28,5 @@ def transcriptions() -> ResponseReturnValue:
 
 
 def transcriptions_table() -> ResponseReturnValue:
-    current = modelling()
+    current = load_modelling()
     return csv_download("transcriptions", COLUMNS, list_transcriptions(current, current.items))

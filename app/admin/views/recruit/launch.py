@@ -21,20 +21,20 @@ pages = Blueprint("launch", __name__, url_prefix="/studies/<slug>")
 def index(study: Study) -> ResponseReturnValue:
     settings = current_settings()
     # Only an address that the server was started with is fetched. A request can claim any host.
-    address = settings.public_url or _address_in_browser(study)
-    transport = None if settings.public_url else _within_this_process(address)
+    address = settings.public_url or _find_address_in_browser(study)
+    transport = None if settings.public_url else _make_local_transport(address)
     findings = check_launch(db(), settings, address, study.slug, transport)
     return render_template("admin/recruit/launch.html", findings=findings, link=study_link(study))
 
 
-def _address_in_browser(study: Study) -> str:
+def _find_address_in_browser(study: Study) -> str:
     """Behind a proxy that is set up wrongly, this is not the address that the server believes."""
     referrer = request.referrer or ""
     came_by_menu = f"/admin/studies/{study.slug}/" in referrer
     return split_address(referrer if came_by_menu else request.url_root)[0]
 
 
-def _within_this_process(address: str) -> httpx.BaseTransport:
+def _make_local_transport(address: str) -> httpx.BaseTransport:
     """Answers every request as if it had come the way that the present one did. No network."""
     application, prefix = current_app.wsgi_app, httpx.URL(address).path.rstrip("/")
     arrival = {

@@ -6,9 +6,9 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from wordlikeness.admin.forms.recruit import ErasureForm, ExclusionForm, SurplusForm
+from wordlikeness.admin.forms.base import ErasureForm
+from wordlikeness.admin.forms.recruit import ExclusionForm, SurplusForm
 from wordlikeness.admin.replies import redirect_with_message
-from wordlikeness.db.engine import writing
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.participants import standing
@@ -18,11 +18,12 @@ from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import count_failed_checks
 from wordlikeness.recruiting.payment import list_payments
 from wordlikeness.studies.erasure import erase_participant
+from wordlikeness.studies.manage import set_surplus_analysed
 from wordlikeness.web.database import db
 
 pages = Blueprint("participants", __name__, url_prefix="/studies/<slug>/participants")
 
-NUMBER = "/<int(max=999999999):number>"
+NUMBER = "/<id:number>"
 
 
 @pages.get("")
@@ -93,8 +94,7 @@ def erase(study: Study, number: int) -> ResponseReturnValue:
 
 @pages.post("/surplus")
 def surplus(study: Study) -> ResponseReturnValue:
-    with writing(db()):
-        study.include_surplus = SurplusForm().analysed.data
+    set_surplus_analysed(db(), study, SurplusForm().analysed.data)
     now = "now enter" if study.include_surplus else "stay out of"
     return redirect_with_message(f"Surplus participants {now} the analysis.", url_for(".index"))
 

@@ -46,7 +46,7 @@ def index(study: Study) -> ResponseReturnValue:
     )
 
 
-@pages.get("/<int(max=999999999):number>.toml")
+@pages.get("/<id:number>.toml")
 def study_file(study: Study, number: int) -> ResponseReturnValue:
     version = db().get(PastVersion, (study.id, number)) or abort(404)
     return download(f"version-{number}.toml", version.study_file, "application/toml")

@@ -19,6 +19,13 @@ from wordlikeness.web.database import db
 pages = Blueprint("prolific", __name__, url_prefix="/studies/<slug>/prolific")
 pages.add_app_template_filter(show_money, "money")
 
+# By each button: Prolific's word for it, and ours for its outcome.
+TRANSITIONS: dict[str, tuple[Literal["PAUSE", "START", "STOP"], str]] = {
+    "pause": ("PAUSE", "paused"),
+    "resume": ("START", "running again"),
+    "stop": ("STOP", "stopped"),
+}
+
 
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
@@ -119,11 +126,9 @@ def buy(study: Study, what: running.Purchase) -> ResponseReturnValue:
 
 @pages.post("/<any(pause, resume, stop):action>")
 def change_state(study: Study, action: str) -> ResponseReturnValue:
-    actions: dict[str, Literal["PAUSE", "START", "STOP"]]
-    actions = {"pause": "PAUSE", "resume": "START", "stop": "STOP"}
-    running.change_state(db(), g.researcher, study, actions[action])
-    done = {"pause": "paused", "resume": "running again", "stop": "stopped"}[action]
-    message = f"The study is {done} at Prolific, and {study.state} here."
+    transition, outcome = TRANSITIONS[action]
+    running.change_state(db(), g.researcher, study, transition)
+    message = f"The study is {outcome} at Prolific, and {study.state} here."
     return redirect_with_message(message, url_for(".index"))
 
 

@@ -6,28 +6,23 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.editing import edit_study
+from wordlikeness.admin.forms.base import NameForm
 from wordlikeness.admin.forms.prolific import ApprovalForm, BonusForm, BonusPaymentForm
-from wordlikeness.admin.forms.recruit import (
-    OpenLinkForm,
-    ProlificExportForm,
-    RecruiterForm,
-    RemovalForm,
-)
+from wordlikeness.admin.forms.recruit import OpenLinkForm, ProlificExportForm, RecruiterForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import posted_file
-from wordlikeness.db.stored_studies import main_study_of
+from wordlikeness.db.stored_studies import definition_of, main_study_of
 from wordlikeness.db.tables import Study
-from wordlikeness.models.errors import UserError
 from wordlikeness.participants import standing
 from wordlikeness.participants.exits import is_server_side
-from wordlikeness.participants.progress import list_participants
 from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.recruiting import payment, presets, sona
 from wordlikeness.recruiting.prolific import paying
 from wordlikeness.recruiting.prolific.export import apply_export
 from wordlikeness.recruiting.prolific.money import read_money
 from wordlikeness.recruiting.prolific.statuses import find_link, require_link
+from wordlikeness.recruiting.removal import remove_recruiter
 from wordlikeness.studies.editing import change_study
 from wordlikeness.web.database import db
 
@@ -73,25 +68,17 @@ def edit(study: Study) -> ResponseReturnValue:
 
 @pages.post("/remove")
 def remove(study: Study) -> ResponseReturnValue:
-    name = RemovalForm().name.data
-    if any(person.recruiter == name for person in list_participants(db(), study)):
-        raise UserError(f"People have come from {name}, and need it to get back there.")
-    removed = g.definition.recruiter_named(name)
-    if removed and removed.is_prolific and find_link(db(), study):
-        raise UserError("A study at Prolific sends people here, and they need its exits.")
-    others = [each for each in g.definition.recruiters if each.name != name]
-    change_study(db(), study, recruiters=others, open_link=g.definition.open_link or not others)
-    remark = "" if others else " The open link is on."
-    return redirect_with_message(f"{name} is removed.{remark}", url_for(".index"))
+    name = NameForm().name.data
+    remove_recruiter(db(), study, name)
+    remark = "" if definition_of(study).recruiters else " The open link is on."
+    return _go_back(f"{name} is removed.{remark}")
 
 
 @pages.post("/open-link")
 def open_link(study: Study) -> ResponseReturnValue:
     allowed = OpenLinkForm().allowed.data
     change_study(db(), study, open_link=allowed)
-    return redirect_with_message(
-        f"The open link is {'on' if allowed else 'off'}.", url_for(".index")
-    )
+    return _go_back(f"The open link is {'on' if allowed else 'off'}.")
 
 
 @pages.route("/approve", methods=["GET", "POST"])

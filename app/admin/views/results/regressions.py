@@ -6,9 +6,16 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.regression import ControlForm, PredictorsForm, RandomEffectsForm
 from wordlikeness.admin.once import once
-from wordlikeness.admin.replies import download, next_url, redirect_with_message
-from wordlikeness.admin.results import TABLE_FORMAT, judgements_for, predictions_for, table_download
-from wordlikeness.analysis.plots.charts import MEDIA_TYPES, Format, render
+from wordlikeness.admin.replies import next_url, redirect_with_message
+from wordlikeness.admin.results import (
+    IMAGE_FORMAT,
+    TABLE_FORMAT,
+    figure_reply,
+    judgements_for,
+    predictions_for,
+    table_download,
+)
+from wordlikeness.analysis.plots.charts import Format
 from wordlikeness.analysis.plots.fits import draw_means, draw_residuals
 from wordlikeness.analysis.regression.specification import Comparison, Result, Specification
 from wordlikeness.analysis.regression.tables import TABLES, describe_table
@@ -75,7 +82,7 @@ def new(study: Study) -> ResponseReturnValue:
     return render_template("admin/results/regression_form.html", first=first, second=second)
 
 
-@pages.post("/<int(max=999999999):regression_id>/remove")
+@pages.post("/<id:regression_id>/remove")
 def remove(study: Study, regression_id: int) -> ResponseReturnValue:
     remove_regression(db(), study, regression_id)
     return redirect_with_message("The regression is removed.", url_for(".index"))
@@ -133,21 +140,15 @@ def table(study: Study, key: str, table_format: str) -> ResponseReturnValue:
     return table_download(judgements_for(study), file_name, rows, table_format, caption, note)
 
 
-@pages.get(f"/{KEY}/<int:name>.<any(svg, pdf, png):image_format>")
+@pages.get(f"/{KEY}/<int:name>.{IMAGE_FORMAT}")
 def image(study: Study, key: str, name: int, image_format: Format) -> ResponseReturnValue:
     """Plot 0 is of the residuals, and the others are of each table of means."""
     result, simulated = _find_current(study, key)[1], judgements_for(study).simulated
     if name > len(result.means) or result.residuals is None:
         abort(404)
-    db().rollback()  # rendering can take seconds, and needs no connection
     if name:
-        content = render(draw_means(result.means[name - 1], simulated), image_format)
-    else:
-        content = render(draw_residuals(result.residuals, simulated), image_format)
-    if "download" in request.args:
-        file_name = f"{'means' if name else 'residuals'}.{image_format}"
-        return download(file_name, content, MEDIA_TYPES[image_format])
-    return content, {"Content-Type": MEDIA_TYPES[image_format]}
+        return figure_reply("means", draw_means(result.means[name - 1], simulated), image_format)
+    return figure_reply("residuals", draw_residuals(result.residuals, simulated), image_format)
 
 
 def _find_current(study: Study, key: str) -> tuple[Fit, Result]:

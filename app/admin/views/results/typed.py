@@ -3,7 +3,7 @@
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.coding import make_coding_form
+from wordlikeness.admin.forms.coding import CodingForm
 from wordlikeness.admin.paging import Key, paginate
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.tables import Study
@@ -30,7 +30,7 @@ def index(study: Study) -> ResponseReturnValue:
     has_items = any(each.form.item for each in every)
     keys: list[Key] = [("form", "item"), ("form", "text"), None, lambda each: len(each.people)]
     page = paginate(every, keys if has_items else keys[1:])
-    form = make_coding_form(g.definition, page.rows, coding)
+    form = CodingForm(g.definition, page.rows, coding)
     if form.validate_on_submit():
         message, released = SAVED, []
         if form.release.data and form.was_all_seen:

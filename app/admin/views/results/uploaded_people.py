@@ -5,7 +5,8 @@ from collections import Counter
 from flask import Blueprint, abort, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.uploaded import ErasureForm, ExclusionForm
+from wordlikeness.admin.forms.base import ErasureForm
+from wordlikeness.admin.forms.recruit import ExclusionForm
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.csv_text import spreadsheet_safe
 from wordlikeness.db.tables import Study
@@ -31,33 +32,7 @@ def private_table(study: Study) -> ResponseReturnValue:
 
 
 @pages.get("/<label>")
-def show(study: Study, label: str) -> ResponseReturnValue:
-    return _page(study, label)
-
-
-@pages.post("/<label>/exclude")
-def exclude(study: Study, label: str) -> ResponseReturnValue:
-    if not (form := ExclusionForm()).validate():
-        return _page(study, label, exclusion=form)
-    set_exclusion(db(), study, label, form.reason.data)
-    return redirect_with_message(f"{label} is excluded.", url_for(".show", label=label))
-
-
-@pages.post("/<label>/include")
-def include(study: Study, label: str) -> ResponseReturnValue:
-    set_exclusion(db(), study, label, None)
-    return redirect_with_message(f"{label} is counted.", url_for(".show", label=label))
-
-
-@pages.post("/<label>/erase")
-def erase(study: Study, label: str) -> ResponseReturnValue:
-    if not (form := ErasureForm()).validate():
-        return _page(study, label, erasure=form)
-    erase_uploaded_participant(db(), study, label)
-    return redirect_with_message(f"{label} is erased.", url_for(".index"))
-
-
-def _page(
+def show(
     study: Study,
     label: str,
     exclusion: ExclusionForm | None = None,
@@ -74,3 +49,25 @@ def _page(
         exclusion=exclusion or ExclusionForm(),
         erasure=erasure or ErasureForm(),
     )
+
+
+@pages.post("/<label>/exclude")
+def exclude(study: Study, label: str) -> ResponseReturnValue:
+    if not (form := ExclusionForm()).validate():
+        return show(study, label, exclusion=form)
+    set_exclusion(db(), study, label, form.reason.data)
+    return redirect_with_message(f"{label} is excluded.", url_for(".show", label=label))
+
+
+@pages.post("/<label>/include")
+def include(study: Study, label: str) -> ResponseReturnValue:
+    set_exclusion(db(), study, label, None)
+    return redirect_with_message(f"{label} is counted.", url_for(".show", label=label))
+
+
+@pages.post("/<label>/erase")
+def erase(study: Study, label: str) -> ResponseReturnValue:
+    if not (form := ErasureForm()).validate():
+        return show(study, label, erasure=form)
+    erase_uploaded_participant(db(), study, label)
+    return redirect_with_message(f"{label} is erased.", url_for(".index"))

@@ -3,15 +3,20 @@
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.imports import FileForm, ResponsesForm, ScoresForm, UploadForm
-from wordlikeness.admin.forms.item_columns import ItemColumns
+from wordlikeness.admin.forms.imports import (
+    ResponsesFileForm,
+    ResponsesForm,
+    ScoresForm,
+    UploadForm,
+)
+from wordlikeness.admin.forms.item_columns import ItemColumnsForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.admin.uploads import (
     UPLOAD,
-    discard,
-    keep,
+    discard_uploads,
     keep_table,
+    keep_upload,
     optional_file,
     posted_file,
     stored_upload,
@@ -48,7 +53,7 @@ def index() -> ResponseReturnValue:
 @once
 def scores(upload_id: int) -> ResponseReturnValue:
     file = stored_upload(upload_id)
-    step = ItemColumns(file)
+    step = ItemColumnsForm(file)
     form = ScoresForm(step.table, file.name)
     if form.validate_on_submit():
         with form.errors_shown():
@@ -62,7 +67,7 @@ def scores(upload_id: int) -> ResponseReturnValue:
                 parse_missing_codes(form.missing.data),
                 step.chosen_notation,
             )
-            discard(upload_id)
+            discard_uploads(upload_id)
             return _show_study(study, ["The scores are uploaded.", *notes])
     return render_template("admin/studies/import_scores.html", step=step, form=form)
 
@@ -71,7 +76,7 @@ def scores(upload_id: int) -> ResponseReturnValue:
 @once
 def responses(upload_id: int) -> ResponseReturnValue:
     """Two steps: the columns, and then what was made of them."""
-    file, file_form = stored_upload(upload_id), FileForm(request.args)
+    file, file_form = stored_upload(upload_id), ResponsesFileForm(request.args)
     items_id, items, on_items = file_form.items.data, [], []
     if items_id:
         listed = items_table(*stored_upload(items_id))
@@ -91,7 +96,7 @@ def responses(upload_id: int) -> ResponseReturnValue:
             if form.save.data:
                 privacy = {name: wish for name, wish in form.privacy.items() if name in guessed}
                 study = import_responses(db(), g.researcher, form.title.data, read, privacy)
-                discard(upload_id, items_id)
+                discard_uploads(upload_id, items_id)
                 return _show_study(study, ["The responses are uploaded.", *read.notes])
     return render_template(
         "admin/studies/import_responses.html",
@@ -109,7 +114,7 @@ def _keep_responses() -> str:
     file, items = posted_file("responses"), optional_file("items")
     if items:
         read_items(items_table(*items))
-    upload_id = keep(file) if jatos.recognises(file.data) else keep_table(file)
+    upload_id = keep_upload(file) if jatos.recognises(file.data) else keep_table(file)
     return url_for(".responses", upload_id=upload_id, items=items and keep_table(items))
 
 

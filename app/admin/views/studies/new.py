@@ -6,12 +6,18 @@ from pathlib import PurePath
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.item_columns import ItemColumns
+from wordlikeness.admin.forms.item_columns import ItemColumnsForm
 from wordlikeness.admin.forms.studies import NewStudyForm, StartForm
 from wordlikeness.admin.forms.template_match import MatchForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
-from wordlikeness.admin.uploads import UPLOAD, discard, keep_table, posted_file, stored_upload
+from wordlikeness.admin.uploads import (
+    UPLOAD,
+    discard_uploads,
+    keep_table,
+    posted_file,
+    stored_upload,
+)
 from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.drafts import draft_definition
 from wordlikeness.design.study_file import read_study_file
@@ -48,7 +54,7 @@ def _load_study_file() -> ResponseReturnValue:
 def columns(upload_id: int) -> ResponseReturnValue:
     template = request.args.get("template", "")
     needed = TEMPLATES[template].columns if template in TEMPLATES else {}
-    step, form = ItemColumns(stored_upload(upload_id), attributes=needed), NewStudyForm()
+    step, form = ItemColumnsForm(stored_upload(upload_id), attributes=needed), NewStudyForm()
     match = MatchForm(template, _read_items_if_possible(step)) if template in TEMPLATES else None
     if form.validate_on_submit():
         with form.errors_shown():
@@ -65,7 +71,7 @@ def columns(upload_id: int) -> ResponseReturnValue:
     return render_template("admin/studies/new_columns.html", step=step, form=form, match=match)
 
 
-def _read_items_if_possible(step: ItemColumns) -> list[Item]:
+def _read_items_if_possible(step: ItemColumnsForm) -> list[Item]:
     """What is wrong with them is said when the form is sent."""
     with suppress(UserError):
         return step.read_items()
@@ -77,5 +83,5 @@ def _make_study(
 ) -> ResponseReturnValue:
     slug = form.short_name.data or free_slug(db(), definition.title)
     create_study(db(), slug, definition, g.researcher)
-    discard(upload_id)
+    discard_uploads(upload_id)
     return redirect_with_message(message, url_for(page, slug=slug))

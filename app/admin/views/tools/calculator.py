@@ -4,22 +4,21 @@ from flask import Blueprint, flash, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.calculator import CalculatorForm
-from wordlikeness.admin.forms.item_columns import ItemColumns
-from wordlikeness.admin.forms.lexicon_choice import lexicon_with_id
+from wordlikeness.admin.forms.item_columns import ItemColumnsForm
+from wordlikeness.admin.forms.lexicon_choice import choose_lexicon
 from wordlikeness.admin.once import once
-from wordlikeness.admin.uploads import UPLOAD, File, discard, keep_table, posted_file, stored_upload
-from wordlikeness.db.tables import StoredLexicon
-from wordlikeness.modelling.calculations import add_calculation, calculations_of
-from wordlikeness.modelling.lexicons import language_of
-from wordlikeness.readers.spelling import load_english_orthography
-from wordlikeness.readers.words import (
-    Choices,
-    OnlySpelling,
-    UnclearColumns,
-    WordList,
-    distinct_items,
-    read_word_list,
+from wordlikeness.admin.uploads import (
+    UPLOAD,
+    File,
+    discard_uploads,
+    keep_table,
+    posted_file,
+    stored_upload,
 )
+from wordlikeness.db.tables import StoredLexicon
+from wordlikeness.modelling.calculations import add_calculation, calculations_of, read_words
+from wordlikeness.modelling.lexicons import language_of
+from wordlikeness.readers.words import Choices, UnclearColumns, WordList, distinct_items
 from wordlikeness.web.database import db
 
 pages = Blueprint("calculator", __name__, url_prefix="/calculator")
@@ -33,11 +32,11 @@ def index() -> ResponseReturnValue:
     form = CalculatorForm()
     if form.validate_on_submit():
         with form.errors_shown():
-            file, lexicon = posted_file("words"), lexicon_with_id(form.lexicon.data)
+            file, lexicon = posted_file("words"), choose_lexicon(form.lexicon.data)
             if form.choose.data:
                 return _ask_for_columns(file, form)
             try:
-                words = _read_words(file, lexicon)
+                words = read_words(file, lexicon)
             except UnclearColumns as error:
                 flash(str(error)[:LONGEST_MESSAGE])
                 return _ask_for_columns(file, form)
@@ -49,29 +48,16 @@ def index() -> ResponseReturnValue:
 @pages.route(f"/columns/{UPLOAD}", methods=["GET", "POST"])
 @once
 def columns(upload_id: int) -> ResponseReturnValue:
-    file, lexicon = stored_upload(upload_id), lexicon_with_id(request.args.get("lexicon", ""))
+    file, lexicon = stored_upload(upload_id), choose_lexicon(request.args.get("lexicon", ""))
     inventory = language_of(lexicon).segments
-    step, form = ItemColumns(file, inventory), CalculatorForm()
+    step, form = ItemColumnsForm(file, inventory), CalculatorForm()
     if step.is_submitted():
         with step.errors_shown():
             choices = Choices(step.table.layout, step.chosen, step.chosen_notation)
-            response = _calculate(_read_words(file, lexicon, choices), lexicon, form)
-            discard(upload_id)
+            response = _calculate(read_words(file, lexicon, choices), lexicon, form)
+            discard_uploads(upload_id)
             return response
     return render_template("admin/tools/calculator_columns.html", step=step)
-
-
-def _read_words(
-    file: File, lexicon: StoredLexicon | None, choices: Choices | None = None
-) -> WordList:
-    """English spellings are taken too, since a page of suggestions comes before any score."""
-    language = language_of(lexicon)
-    try:
-        return read_word_list(*file, choices, language.segments, "item", language.orthography)
-    except OnlySpelling:
-        if lexicon or not (english := load_english_orthography()):
-            raise
-        return read_word_list(*file, choices, language.segments, "item", english)
 
 
 def _ask_for_columns(file: File, form: CalculatorForm) -> ResponseReturnValue:

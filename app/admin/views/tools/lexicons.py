@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.chart import ChartForm
 from wordlikeness.admin.forms.cooccurrence import CooccurrenceForm
-from wordlikeness.admin.forms.lexicon_choice import READY, lexicon_with_id
+from wordlikeness.admin.forms.lexicon_choice import READY, choose_lexicon
 from wordlikeness.admin.forms.lexicons import (
     LexiconFilesForm,
     LexiconReadingForm,
@@ -15,9 +15,9 @@ from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import csv_download, redirect_with_message
 from wordlikeness.admin.uploads import (
     UPLOAD,
-    discard,
-    keep,
+    discard_uploads,
     keep_table,
+    keep_upload,
     optional_file,
     posted_file,
     stored_upload,
@@ -40,7 +40,7 @@ from wordlikeness.web.database import db
 
 pages = Blueprint("lexicons", __name__, url_prefix="/lexicons")
 
-LEXICON = "/<int(max=999999999):lexicon_id>"
+LEXICON = "/<id:lexicon_id>"
 SAVED = "The lexicon is saved. Choose it in a study under Models, or in the calculator."
 
 
@@ -57,7 +57,7 @@ def index() -> ResponseReturnValue:
                 chart=chart and keep_table(chart),
                 orthography=orthography and keep_table(orthography),
                 language=form.language.data or None,
-                upload_id=keep(lexicon),
+                upload_id=keep_upload(lexicon),
             )
             return redirect(url, 303)
     return render_template(
@@ -70,7 +70,7 @@ def index() -> ResponseReturnValue:
 
 @pages.post("/ready")
 def add_ready() -> ResponseReturnValue:
-    stored = lexicon_with_id(f"{READY}{ReadyLanguageForm().ready.data}")
+    stored = choose_lexicon(f"{READY}{ReadyLanguageForm().ready.data}")
     return redirect(url_for(".show", lexicon_id=stored and stored.id), 303)
 
 
@@ -92,7 +92,7 @@ def check(upload_id: int) -> ResponseReturnValue:
             unknown, known = error.unknown, error.inventory
     if language and form.save.data and form.validate():
         stored = store_lexicon(db(), g.researcher, form.name.data, lexicon, chart, options, rules)
-        discard(upload_id, chart_id, rules_id)
+        discard_uploads(upload_id, chart_id, rules_id)
         return redirect_with_message(SAVED, url_for(".show", lexicon_id=stored.id))
     return render_template(
         "admin/tools/lexicon_check.html",
@@ -106,7 +106,7 @@ def check(upload_id: int) -> ResponseReturnValue:
 @pages.get("/english")
 @pages.get(LEXICON)
 def show(lexicon_id: int | None = None) -> ResponseReturnValue:
-    stored = None if lexicon_id is None else _own_lexicon(lexicon_id)
+    stored = _find_lexicon(lexicon_id)
     language = language_of(stored)
     form = CooccurrenceForm(language)
     return render_template(
@@ -117,7 +117,7 @@ def show(lexicon_id: int | None = None) -> ResponseReturnValue:
 @pages.get("/english/observed-expected.csv")
 @pages.get(f"{LEXICON}/observed-expected.csv")
 def cooccurrence(lexicon_id: int | None = None) -> ResponseReturnValue:
-    language = language_of(None if lexicon_id is None else _own_lexicon(lexicon_id))
+    language = language_of(_find_lexicon(lexicon_id))
     pairs = count_pairs(language, **CooccurrenceForm(language).choices)
     return csv_download("observed-expected", COLUMNS, pairs.rows())
 
@@ -125,7 +125,7 @@ def cooccurrence(lexicon_id: int | None = None) -> ResponseReturnValue:
 @pages.get("/english/<any(chart, words):name>.csv")
 @pages.get(f"{LEXICON}/<any(chart, words):name>.csv")
 def table(name: str, lexicon_id: int | None = None) -> ResponseReturnValue:
-    language = language_of(None if lexicon_id is None else _own_lexicon(lexicon_id))
+    language = language_of(_find_lexicon(lexicon_id))
     if name == "words":
         return csv_download(name, *tabulate_words(language))
     if language.chart is None:
@@ -136,7 +136,7 @@ def table(name: str, lexicon_id: int | None = None) -> ResponseReturnValue:
 @pages.route(f"{LEXICON}/chart", methods=["GET", "POST"])
 @once
 def correct_chart(lexicon_id: int) -> ResponseReturnValue:
-    stored = _own_lexicon(lexicon_id)
+    stored = _load_own_lexicon(lexicon_id)
     form = ChartForm(language_of(stored).chart, stored.name)
     if form.validate_on_submit():
         with form.errors_shown():
@@ -147,11 +147,16 @@ def correct_chart(lexicon_id: int) -> ResponseReturnValue:
 
 @pages.post(f"{LEXICON}/delete")
 def delete(lexicon_id: int) -> ResponseReturnValue:
-    delete_lexicon(db(), _own_lexicon(lexicon_id))
+    delete_lexicon(db(), _load_own_lexicon(lexicon_id))
     return redirect_with_message("The lexicon is deleted.", url_for(".index"))
 
 
-def _own_lexicon(lexicon_id: int) -> StoredLexicon:
+def _find_lexicon(lexicon_id: int | None) -> StoredLexicon | None:
+    """None stands for the bundled one."""
+    return None if lexicon_id is None else _load_own_lexicon(lexicon_id)
+
+
+def _load_own_lexicon(lexicon_id: int) -> StoredLexicon:
     stored = db().get(StoredLexicon, lexicon_id)
     if stored is None or stored.owner_id != g.researcher.id:
         abort(404, "There is no such lexicon among yours.")

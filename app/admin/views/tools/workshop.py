@@ -3,7 +3,7 @@
 from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from wordlikeness.admin.forms.lexicon_choice import lexicon_with_id
+from wordlikeness.admin.forms.lexicon_choice import choose_lexicon
 from wordlikeness.admin.forms.stimuli import TemplateForm, WorkshopForm
 from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
@@ -43,7 +43,7 @@ def from_template() -> ResponseReturnValue:
     form = TemplateForm()
     if form.validate_on_submit():
         with form.errors_shown(form.template):
-            return _construct(lexicon_with_id(form.lexicon.data), form.recipe)
+            return _construct(choose_lexicon(form.lexicon.data), form.recipe)
     return render_template(PAGE, form=WorkshopForm(formdata=None), template_form=form)
 
 
