@@ -3,7 +3,9 @@
 from flask import request
 from wtforms import SelectField
 
+from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
+from wordlikeness.admin.forms.fields import choices_from
 from wordlikeness.results.conditions import list_condition_columns, outcomes_of
 from wordlikeness.results.judgements import Judgements
 
@@ -16,14 +18,16 @@ class ConditionsForm(Form):
 
     def __init__(self, judgements: Judgements) -> None:
         super().__init__(formdata=request.args)
-        columns = [(name, name) for name in list_condition_columns(judgements)]
-        self.by.choices = columns
-        self.colour.choices = self.panel.choices = [("", "nothing"), *columns]
-        self.outcome.choices = [(each.key, each.label) for each in outcomes_of(judgements)]
+        columns = list_condition_columns(judgements)
+        outcomes = {each.key: each.label for each in outcomes_of(judgements)}
+        optional = options(columns, "nothing")
+        menus = {"by": options(columns), "colour": optional, "panel": optional, "outcome": outcomes}
         for field in self:
-            field.data = field.data or next((value for value, _ in field.choices), "")
+            labels = menus[field.name]
+            field.choices = choices_from(labels)
+            field.data = field.data or next(iter(labels), "")
         # Groups that learn opposite patterns would cancel out in one mean.
-        if "by" not in request.args and ("group", "group") in columns[1:]:
+        if "by" not in request.args and "group" in columns[1:]:
             self.colour.data = "group"
 
     @property

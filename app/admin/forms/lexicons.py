@@ -53,7 +53,7 @@ class SegmentMapForm(BaseForm):  # type: ignore[misc]
     """What each segment stands for, in rows of `segment_fields`."""
 
     def __init__(self, rows: Iterable[Unknown]) -> None:
-        fields = {}
+        fields: dict[str, Any] = {}
         for number, row in enumerate(rows):
             fields |= segment_fields(number, *row)
         super().__init__(fields)

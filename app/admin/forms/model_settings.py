@@ -85,7 +85,7 @@ class ModelSettingsForm(SettingsForm):
         unknown = [found for found in modelling.unknown if found.segment not in known]
         rows = [(old, new, "") for old, new in known.items()]
         rows += [(found.segment, found.look_alike, found.word) for found in unknown]
-        fields = {}
+        fields: dict[str, Any] = {}
         for number, (old, new, word) in enumerate(rows):
             shown |= {f"old-{number}": old, f"new-{number}": new}
             fields |= segment_fields(number, old, word, new)

@@ -7,8 +7,9 @@ import wtforms
 from wtforms import FloatField, IntegerField, SelectField, StringField, ValidationError
 from wtforms.validators import InputRequired, NumberRange, Optional
 
+from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
-from wordlikeness.admin.forms.fields import text_field
+from wordlikeness.admin.forms.fields import choices_from, text_field
 from wordlikeness.analysis.regression.expressions import quoted
 from wordlikeness.analysis.rehearsal.assumptions import (
     Analysis,
@@ -21,6 +22,7 @@ from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.results.rehearsals import LastRehearsal
 
 MOST_LEVELS_OFFERED = 12
+METHODS = {"": "The task's own", "ordinal": "Ordinal, for a Likert scale"}
 
 
 class AnalysisFields(wtforms.Form):  # type: ignore[misc]
@@ -41,7 +43,7 @@ class AnalysisFields(wtforms.Form):  # type: ignore[misc]
             if 1 < len(values) <= MOST_LEVELS_OFFERED
             for value in values
         }
-        self.subset.choices = [("", "All"), *((label, label) for label in self.subsets)]
+        self.subset.choices = choices_from(options(self.subsets, "All"))
         asked = [each.name for each in definition.background if each.kind in ("one", "number")]
         names = [name for name, values in levels.items() if len(values) > 1] + asked
         self.fixed.description = (
@@ -49,7 +51,7 @@ class AnalysisFields(wtforms.Form):  # type: ignore[misc]
             if names
             else "Give the items an attribute first, such as their condition."
         )
-        self.method.choices = [("", "The task's own"), ("ordinal", "Ordinal, for a Likert scale")]
+        self.method.choices = choices_from(METHODS)
         blocks = definition.analysed_blocks
         self.block.choices = [block.name for block in blocks]
         if len(blocks) < 2:
@@ -117,7 +119,7 @@ class RehearsalForm(Form, AnalysisFields):
             for name, usual in find_usual_variation(definition.analysed_blocks[0]):
                 self[name].render_kw = {"placeholder": "" if usual is None else f"{usual:.3g}"}
         self.pilots = {pilot.id: pilot for pilot in pilots}
-        self.pilot.choices = [(0, "The usual values"), *((p.id, p.slug) for p in pilots)]
+        self.pilot.choices = choices_from({0: "The usual values"} | {p.id: p.slug for p in pilots})
 
     def validate_fixed(self, field: StringField) -> None:
         if not field.data:
