@@ -21,7 +21,7 @@ from scipy import stats
 from wordlikeness.analysis.rehearsal.assumptions import Question, Variation, find_usual_variation
 from wordlikeness.analysis.rehearsal.power import choose_term, find_p, rehearse
 from wordlikeness.analysis.rehearsal.simulation import Simulator
-from wordlikeness.analysis.rehearsal.stage import Stage, describe_model
+from wordlikeness.analysis.rehearsal.stage import Stage
 from wordlikeness.design.lists import build_lists
 from wordlikeness.design.study_file import checked_definition
 
@@ -98,7 +98,7 @@ def compare_with_lmer(runs: int) -> tuple[np.ndarray, np.ndarray]:
     with tempfile.TemporaryDirectory() as folder:
         rows.join(pd.DataFrame(answers)).to_csv(path := Path(folder, "rows.csv"), index=False)
         (script := Path(folder, "fit.R")).write_text(LMER)
-        command = ["Rscript", str(script), str(path), describe_model(fitter)]
+        command = ["Rscript", str(script), str(path), fitter.formula]
         theirs = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     ours = [find_p(fitter, term, values) for values in answers.values()]
     return np.array(ours), np.array(theirs, dtype=float)

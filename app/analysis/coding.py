@@ -16,8 +16,6 @@ Mask = NDArray[np.bool_]
 Levels = Mapping[str, Sequence[str]]
 
 OVERALL = "overall"
-CONFIDENCE = 0.95
-UPPER_QUANTILE = (1 + CONFIDENCE) / 2
 # Differences below this share of the values' size come from floating-point rounding.
 ROUNDING = 1e-10
 
@@ -39,7 +37,7 @@ class Choices:
     left_won: Floats
 
 
-def coded(responses: pd.DataFrame, items: pd.DataFrame) -> Ratings | Choices:
+def code_responses(responses: pd.DataFrame, items: pd.DataFrame) -> Ratings | Choices:
     """An item's code is its row in `items`. Blank ratings and an item against itself are dropped.
 
     Participants are numbered in sorted order, so that no result depends on the order of the rows.
@@ -113,7 +111,7 @@ def attribute_codes(
     return names, pd.Index(names, dtype=object).get_indexer(cells)
 
 
-def subsets(
+def list_subsets(
     items: pd.DataFrame, by: str | None, levels: Levels | None = None
 ) -> list[tuple[str, Mask]]:
     """Each level of `by` with its items, then the whole set as "overall"."""
@@ -130,16 +128,21 @@ def totals(codes: Codes, size: int, values: Floats | None = None) -> Floats:
     return np.bincount(codes, values, size).astype(float, copy=False)
 
 
+def count_distinct(codes: Codes, size: int, values: Codes) -> Floats:
+    """How many different `values` each code has: the people who judged each item, say."""
+    return totals(pd.unique(values * size + codes) % size, size)
+
+
+def code_pairs(first: Codes, second: Codes, size: int) -> Codes:
+    """One code for each pair of codes below `size`, whichever comes first."""
+    return np.asarray(np.minimum(first, second) * size + np.maximum(first, second))
+
+
 def ratio(top: Floats, bottom: Floats) -> Floats:
     """top / bottom, and NaN where the bottom is not positive."""
-    quotient: Floats = top / np.where(bottom > 0, bottom, np.nan)
-    return quotient
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def is_constant(values: Floats) -> bool:
     """Whether the values are all the same, but for rounding."""
     return not values.size or bool(np.ptp(values) <= ROUNDING * np.abs(values).max())
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,15 +8,15 @@ import pandas as pd
 
 from wordlikeness.analysis.coding import (
     OVERALL,
-    Codes,
     Floats,
     Levels,
     Mask,
     attribute_codes,
-    counted,
-    subsets,
+    code_pairs,
+    list_subsets,
 )
 from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.analysis.predictors import (
     align_predictions,
     align_scores,
@@ -100,14 +100,15 @@ def compare_models(
         raise UserError(
             f"“{by}” has more than {MAX_SUBSETS} values. Choose a column that groups the items."
         )
-    predicted, groups = align_predictions(predictions, items), subsets(items, by, levels)
+    predicted, groups = align_predictions(predictions, items), list_subsets(items, by, levels)
     columns = cluster_columns(items, clusters)
     if "share" in human:
         first, second = locate_pairs(human, items)
         unit, without, judged = "pair", None, human["share"].to_numpy(dtype=float) - 0.5
         predicted = subtract_within_pairs(predicted, first, second)
         groups = [(name, members[first] & members[second]) for name, members in groups]
-        columns = {name: _cluster_pairs(codes, first, second) for name, codes in columns.items()}
+        size = 2 * len(items)  # blank cells are clusters too
+        columns = {name: code_pairs(own[first], own[second], size) for name, own in columns.items()}
         notes = ["Each pair's difference in predictions is compared with its share of choices."]
     else:
         unit, judged = "item", align_scores(human, items)
@@ -154,13 +155,6 @@ def find_worst_items(
         if fit.known[row, column]
     ]
     return pd.DataFrame(rows, columns=["model", "item", "score", "prediction", "error"])
-
-
-def _cluster_pairs(codes: Codes, first: Codes, second: Codes) -> Codes:
-    """One code for each combination of two clusters, whichever comes first."""
-    low, high = np.minimum(codes[first], codes[second]), np.maximum(codes[first], codes[second])
-    combined: Codes = low * 2 * len(codes) + high
-    return combined
 
 
 def _describe_left_out(scores: Floats, items: pd.DataFrame, by: str | None) -> list[str]:

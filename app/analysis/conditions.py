@@ -6,18 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import (
-    CONFIDENCE,
-    Codes,
-    Floats,
-    Levels,
-    attribute_codes,
-    counted,
-)
+from wordlikeness.analysis.coding import Codes, Floats, Levels, attribute_codes
+from wordlikeness.analysis.intervals import CONFIDENCE, count_tosses, wilson_interval
 from wordlikeness.analysis.outcomes import WON, Outcome, read_outcome
+from wordlikeness.analysis.phrases import counted, format_figure, join_with_and
 from wordlikeness.analysis.scores import compute_scores
-from wordlikeness.analysis.scores.choices import wilson_interval
-from wordlikeness.analysis.scores.shares import count_tosses
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import folded
 from wordlikeness.readers.missing_codes import guess_attribute_codes
@@ -43,7 +36,7 @@ class Conditions:
 
     @property
     def caption(self) -> str:
-        return f"{self.outcome.label} by {_join(self.by)}, with {CONFIDENCE:.0%} intervals"
+        return f"{self.outcome.label} by {join_with_and(self.by)}, with {CONFIDENCE:.0%} intervals"
 
     @property
     def sentence(self) -> str:
@@ -51,12 +44,12 @@ class Conditions:
         rows, label = self.table, self.outcome.label
         label = label[0].lower() + label[1:]
         if len(rows) > MOST_IN_A_SENTENCE:
-            ends = (
-                self._describe(place) for place in (rows["mean"].idxmin(), rows["mean"].idxmax())
-            )
+            ends = map(self._describe, (rows["mean"].idxmin(), rows["mean"].idxmax()))
             found = f"Over the {len(rows)} conditions, the {label} ranged from {' to '.join(ends)}."
         else:
-            found = f"The {label} was {_join([self._describe(place) for place in rows.index])}."
+            found = (
+                f"The {label} was {join_with_and([self._describe(place) for place in rows.index])}."
+            )
         people, items = (counted(self.answers[n].nunique(), n) for n in ("participant", "item"))
         return (
             f"{found} These rest on {people} and {items}, and the intervals allow for the "
@@ -65,7 +58,7 @@ class Conditions:
 
     def _describe(self, place: int) -> str:
         row = self.table.loc[place]
-        mean, low, high = (f"{row[n]:z.2f}".replace("-", "−") for n in ("mean", "low", "high"))
+        mean, low, high = (format_figure(row[n]) for n in ("mean", "low", "high"))
         interval = "" if pd.isna(row["low"]) else f" ({CONFIDENCE:.0%} CI [{low}, {high}])"
         cells = zip(self.by, row, strict=False)
         return f"{mean}{interval} for " + " with ".join(f"{name} “{cell}”" for name, cell in cells)
@@ -195,10 +188,8 @@ def _find_intervals(
     items = items.assign(**{CELL: items["item"].map(rows)})
     # These two designs give the plain proportion won and the plain mean.
     if outcome.key == WON:
-        trials = responses.loc[
-            answers["trial"].unique(), ["participant", "left", "right", "chosen"]
-        ]
-        scores = compute_scores(trials, items, "every_pair", by=CELL)
+        pairs = responses[["participant", "left", "right", "chosen"]].loc[answers["trial"].unique()]
+        scores = compute_scores(pairs, items, "every_pair", by=CELL)
     else:
         ratings = answers[["participant", "item"]].assign(rating=answers["value"])
         scores = compute_scores(ratings, items, "every_item", by=CELL, scale=outcome.bounds)
@@ -214,7 +205,3 @@ def _suit_shares(figures: pd.DataFrame) -> pd.DataFrame:
     )
     _, low, high = wilson_interval(share, tosses)
     return figures.assign(low=low, high=high)
-
-
-def _join(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from wordlikeness.analysis.coding import OVERALL, counted
+from wordlikeness.analysis.coding import OVERALL
 from wordlikeness.analysis.comparison import Comparison
+from wordlikeness.analysis.phrases import counted, format_figure, join_with_and
 
 MOST_NAMED = 3
 
@@ -18,14 +19,14 @@ def summarise_scores(table: pd.DataFrame) -> str:
         return ""
     highest, lowest = scores.max(), scores.min()
     if highest - lowest <= 1e-12:
-        return f"All have the same score, {_format(highest)}."
+        return f"All have the same score, {format_figure(highest)}."
     top, bottom = (_name_those_at(scores, end) for end in (highest, lowest))
     places = 2
-    while _format(highest, places) == _format(lowest, places):
+    while format_figure(highest, places) == format_figure(lowest, places):
         places += 1
     return (
-        f"The score is highest for {top} ({_format(highest, places)}) "
-        f"and lowest for {bottom} ({_format(lowest, places)})."
+        f"The score is highest for {top} ({format_figure(highest, places)}) "
+        f"and lowest for {bottom} ({format_figure(lowest, places)})."
     )
 
 
@@ -38,21 +39,18 @@ def summarise_comparison(
     if leaders.empty:
         return ""
     best = leaders.iloc[0]
-    figures = f"r = {_format(best['r'])}"
+    figures = f"r = {format_figure(best['r'])}"
     if math.isfinite(best["low"]):
-        figures += f", 95% interval {_format(best['low'])} to {_format(best['high'])}"
-    name = describe(best["model"])
-    sentences = [f"Over {counted(best['n'], comparison.unit)}, "]
-    if len(overall) == 1:
-        sentences[0] += f"the only model is {name} ({figures})."
-    else:
-        sentences[0] += f"the highest correlation is that of {name} ({figures})."
+        figures += f", 95% interval {format_figure(best['low'])} to {format_figure(best['high'])}"
+    claim = "the only model is" if len(overall) == 1 else "the highest correlation is that of"
+    size = counted(best["n"], comparison.unit)
+    sentences = [f"Over {size}, {claim} {describe(best['model'])} ({figures})."]
     if tied := int((overall["standing"] == "tied").sum()):
         sentences.append(f"These data cannot tell it from {counted(tied, 'other model')}.")
     if best["low"] <= 0 <= best["high"]:
         sentences.append("Its interval includes 0, so it may predict nothing.")
     if math.isfinite(ceiling):
-        sentences.append(f"A perfect model could expect about {_format(ceiling)}.")
+        sentences.append(f"A perfect model could expect about {format_figure(ceiling)}.")
     return " ".join(sentences)
 
 
@@ -60,8 +58,4 @@ def _name_those_at(scores: pd.Series, value: float) -> str:
     names = [f"“{name}”" for name in scores.index[(scores - value).abs() <= 1e-12]]
     if len(names) > MOST_NAMED:
         return f"{names[0]} and {len(names) - 1:,} others"
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def _format(value: float, places: int = 2) -> str:
-    return f"{value:z,.{places}f}".replace("-", "−")
+    return join_with_and(names)

@@ -5,21 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 
-from wordlikeness.analysis.coding import (
-    CONFIDENCE,
-    UPPER_QUANTILE,
-    Codes,
-    Floats,
-    Mask,
-    counted,
-    is_constant,
-    ratio,
-)
+from wordlikeness.analysis.coding import Codes, Floats, Mask, is_constant
+from wordlikeness.analysis.intervals import ALPHA, t_margin, t_test
 from wordlikeness.analysis.jackknife import Clusters, Correlations, cluster_columns
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.analysis.predictors import align_predictions, align_scores
 from wordlikeness.analysis.ranking import find_common_items
 
@@ -100,8 +92,7 @@ def regress_on_models(
         lambda codes: _shift_without_each(design, fit.resid, codes)[:, 1:]
     )
     error = np.where(fit.rsquared < 1 - 1e-12, error, np.nan)
-    margin = stdtrit(freedom, UPPER_QUANTILE) * error
-    p = 2 * stdtr(freedom, -ratio(np.abs(beta), error))
+    margin, p = t_margin(error, freedom), t_test(beta, error, freedom)
     numbers = [beta, error, beta - margin, beta + margin, p, beta**2 / vif, vif]
     table.loc[kept, COLUMNS[1:-1]] = np.column_stack(numbers)
     table.loc[table["beta"].notna() & table["se"].isna(), "reason"] = (
@@ -143,7 +134,7 @@ def _describe_fit(table: pd.DataFrame, r2: float) -> list[str]:
     notes = [f"Together the models explain {r2:.0%} of the variance in the scores."]
     tested = table.dropna(subset="p")
     if len(tested) > 1:
-        adding = ", ".join(tested["model"][multipletests(tested["p"], 1 - CONFIDENCE, "holm")[0]])
+        adding = ", ".join(tested["model"][multipletests(tested["p"], ALPHA, "holm")[0]])
         notes.append(
             f"Adding something that the others lack (p < 0.05 after Holm's correction): {adding}."
             if adding

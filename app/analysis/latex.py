@@ -28,7 +28,7 @@ SCALED_COLUMNS = ("estimate", "se", "low", "high")
 PAGE_ROWS = 40  # a longer table is a longtable, which runs over pages
 
 
-def escaped(text: str) -> str:
+def escape_latex(text: str) -> str:
     plain = "".join(SPECIAL.get(character, character) for character in text)
     return re.sub(r"-(?=-)", "-{}", re.sub(r"[\x00-\x20]+", " ", plain))
 
@@ -52,21 +52,21 @@ def latex_table(
             return "--"
         if isinstance(value, float):
             return f"${format_number(value, column)}$".replace("inf", r"\infty")
-        return escaped(str(value))
+        return escape_latex(str(value))
 
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cells) + r" \\"
 
     names = name_figures(frame)
     align = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
-    head = [r"\toprule", line([escaped(name) for name in write_headings(frame)]), r"\midrule"]
+    head = [r"\toprule", line([escape_latex(name) for name in write_headings(frame)]), r"\midrule"]
     if simulated:  # inside the table, so that it outlives a rewritten caption
         head.insert(0, line([rf"\multicolumn{{{len(names)}}}{{l}}{{\textbf{{Simulated data}}}}"]))
     body = [
         line([cell(value, name) for value, name in zip(row, names, strict=True)])
         for row in frame.itertuples(index=False, name=None)
     ]
-    title = [rf"\caption{{{escaped(caption)}}}"] if caption else []
+    title = [rf"\caption{{{escape_latex(caption)}}}"] if caption else []
     if len(frame) > PAGE_ROWS:
         packages = "booktabs,longtable"
         lines = [rf"\begin{{longtable}}{{{align}}}", *(line([each]) for each in title), *head]
@@ -76,4 +76,4 @@ def latex_table(
         lines = [r"\begin{table}", r"\centering", *title, rf"\begin{{tabular}}{{{align}}}", *head]
         lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
     advice = rf"% Needs \usepackage{{{packages}}}; for IPA or other scripts, XeLaTeX or LuaLaTeX."
-    return "\n".join([advice, *lines, *(["", escaped(note)] if note else []), ""])
+    return "\n".join([advice, *lines, *(["", escape_latex(note)] if note else []), ""])

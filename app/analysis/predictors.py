@@ -13,8 +13,7 @@ def align_predictions(predictions: pd.DataFrame, items: pd.DataFrame) -> pd.Data
 
 
 def align_scores(scores: pd.DataFrame, items: pd.DataFrame) -> Floats:
-    values: Floats = align_predictions(scores[["item", "score"]], items)["score"].to_numpy()
-    return values
+    return np.asarray(align_predictions(scores[["item", "score"]], items)["score"])
 
 
 def locate_pairs(shares: pd.DataFrame, items: pd.DataFrame) -> tuple[Codes, Codes]:
@@ -45,7 +44,5 @@ def varies_only_with(predicted: pd.DataFrame, codes: Codes) -> Mask:
         return np.array(
             [is_constant(column.dropna().to_numpy()) for _, column in predicted.items()]
         )
-    flat: Mask = (
-        (groups.max() - groups.min()).max() <= ROUNDING * predicted.abs().max()
-    ).to_numpy()
-    return flat
+    widest = (groups.max() - groups.min()).max()
+    return np.asarray(widest <= ROUNDING * predicted.abs().max())

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
-from wordlikeness.analysis.coding import CONFIDENCE, UPPER_QUANTILE, Floats, Mask, counted, ratio
+from wordlikeness.analysis.coding import Floats, Mask
+from wordlikeness.analysis.intervals import ALPHA, t_margin, t_test
 from wordlikeness.analysis.jackknife import Clusters, Correlations, fisher_z
+from wordlikeness.analysis.phrases import counted
 
 MIN_FOR_R = 3
 MIN_FOR_INTERVAL = 5
@@ -32,9 +33,8 @@ def rank_models(
     x, y = predicted.to_numpy(), human[:, None]
     fit = Correlations(x, y, centred)
     r = np.where(fit.n >= MIN_FOR_R, fit.r, np.nan)
-    rho = Correlations(
-        _rank_values(x, fit.known, centred), _rank_values(y, fit.known, centred), centred
-    ).r
+    x_ranks, y_ranks = (_rank_values(values, fit.known, centred) for values in (x, y))
+    rho = Correlations(x_ranks, y_ranks, centred).r
     margin, p = np.full(len(r), np.nan), np.full(len(r), np.nan)
     standing = np.full(len(r), "", dtype=object)
     enough = np.isfinite(r) & (fit.n >= MIN_FOR_INTERVAL)
@@ -44,7 +44,7 @@ def rank_models(
     unranked = np.full(len(r), "", dtype=object)
     if enough.any():
         error, freedom = clusters.error(fit.z_without_each)
-        margin = np.where(enough, stdtrit(freedom, UPPER_QUANTILE) * error, np.nan)
+        margin = np.where(enough, t_margin(error, freedom), np.nan)
         ranked = enough & ~partial
         best = int(np.argmax(np.where(ranked, r, -np.inf)))
         p = np.where(ranked, _test_against_best(best, x, y, clusters, centred), np.nan)
@@ -62,7 +62,7 @@ def rank_models(
             from statsmodels.stats.multitest import multipletests
 
             p[tested] = multipletests(p[tested], method="simes-hochberg")[1]
-        standing[tested] = np.where(p[tested] < 1 - CONFIDENCE, "worse", "tied")
+        standing[tested] = np.where(p[tested] < ALPHA, "worse", "tied")
         standing[best] = "best"
 
     constant = f"The model predicts the same for every {unit} here"
@@ -123,12 +123,9 @@ def _test_against_best(
     """Two-sided tests of each model's z against the best one's."""
     each, leader = Correlations(x, y, centred), Correlations(x[:, [best]], y, centred)
     error, freedom = clusters.error(lambda c: leader.z_without_each(c) - each.z_without_each(c))
-    gap = np.abs(fisher_z(leader.r) - fisher_z(each.r))
+    p = t_test(fisher_z(leader.r) - fisher_z(each.r), error + 1e-12, freedom)
     # Two models that differ only in scale have no gap and no error: they tie.
-    p: Floats = np.where(
-        np.abs(leader.r - each.r) < 1e-9, 1, 2 * stdtr(freedom, -ratio(gap, error + 1e-12))
-    )
-    return p
+    return np.where(np.abs(leader.r - each.r) < 1e-9, 1, p)
 
 
 def _rank_values(values: Floats, known: Mask, centred: bool) -> Floats:

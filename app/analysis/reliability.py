@@ -14,9 +14,10 @@ from wordlikeness.analysis.coding import (
     Levels,
     Mask,
     Ratings,
-    coded,
+    code_responses,
+    count_distinct,
+    list_subsets,
     ratio,
-    subsets,
     totals,
 )
 from wordlikeness.analysis.jackknife import Correlations
@@ -45,28 +46,28 @@ def estimate_reliability(
     Only what both halves judged is in r, and that has more judges than the rest. So the noise,
     (1 - r) / 2r of the true variance, is scaled by the mean of 1 / judges in all and in that part.
     """
-    answers = coded(responses, items)
-    groups = subsets(items, by, levels)
-    rng, centred = np.random.default_rng(1), True
+    answers = code_responses(responses, items)
+    groups = list_subsets(items, by, levels)
+    centred = True
     if isinstance(answers, Ratings):
         if has_subsets(answers, design):
             answers = remove_leniency(answers)[0]
-        judges = _count_judges(answers.item, answers.participant, len(items))
+        judges = count_distinct(answers.item, len(items), answers.participant)
         affordable = ITEMS_IN_ALL_SPLITS // (len(items) + 1)
         count = min(max(affordable, FEWEST_RATING_SPLITS), MOST_RATING_SPLITS)
-        halves = _score_rating_halves(answers, len(items), _draw_splits(answers.people, count, rng))
+        halves = _score_rating_halves(answers, len(items), _draw_splits(answers.people, count))
     else:
         contests = Contests.tally(answers.left, answers.right, answers.left_won, len(items))
         pair = contests.locate(answers.left, answers.right)
         sides = np.concatenate([answers.left, answers.right])
-        judges = _count_judges(sides, np.tile(answers.participant, 2), len(items))
+        judges = count_distinct(sides, len(items), np.tile(answers.participant, 2))
         if design != "every_pair" and contests.count_linked_sets() > 1:
             groups = [(name, rows[contests.first] & rows[contests.second]) for name, rows in groups]
-            judges = _count_judges(pair, answers.participant, len(contests.trials))
+            judges = count_distinct(pair, len(contests.trials), answers.participant)
             centred = False
         affordable = PAIRS_IN_ALL_SPLITS // (len(contests.trials) + 1)
         count = min(max(affordable, FEWEST_CHOICE_SPLITS), MOST_CHOICE_SPLITS)
-        splits = _draw_splits(answers.people, count, rng)
+        splits = _draw_splits(answers.people, count)
         halves = _score_choice_halves(answers, contests, pair, splits, centred)
 
     rows = []
@@ -90,14 +91,10 @@ def estimate_reliability(
     return pd.DataFrame(rows, columns=["subset", "n", "reliability", "ceiling", "reason"])
 
 
-def _count_judges(judged: Codes, participant: Codes, size: int) -> Floats:
-    """How many different people judged each item or pair."""
-    return totals(pd.unique(participant * size + judged) % size, size)
-
-
-def _draw_splits(people: int, count: int, rng: np.random.Generator) -> Mask:
+def _draw_splits(people: int, count: int) -> Mask:
     """A row for each participant and a column for each split: who is in the first half."""
-    return rng.permuted(np.tile(np.arange(people)[:, None] < people // 2, count), axis=0)
+    in_order = np.tile(np.arange(people)[:, None] < people // 2, count)
+    return np.random.default_rng(1).permuted(in_order, axis=0)
 
 
 def _score_rating_halves(ratings: Ratings, items: int, splits: Mask) -> list[Floats]:

@@ -4,25 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
 from wordlikeness.analysis.coding import (
-    CONFIDENCE,
     OVERALL,
-    UPPER_QUANTILE,
     Levels,
     Ratings,
-    coded,
-    subsets,
+    code_responses,
+    list_subsets,
     totals,
 )
+from wordlikeness.analysis.intervals import ALPHA, t_margin, t_test
 
 MIN_RATINGS_FOR_WARNING = 20
 
 
 @dataclass(frozen=True)
 class SideBias:
-    trials: int
     left_share: float
     low: float
     high: float
@@ -34,25 +31,25 @@ def measure_side_bias(responses: pd.DataFrame) -> SideBias:
     """The share of trials in which the left item was chosen, with a t interval over people."""
     chose_left = (responses["chosen"] == responses["left"]).to_numpy(dtype=float)
     who, people = pd.factorize(responses["participant"])
-    trials, nan = len(chose_left), float("nan")
-    if not trials:
-        return SideBias(0, nan, nan, nan, nan, "There are no answers yet.")
+    if not len(chose_left):
+        return SideBias(np.nan, np.nan, np.nan, np.nan, "There are no answers yet.")
     share = float(chose_left.mean())
     sentence = f"The left item was chosen in {share:.1%} of trials"
-    surplus = totals(who, len(people), chose_left - share)
+    surplus, freedom = totals(who, len(people), chose_left - share), np.array(len(people) - 1)
     if np.abs(surplus).max() < 1e-6:
         sentence += ". An interval takes at least two participants whose shares differ."
-        return SideBias(trials, share, nan, nan, nan, sentence)
-    freedom = len(people) - 1
-    error = np.sqrt(surplus @ surplus * len(people) / freedom) / trials
-    margin = float(stdtrit(freedom, UPPER_QUANTILE) * error)
+        return SideBias(share, np.nan, np.nan, np.nan, sentence)
+    error = np.sqrt(surplus @ surplus * len(people) / freedom) / len(chose_left)
+    margin, p = (
+        float(t_margin(error, freedom)),
+        float(t_test(np.array(share - 0.5), error, freedom)),
+    )
     low, high = max(share - margin, 0.0), min(share + margin, 1.0)
-    p = float(2 * stdtr(freedom, -abs(share - 0.5) / error))
     verdict = "no clear preference for a side"
-    if p < 1 - CONFIDENCE:
+    if p < ALPHA:
         verdict = f"people leaned to the {'left' if share > 0.5 else 'right'}"
     sentence += f" (95% interval {low:.1%} to {high:.1%}): {verdict}."
-    return SideBias(trials, share, low, high, p, sentence)
+    return SideBias(share, low, high, p, sentence)
 
 
 def warn_of_pile_ups(
@@ -68,7 +65,7 @@ def warn_of_pile_ups(
     An end is the outer sixth of the scale, and a pile is half of the ratings (more on a scale of
     under five points). Without `scale`, the lowest and highest ratings given stand for it.
     """
-    ratings = coded(responses, items)
+    ratings = code_responses(responses, items)
     if not isinstance(ratings, Ratings) or len(ratings.rating) < MIN_RATINGS_FOR_WARNING:
         return []
     lowest, highest = scale or (ratings.rating.min(), ratings.rating.max())
@@ -82,7 +79,7 @@ def warn_of_pile_ups(
         there = totals(ratings.item, len(items), at_end.astype(float))
         piles = [
             f"{share:.0%} " + ("of all ratings" if name == OVERALL else f"for “{name}”")
-            for name, rows in subsets(items, by, levels)
+            for name, rows in list_subsets(items, by, levels)
             if (n := given[rows].sum()) >= MIN_RATINGS_FOR_WARNING
             and (share := there[rows].sum() / n) >= pile
         ]

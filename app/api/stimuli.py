@@ -15,7 +15,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.readers.items import items_frame
 from wordlikeness.readers.words import distinct_items
-from wordlikeness.stimuli.audit import COLUMNS, audit_items, shortcomings
+from wordlikeness.stimuli.audit import COLUMNS, audit_items, list_shortcomings
 from wordlikeness.stimuli.real_words import real_words_of
 from wordlikeness.stimuli.templates import COUNT, SEED, Filling, fill_template
 
@@ -51,7 +51,10 @@ def audit_rows(
     listed, words, labels = reader.read(items)
     with progress_line() as progress:
         findings = audit_items(listed.items, words, reader.language, sonority, progress)
-    say(real_words_of(reader.language).sources, *shortcomings(findings) or ["Nothing is flagged."])
+    say(
+        real_words_of(reader.language).sources,
+        *list_shortcomings(findings) or ["Nothing is flagged."],
+    )
     return Rows(COLUMNS, [finding.row for finding in findings]), labels
 
 
@@ -108,7 +111,7 @@ def construct(
             candidates = construction.audit_candidates(*parts, language, sonority)
         with progress_line("Balancing the items"):
             made = construction.construct(candidates, each, dropped)
-    say(real_words_of(language).sources, made.verdict, *shortcomings(made.findings))
+    say(real_words_of(language).sources, made.verdict, *list_shortcomings(made.findings))
     return with_whole_numbers(items_frame([finding.item for finding in made.findings]))
 
 

@@ -8,7 +8,7 @@ from cachetools.func import lru_cache
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Plan, Study

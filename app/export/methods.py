@@ -10,7 +10,7 @@ import pandas as pd
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.analysis.regression.sentences import describe_testing
 from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.db.stored_studies import definition_of

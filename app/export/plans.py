@@ -7,11 +7,11 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.analysis.regression.r_formula import write_legend
 from wordlikeness.analysis.regression.specification import Specification
 from wordlikeness.analysis.rehearsal.assumptions import Analysis
-from wordlikeness.analysis.rehearsal.stage import Stage, describe_model
+from wordlikeness.analysis.rehearsal.stage import Stage
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, list_count, stored_lists
 from wordlikeness.db.tables import Participant, Plan, Regression, Study, now
@@ -153,7 +153,7 @@ def _describe_analysis(stage: Stage, people: int) -> str:
     subset = " and ".join(f"{name} is {' or '.join(kept)}" for name, kept in spec.subset.items())
     where += f", where {subset}" if subset else ""
     parts = [f"A mixed-effects regression{where}, by the {spec.method} method:"]
-    parts += [_fence(describe_model(fitter)), " ".join(write_legend(fitter.model))]
+    parts += [_fence(fitter.formula), " ".join(write_legend(fitter.model))]
     if stage.block.task.is_free_text and not stage.block.correct:
         parts.append("Here `correct` stands for a form in the commonest of the coded categories.")
     return "\n\n".join(filter(None, parts))

@@ -1,6 +1,6 @@
 """A study's exclusion rules in words, each to follow “people are left out if”."""
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.design.definition import StudyDefinition
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.csv_text import Rows
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Study

@@ -25,4 +25,4 @@ class Audit(NamedTuple):
 def audit_of(modelling: Modelling, scale: str) -> Audit:
     findings = audit.audit_items(modelling.items, modelling.words, modelling.language, scale)
     uses = audit.count_tail_uses(findings) if audit.shares_tails(findings) else {}
-    return Audit(findings, audit.shortcomings(findings), uses)
+    return Audit(findings, audit.list_shortcomings(findings), uses)

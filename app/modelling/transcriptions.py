@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.csv_text import Rows
 from wordlikeness.design.definition import Item, nfc
 from wordlikeness.modelling.setup import Modelling, change_modelling

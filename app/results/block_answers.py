@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.analysis.scores.shares import Tally
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.studies.coding import UNCODED

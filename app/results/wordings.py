@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.coding import counted
+from wordlikeness.analysis.phrases import counted
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Consent, Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definitions_of

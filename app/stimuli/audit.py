@@ -27,15 +27,8 @@ FLAG_COSTS = {"neighbours": 4, "repeated consonant": 3, "embedded word": 1}
 FACTORS = ("overall", "class", "sonority", "onset segment")
 COLUMNS = (
     *("item", "neighbours", "neighbour_words", "real_word", "embedded_words"),
-    *(
-        "repeated_consonants",
-        "onset",
-        "onset_count",
-        "suggested_class",
-        "sonority",
-        "tail",
-        "flags",
-    ),
+    *("repeated_consonants", "onset", "onset_count", "suggested_class", "sonority"),
+    *("tail", "flags"),
 )
 
 
@@ -57,6 +50,10 @@ class Finding:
     def flags(self) -> list[str]:
         found = (self.real_words, self.neighbours > 1, self.embedded, self.repeated)
         return [flag for flag, holds in zip(FLAGS, found, strict=True) if holds]
+
+    @property
+    def cost(self) -> int:
+        return sum(FLAG_COSTS.get(flag, 0) for flag in self.flags)
 
     @property
     def levels(self) -> list[tuple[str, str]]:
@@ -145,7 +142,7 @@ def even_share(uses: int, tails: int) -> tuple[int, int]:
     return uses // tails, -(-uses // tails)
 
 
-def shortcomings(findings: Sequence[Finding]) -> list[str]:
+def list_shortcomings(findings: Sequence[Finding]) -> list[str]:
     """A sentence for each demand that these items do not meet."""
     flagged = Counter(flag for finding in findings for flag in finding.flags)
     sentences = [

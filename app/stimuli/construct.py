@@ -20,7 +20,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.encoding import Floats, Ints
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
-from wordlikeness.stimuli.audit import FLAG_COSTS, Finding, audit_items, even_share, shortcomings
+from wordlikeness.stimuli.audit import Finding, audit_items, even_share, list_shortcomings
 
 MAX_CANDIDATES = 20_000
 UNEQUAL_USE_COST = 1000  # for a tail's uneven use over all the items: before any flag
@@ -43,7 +43,7 @@ class Construction:
                 "These onsets have fewer tails than you asked for, because the others make real "
                 f"words or were dropped: {', '.join(self.short_onsets[:20])}. Add tails to mend it."
             )
-        if not shortcomings(self.findings):
+        if not list_shortcomings(self.findings):
             return "Every demand is met."
         if self.proven_best:
             return "Not every demand can be met, and no other set falls short by less."
@@ -136,10 +136,11 @@ def _build_program(
     fewest, most = np.repeat(shares, tails, axis=0).T
     uses, cells = kron(csr_array(has_onset), eye_array(tails)), len(levels) * tails
     per_onset = kron(eye_array(len(onsets)), np.ones((1, tails)))
-    flag_costs = [sum(FLAG_COSTS.get(flag, 0) for flag in found.flags) for found in candidates]
     slack_costs = np.repeat([UNEQUAL_USE_COST if f == "overall" else 1 for f, _ in levels], tails)
     return (
-        np.concatenate([flag_costs, slack_costs, slack_costs]).astype(float),
+        np.concatenate([[found.cost for found in candidates], slack_costs, slack_costs]).astype(
+            float
+        ),
         Bounds(0, np.concatenate([usable, np.full(2 * cells, np.inf)])),
         [
             LinearConstraint(

@@ -17,7 +17,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.encoding import Floats
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
-from wordlikeness.stimuli.audit import FLAG_COSTS, Finding, audit_items
+from wordlikeness.stimuli.audit import Finding, audit_items
 from wordlikeness.stimuli.english_spelling import spell_english
 from wordlikeness.stimuli.real_words import real_words_of
 
@@ -145,8 +145,7 @@ def _spell_in_order(
     """The best first. Spelling is slow, so a word is spelled only when its turn comes."""
     unspelled = [Item(name=" ".join(word)) for word in words]
     audited = audit_items(unspelled, words, language, scale)
-    flags = np.array([sum(FLAG_COSTS.get(flag, 0) for flag in found.flags) for found in audited])
-    costs = np.where([bool(found.real_words) for found in audited], np.inf, flags)
+    costs = np.array([np.inf if found.real_words else found.cost for found in audited], float)
     segments, names = np.array(words), set()
     while np.isfinite(costs[best := int(costs.argmin())]):
         costs[best], word = np.inf, words[best]

@@ -31,6 +31,15 @@ LONGEST_LABEL = 24
 MOST_LABELS = 100
 PNG_PPI = 300
 KEPT_IMAGE_BYTES = 30_000_000
+LOOK = {
+    "font": FONT,
+    "background": "white",
+    "padding": 8,
+    "view": {"stroke": "#444"},
+    "axis": {"grid": False, "titleFontWeight": "normal", "titleFontSize": 12, "tickColor": "#444"},
+    "legend": {"orient": "bottom", "labelFontSize": 11, "titleFontWeight": "normal", "columns": 4},
+    "title": {"fontSize": 12},
+}
 
 
 def render(figure: Figure, file_format: Format) -> bytes:
@@ -72,28 +81,9 @@ def figure(panels: Sequence[dict[str, Any]], simulated: bool, columns: int = 1) 
     ]
     mark = {"text": "Simulated data", "color": "#A33B00", "anchor": "start", "offset": 8}
     heading: dict[str, Any] = {"title": mark} if simulated else {}
-    config = {
-        "font": FONT,
-        "background": "white",
-        "padding": 8,
-        "view": {"stroke": "#444"},
-        "axis": {
-            "grid": False,
-            "titleFontWeight": "normal",
-            "titleFontSize": 12,
-            "tickColor": "#444",
-        },
-        "legend": {
-            "orient": "bottom",
-            "labelFontSize": 11,
-            "titleFontWeight": "normal",
-            "columns": 4,
-        },
-        "title": {"fontSize": 12},
-    }
     chart = Figure(vconcat=[], **heading)
     # Set afterwards, or the constructor would check every panel against the schema.
-    chart.vconcat, chart.config = rows, config
+    chart.vconcat, chart.config = rows, LOOK
     return chart
 
 
@@ -109,18 +99,19 @@ def message(text: str, size: tuple[int, int] = (360, 60), title: str = "") -> di
     }
 
 
-def group_encoding(groups: Sequence[str], title: str) -> dict[str, Any]:
+def group_encoding(groups: Sequence[str] = (), title: str = "") -> dict[str, Any]:
     """Colour and shape by the `group` field, if there are few enough groups to tell apart."""
     if not 1 < len(groups) <= len(COLOURS):
         return {"color": {"value": COLOURS[0]}}
-    shared = {"field": "group", "type": "nominal", "title": printable(title)}
+    legend = {"symbolOpacity": 1}  # or it would be as pale as the palest layer
+    shared = {"field": "group", "type": "nominal", "title": printable(title), "legend": legend}
     return {
         channel: {**shared, "scale": {"domain": list(groups), "range": list(marks[: len(groups)])}}
         for channel, marks in (("color", COLOURS), ("shape", SHAPES))
     }
 
 
-def padded(values: Floats) -> list[float]:
+def pad_range(values: Floats) -> list[float]:
     """An axis's ends, with room for labels beyond the outermost points."""
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     margin = (abs(high) / 2 or 1) if is_constant(np.array([low, high])) else 0.09 * (high - low)
@@ -134,6 +125,31 @@ def axis(field: str, title: str, ends: list[float], pixels: int) -> dict[str, An
         "scale": {"domain": ends, "nice": False, "zero": False},
         "axis": {"title": printable(title), "tickCount": max(pixels // 55, 4), "format": ".6~g"},
     }
+
+
+def named_axis(field: str, title: str, names: Sequence[str], is_crowded: bool) -> dict[str, Any]:
+    """An axis with a name at 0, 1, 2 and so on. Two long names may shorten to the same label."""
+    labels = json.dumps([printable(name, LONGEST_LABEL) for name in names])
+    ticks = {"values": list(range(len(names))), "labelExpr": f"{labels}[datum.value]"}
+    look = {
+        "title": printable(title),
+        "labelAngle": -45 if is_crowded else 0,
+        "labelOverlap": False,
+    }
+    return axis(field, title, [-0.5, len(names) - 0.5], 0) | {"axis": ticks | look}
+
+
+def layer(frame: pd.DataFrame, mark: dict[str, Any], **encoding: Any) -> dict[str, Any]:
+    """Marks with data of their own. A screen reader is not told of each one."""
+    return {"data": inline(frame), "mark": mark | {"aria": False}, "encoding": encoding}
+
+
+def panel(
+    layers: list[dict[str, Any]], size: tuple[int, int], title: str = "", **encoding: Any
+) -> dict[str, Any]:
+    """Layers that share their axes."""
+    heading = {"title": printable(title)} if title else {}
+    return {"layer": layers, "encoding": encoding, "width": size[0], "height": size[1], **heading}
 
 
 def scatter(
@@ -152,14 +168,11 @@ def scatter(
     The `labelled` points that lie furthest from the line get a label, where there is room.
     """
     xy = points[["x", "y"]].to_numpy(dtype=float)
-    x_ends, y_ends = ends or (padded(xy[:, 0]), padded(xy[:, 1]))
+    x_ends, y_ends = ends or (pad_range(xy[:, 0]), pad_range(xy[:, 1]))
     origin = np.array([x_ends[0], y_ends[0]])
     pixel = (np.array([x_ends[1], y_ends[1]]) - origin) / size
     pixels = (xy - origin) / pixel
-    layers: list[dict[str, Any]] = []
-
-    def layer(frame: pd.DataFrame, mark: dict[str, Any], **encoding: Any) -> None:
-        layers.append({"data": inline(frame), "mark": mark, "encoding": encoding})
+    layers = []
 
     def frame_of(places: Floats) -> pd.DataFrame:
         return pd.DataFrame(origin + places * pixel, columns=["x", "y"])
@@ -169,37 +182,26 @@ def scatter(
         line = np.polynomial.Polynomial.fit(pixels[:, 0], pixels[:, 1], 1)
         miss = pixels[:, 1] - line(pixels[:, 0])
         span = frame_of(np.column_stack([line.domain, line(line.domain)]))
-        layer(
-            span, {"type": "line", "color": "#bbb", "strokeWidth": 1, "clip": True, "aria": False}
+        layers.append(
+            layer(span, {"type": "line", "color": "#bbb", "strokeWidth": 1, "clip": True})
         )
     chosen = np.abs(miss).argsort()[::-1].argsort() < labelled
     names = [printable(label, LONGEST_LABEL) for label in points["label"]]
-    centres, line_ends = place_labels(
-        pixels,
-        [name if on else "" for name, on in zip(names, chosen, strict=True)],
-        size,
-        LABEL_SIZE,
-    )
+    shown = [name if is_chosen else "" for name, is_chosen in zip(names, chosen, strict=True)]
+    centres, line_ends = place_labels(pixels, shown, size, LABEL_SIZE)
     leaders = frame_of(pixels).join(frame_of(line_ends).add_suffix("2")).dropna()
     if len(leaders):
-        rule = {"type": "rule", "color": "#555", "strokeWidth": 0.5, "aria": False}
-        layer(leaders, rule, x2={"field": "x2"}, y2={"field": "y2"})
+        rule = {"type": "rule", "color": "#555", "strokeWidth": 0.5}
+        layers.append(layer(leaders, rule, x2={"field": "x2"}, y2={"field": "y2"}))
     area = 40 if len(xy) < 150 and size[0] > 250 else 22 if len(xy) < 1000 else 8
-    dot = {"type": "point", "filled": True, "size": area, "opacity": 0.85, "aria": False}
-    layer(points[["x", "y", "group"]], dot, **marks)
+    dot = {"type": "point", "filled": True, "size": area, "opacity": 0.85}
+    layers.append(layer(points[["x", "y", "group"]], dot, **marks))
     if len(texts := frame_of(centres).assign(label=names).dropna()):
-        text = {"type": "text", "fontSize": LABEL_SIZE, "baseline": "middle", "aria": False}
-        layer(texts, text, text={"field": "label", "type": "nominal"})
-    return {
-        "layer": layers,
-        "encoding": {
-            "x": axis("x", titles[0], x_ends, size[0]),
-            "y": axis("y", titles[1], y_ends, size[1]),
-        },
-        "width": size[0],
-        "height": size[1],
-        **({"title": _title_model(model, subtitle, size[0])} if model else {}),
-    }
+        text = {"type": "text", "fontSize": LABEL_SIZE, "baseline": "middle"}
+        layers.append(layer(texts, text, text={"field": "label", "type": "nominal"}))
+    x, y = axis("x", titles[0], x_ends, size[0]), axis("y", titles[1], y_ends, size[1])
+    heading = {"title": _title_model(model, subtitle, size[0])} if model else {}
+    return panel(layers, size, x=x, y=y) | heading
 
 
 def _title_model(model: str, subtitle: str, width: int) -> dict[str, list[str]]:

@@ -1,6 +1,5 @@
 """Means with intervals, drawn over the answers behind them."""
 
-import json
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from wordlikeness.analysis.conditions import Conditions
 from wordlikeness.analysis.plots import charts
-from wordlikeness.analysis.plots.charts import Figure, printable
+from wordlikeness.analysis.plots.charts import Figure, layer
 
 HEIGHT = 260
 BINS = 25
@@ -46,47 +45,21 @@ def plot_conditions(conditions: Conditions, simulated: bool = False) -> Figure:
         values = [behind["y"], behind["y2"], means["low"], means["high"], means["mean"]]
         ends = [np.nanmin(np.concatenate(values)), np.nanmax(np.concatenate(values))]
     width = int(np.clip(len(levels[0]) * (24 + 40 * len(colours)), 240, 900))
-    labels = [printable(level, charts.LONGEST_LABEL) for level in levels[0]]
-    is_crowded = max(map(len, labels)) * 6.5 > width / len(labels)
-    encoding: dict[str, Any] = {
-        "x": {
-            "field": "x",
-            "type": "quantitative",
-            "scale": {"domain": [-0.5, len(labels) - 0.5], "nice": False, "zero": False},
-            "axis": {
-                "title": printable(names[0]),
-                "values": list(range(len(labels))),
-                "labelExpr": f"{json.dumps(labels)}[datum.value]",
-                "labelAngle": -45 if is_crowded else 0,
-                "labelOverlap": False,
-                "labelFontSize": 11,
-            },
-        },
-        "y": charts.axis("y", conditions.outcome.label, ends, HEIGHT),
-    }
-    encoding["y"]["axis"]["tickCount"] = 6
+    longest = min(max(map(len, levels[0])), charts.LONGEST_LABEL)
+    x = charts.named_axis("x", names[0], levels[0], longest * 6.5 > width / len(levels[0]))
+    y = charts.axis("y", conditions.outcome.label, ends, HEIGHT)
+    x["axis"]["labelFontSize"], y["axis"]["tickCount"] = 11, 6
     marks = charts.group_encoding(colours, names[1] if has_colours else "")
-    if "field" in marks["color"]:
-        marks["color"]["legend"] = {"symbolOpacity": 1}
     order = np.lexsort([codes[k] for k in reversed(panelled)]) if panelled else [0]
-    panels = [
-        {
-            "layer": _draw(means[means["panel"] == t], behind[behind["panel"] == t], marks),
-            "encoding": encoding,
-            "width": width,
-            "height": HEIGHT,
-            **({"title": printable(t)} if t else {}),
-        }
-        for t in means["panel"].iloc[order].unique()
-    ]
+    panels = []
+    for title in means["panel"].iloc[order].unique():
+        layers = _draw(means[means["panel"] == title], behind[behind["panel"] == title], marks)
+        panels.append(charts.panel(layers, (width, HEIGHT), title, x=x, y=y))
     return charts.figure(panels, simulated, columns=max(1, 900 // width))
 
 
 def _draw(means: pd.DataFrame, behind: pd.DataFrame, marks: dict[str, Any]) -> list[dict[str, Any]]:
-    def layer(frame: pd.DataFrame, mark: dict[str, Any], **encoding: Any) -> dict[str, Any]:
-        data = charts.inline(frame.drop(columns="panel"))
-        return {"data": data, "mark": mark | {"aria": False}, "encoding": encoding}
-
+    means, behind = means.drop(columns="panel"), behind.drop(columns="panel")
     colour = marks["color"]
     if "x2" in behind:
         corners = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}

@@ -9,6 +9,7 @@ import pandas as pd
 
 from wordlikeness.analysis.coding import Floats, Levels, attribute_codes, is_constant
 from wordlikeness.analysis.jackknife import Correlations
+from wordlikeness.analysis.phrases import format_figure
 from wordlikeness.analysis.plots import charts
 from wordlikeness.analysis.plots.charts import Figure, figure, message, printable, scatter
 from wordlikeness.analysis.predictors import (
@@ -49,7 +50,7 @@ def plot_scores(
     To colour the rows, give `items` and the `column` of theirs that the table's rows stand for.
     """
     rows = table.reindex(columns=["score", "low", "high"]).assign(label=table.iloc[:, 0], group="")
-    marks = charts.group_encoding([], "")
+    marks = charts.group_encoding()
     if items is not None and style.by:
         points, marks = _label_items(items, style)
         rows["group"] = rows["label"].map(
@@ -66,7 +67,7 @@ def plot_scores(
     if named:
         y_axis = {"title": "", "labelExpr": f"{names}[datum.value]"}
     lines = {"values": rows["rank"].tolist(), "grid": True, "gridColor": "#eee"} if named else {}
-    ends = charts.padded(rows[["score", "low", "high"]].to_numpy(dtype=float))
+    ends = charts.pad_range(rows[["score", "low", "high"]].to_numpy(dtype=float))
     x = charts.axis("score", f"{title}, with 95% interval", ends, SINGLE[0])
     panel = {
         "data": charts.inline(rows.drop(columns="label")),
@@ -142,7 +143,7 @@ def plot_pairs(
     )
     titles = ("Share of choices for the first item", "Its prediction less the second item's")
     return _draw_one_panel(
-        points, titles, charts.group_encoding([], ""), style.simulated, model, labelled=12
+        points, titles, charts.group_encoding(), style.simulated, model, labelled=12
     )
 
 
@@ -152,7 +153,7 @@ def plot_onset_effects(effects: pd.DataFrame, *, style: Style = PLAIN) -> Figure
     points = pd.DataFrame({"x": sonority, "y": effects["effect"], "label": effects["onset"]})
     titles = ("Sonority rise", "Onset's random effect")
     return _draw_one_panel(
-        points.assign(group=""), titles, charts.group_encoding([], ""), style.simulated
+        points.assign(group=""), titles, charts.group_encoding(), style.simulated
     )
 
 
@@ -244,7 +245,7 @@ def _describe_r(points: pd.DataFrame) -> str:
     r = Correlations(points[["x"]].to_numpy(float), points[["y"]].to_numpy(float)).r[0]
     if len(points) < MIN_FOR_R:
         return "no r: too few points"
-    return f"r = {r:z.2f}".replace("-", "−") if np.isfinite(r) else "no r: an axis is constant"
+    return f"r = {format_figure(r)}" if np.isfinite(r) else "no r: an axis is constant"
 
 
 def _draw_one_panel(
@@ -289,7 +290,7 @@ def _draw_model_panels(
     if not drawn:
         return figure([message(NO_SCORES if by_model else "Choose at least one model.")], simulated)
     together = pd.concat(drawn.values())
-    ends = charts.padded(together["x"].to_numpy()), charts.padded(together["y"].to_numpy())
+    ends = charts.pad_range(together["x"].to_numpy()), charts.pad_range(together["y"].to_numpy())
     panels = [
         scatter(
             drawn[model],

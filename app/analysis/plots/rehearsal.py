@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from wordlikeness.analysis.plots import charts
-from wordlikeness.analysis.plots.charts import Figure
+from wordlikeness.analysis.plots.charts import Figure, layer
 from wordlikeness.analysis.rehearsal.power import Rehearsal
 from wordlikeness.analysis.rehearsal.sentences import ENOUGH
 
@@ -28,17 +28,12 @@ def _draw(rehearsal: Rehearsal, name: str) -> dict[str, Any]:
     top = 1.0 if name in ("power", "reliability") else float(table[name].max()) or 1.0
     x = charts.axis("participants", "Participants", [0, table["participants"].max() * 1.05], WIDTH)
     y = charts.axis(name, TITLES[name], [0, 1.04 * top], HEIGHT)
-    layers: list[dict[str, Any]] = []
-
-    def layer(frame: pd.DataFrame, mark: dict[str, Any], **encoding: Any) -> None:
-        layers.append({"data": charts.inline(frame), "mark": mark, "encoding": encoding})
-
-    guide = {"type": "rule", "color": "#777", "strokeDash": [4, 3]}
+    guide, layers = {"type": "rule", "color": "#777", "strokeDash": [4, 3]}, []
     if name == "power":
-        layer(pd.DataFrame({name: [ENOUGH]}), guide, y=y)
         interval = {"y": y | {"field": "low"}, "y2": {"field": "high"}}
-        layer(table, {"type": "rule", "color": colour}, x=x, **interval)
-    if rehearsal.enough:
-        layer(pd.DataFrame({"participants": [rehearsal.enough.participants]}), guide, x=x)
-    layer(table, {"type": "line", "color": colour, "point": {"color": colour}}, x=x, y=y)
-    return {"layer": layers, "width": WIDTH, "height": HEIGHT}
+        layers.append(layer(pd.DataFrame({name: [ENOUGH]}), guide, y=y))
+        layers.append(layer(table, {"type": "rule", "color": colour}, x=x, **interval))
+    if enough := rehearsal.enough:
+        layers.append(layer(pd.DataFrame({"participants": [enough.participants]}), guide, x=x))
+    line = {"type": "line", "color": colour, "point": {"color": colour}}
+    return charts.panel([*layers, layer(table, line, x=x, y=y)], (WIDTH, HEIGHT))

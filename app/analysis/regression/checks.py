@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize
 
-from wordlikeness.analysis.coding import Codes, Floats
+from wordlikeness.analysis.coding import Codes, Floats, code_pairs, count_distinct
 from wordlikeness.analysis.regression.random_effects import RandomTerm
 from wordlikeness.analysis.regression.specification import CannotFit
 
@@ -14,8 +14,8 @@ PROBE_SEED = 738_291_046  # not a usual one, or a simulated predictor could be t
 
 def check_round_robin(left: Codes, right: Codes) -> None:
     items = len(np.union1d(left, right))
-    keys = np.minimum(left, right) * (max(left.max(), right.max()) + 1) + np.maximum(left, right)
-    met, possible = len(np.unique(keys)), items * (items - 1) // 2
+    met = len(np.unique(code_pairs(left, right, max(left.max(), right.max()) + 1)))
+    possible = items * (items - 1) // 2
     if met < possible:
         raise CannotFit(
             "not_round_robin",
@@ -81,12 +81,9 @@ def check_groups(basis: Floats, terms: list[RandomTerm], notes: list[str]) -> No
                 f"levels of “{term.group}”, or fewer predictors.",
             )
         for other in terms[:place]:
-            size_of = len(term.levels)
-            if len(other.levels) != size_of or not set(other.names) & set(term.names):
+            if len(other.levels) != len(term.levels) or not set(other.names) & set(term.names):
                 continue
-            if len(pd.unique(term.entries[0][0] * size_of + other.entries[0][0])) == len(
-                pd.unique(term.entries[0][0])
-            ):
+            if count_distinct(term.entries[0][0], len(term.levels), other.entries[0][0]).max() == 1:
                 same = f"“{other.group}” and “{term.group}” group the responses in the same way"
                 if other.group == term.group:
                     same = f"Two terms by {term.group} have an effect in common"

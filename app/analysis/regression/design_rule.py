@@ -16,7 +16,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from wordlikeness.analysis.coding import Codes, Floats, Mask
+from wordlikeness.analysis.coding import Codes, Floats, Mask, count_distinct
 from wordlikeness.analysis.regression.checks import is_absorbed
 from wordlikeness.analysis.regression.expressions import Expression, list_columns
 from wordlikeness.analysis.regression.formula import Formula, Term
@@ -88,7 +88,8 @@ def derive_slopes(
         # A line, though, is told from its scatter by any three points.
         cells = _cross(clusters, *(codes[name] for name in term))
         lines = _cross(clusters, *(codes[n] for n in term if predictors[n].numbers is None))
-        if _varies(members, cells).sum() > 1 or (_count_distinct(members, lines) > 2).sum() > 1:
+        points = count_distinct(lines, lines.max() + 1, members)
+        if _varies(members, cells).sum() > 1 or (points > 2).sum() > 1:
             yield term
 
 
@@ -124,8 +125,7 @@ def _is_cluster(group: Variable, rows: Mask) -> bool:
 def _codes(variable: Variable, rows: Mask) -> Codes:
     """A code for the value on each side of each trial."""
     values = np.array(variable.cells, object) if variable.numbers is None else variable.numbers
-    places = np.concatenate([side[rows] for side in variable.sides])
-    return np.asarray(pd.factorize(values)[0][places])
+    return np.asarray(pd.factorize(values)[0][variable.places(rows)])
 
 
 def _cross(*columns: Codes) -> Codes:
@@ -136,11 +136,5 @@ def _cross(*columns: Codes) -> Codes:
     return crossed
 
 
-def _count_distinct(values: Codes, clusters: Codes) -> Codes:
-    """How many different values each cluster has."""
-    size = values.max() + 1
-    return np.bincount(pd.unique(clusters * size + values) // size)
-
-
 def _varies(values: Codes, clusters: Codes) -> Mask:
-    return _count_distinct(values, clusters) > 1
+    return count_distinct(clusters, clusters.max() + 1, values) > 1

@@ -12,9 +12,10 @@ from scipy import linalg, special
 
 from wordlikeness.analysis.coding import Codes, Floats
 from wordlikeness.analysis.regression.laplace import Laplace
-from wordlikeness.analysis.regression.optimiser import Progress, minimise
+from wordlikeness.analysis.regression.optimiser import minimise
 from wordlikeness.analysis.regression.random_effects import Factor, Structure
 from wordlikeness.analysis.regression.specification import CannotFit
+from wordlikeness.models.base import Progress
 
 START_FIRST, START_SLOPE = 0.6, 0.25  # θ of a group's first effect, and of its others
 MAX_LOGIT_SD = 10.0

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import special
 
-from wordlikeness.analysis.coding import UPPER_QUANTILE, Floats
+from wordlikeness.analysis.coding import Floats
+from wordlikeness.analysis.intervals import t_margin, t_test
 from wordlikeness.analysis.regression import checks, engine, offer
 from wordlikeness.analysis.regression.formula import Bar
 from wordlikeness.analysis.regression.matrices import check_group_size
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.optimiser import NOT_CONVERGED, Progress, ignore_progress
+from wordlikeness.analysis.regression.optimiser import NOT_CONVERGED
 from wordlikeness.analysis.regression.r_formula import write_formula
 from wordlikeness.analysis.regression.random_effects import RandomTerm, Structure
 from wordlikeness.analysis.regression.specification import CannotFit, Estimate
+from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.errors import UserError
 
 MAX_VARIANCES = 150
@@ -46,8 +47,13 @@ class Fitter:
         checks.check_groups(fixed.basis, self.terms, model.notes)
         self.structure = Structure(self.terms)
 
+    @property
+    def formula(self) -> str:
+        """The whole model, before any term without variance is dropped."""
+        return write_formula(self.model, self.bars)
+
     def fit(
-        self, values: Floats | None = None, progress: Progress = ignore_progress, reml: bool = True
+        self, values: Floats | None = None, progress: Progress = no_progress, reml: bool = True
     ) -> "Fitted":
         """Fit the model's response, or other `values` for its rows. Raises CannotFit.
 
@@ -99,18 +105,18 @@ class Fitted:
         estimates = contrasts @ self.fit.estimates
         errors = np.sqrt(((contrasts @ self.fit.covariance) * contrasts).sum(axis=1))
         dfs = self.fit.find_df(contrasts) if self.is_by_t else np.full(len(errors), np.inf)
-        margins = special.stdtrit(dfs, UPPER_QUANTILE) * errors
+        figures = (estimates, errors, dfs, t_margin(errors, dfs), t_test(estimates, errors, dfs))
         return [
             Estimate(
                 estimate=estimate,
                 se=se,
                 statistic=estimate / se,
-                p=2 * special.stdtr(df, -abs(estimate / se)),
+                p=p,
                 df=df if self.is_by_t else None,
                 low=estimate - margin,
                 high=estimate + margin,
             )
-            for estimate, se, df, margin in zip(estimates, errors, dfs, margins, strict=True)
+            for estimate, se, df, margin, p in zip(*figures, strict=True)
         ]
 
     def test_coefficients(self) -> list[Estimate]:

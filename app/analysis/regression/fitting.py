@@ -4,20 +4,16 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from wordlikeness.analysis.coding import CONFIDENCE
+from wordlikeness.analysis.intervals import ALPHA, CONFIDENCE
+from wordlikeness.analysis.phrases import describe_p
 from wordlikeness.analysis.regression.fitter import Fitted, Fitter
 from wordlikeness.analysis.regression.hypotheses import judge_beyond_control, run_term_tests
 from wordlikeness.analysis.regression.means import estimate_means, estimate_usual_means
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.offer import list_omitted
-from wordlikeness.analysis.regression.optimiser import Progress, ignore_progress
 from wordlikeness.analysis.regression.r_formula import write_formula, write_legend
 from wordlikeness.analysis.regression.residuals import find_residuals
-from wordlikeness.analysis.regression.sentences import (
-    describe_baseline,
-    describe_effect,
-    describe_p,
-)
+from wordlikeness.analysis.regression.sentences import describe_baseline, describe_effect
 from wordlikeness.analysis.regression.specification import (
     CannotFit,
     Coefficient,
@@ -27,6 +23,7 @@ from wordlikeness.analysis.regression.specification import (
 )
 from wordlikeness.analysis.regression.trials import Trials
 from wordlikeness.analysis.regression.variation import note_singularity, simplify
+from wordlikeness.models.base import Progress, no_progress
 
 
 def fit_regression(
@@ -36,7 +33,7 @@ def fit_regression(
     participants: pd.DataFrame | None = None,
     *,
     means: Sequence[str] | None = (),
-    progress: Progress = ignore_progress,
+    progress: Progress = no_progress,
 ) -> Result:
     """Fit a specification whose names are exactly those of the columns. See `regress`."""
     spec, trials = specification, Trials(responses, items, participants)
@@ -46,7 +43,7 @@ def fit_regression(
         return Result(specification=spec, status="no_data", counts=counts, notes=(note,))
     model = Model(trials, spec)
     try:
-        values = model.outcome.values
+        values = model.outcome.values  # a fault in the response is the first to be told
         fitted = Fitter(model).fit(values, progress)
     except CannotFit as problem:
         notes = tuple(dict.fromkeys([str(problem), *model.notes]))
@@ -97,7 +94,7 @@ def _list_coefficients(fitted: Fitted) -> tuple[Coefficient, ...]:
         if column.term:
             kind, evidence = "effect", f"{interval}, {describe_p(test.p)}"
             sentence = describe_effect(model, column, test.estimate, evidence)
-            if test.p >= 1 - CONFIDENCE:
+            if test.p >= ALPHA:
                 sentence += " The data are also consistent with no effect."
         else:
             kind = "threshold" if thresholds else "intercept"

@@ -11,13 +11,14 @@ from math import prod
 import numpy as np
 from scipy import special
 
-from wordlikeness.analysis.coding import CONFIDENCE, Floats, Mask
+from wordlikeness.analysis.coding import Floats, Mask
+from wordlikeness.analysis.intervals import ALPHA
+from wordlikeness.analysis.phrases import describe_p
 from wordlikeness.analysis.regression.expressions import Expression, list_columns
 from wordlikeness.analysis.regression.fitter import Fitted
 from wordlikeness.analysis.regression.formula import Term, written
 from wordlikeness.analysis.regression.matrices import combine_sides
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.sentences import describe_p
 from wordlikeness.analysis.regression.specification import TermTest
 
 Weights = Mapping[Expression, Floats]  # for each predictor, over its levels: see `Part.values`
@@ -68,15 +69,13 @@ def judge_beyond_control(model: Model, tests: Sequence[TermTest]) -> list[str]:
     others = {written(t) for t in model.formula.terms if control not in list_columns(*t)}
     verdicts = []
     for test in (test for test in tests if control and test.term in others):
-        where = f", {test.where}" if test.where else ""
-        if test.p < 1 - CONFIDENCE:
-            verdict = f"Yes: {test.term} still matters with {control} controlled for{where}"
-            verdicts.append(f"{verdict} ({test.report}).")
+        figures = f", {test.where} ({test.report})." if test.where else f" ({test.report})."
+        if test.p < ALPHA:
+            verdict = f"Yes: {test.term} still matters with {control} controlled for{figures}"
         else:
-            verdict = (
-                f"Not shown: with {control} controlled for, {test.term} has no reliable effect"
-            )
-            verdicts.append(f"{verdict}{where} ({test.report}). It may still have a small one.")
+            verdict = f"Not shown: with {control} controlled for, {test.term} has no reliable "
+            verdict += f"effect{figures} It may still have a small one."
+        verdicts.append(verdict)
     return verdicts
 
 

@@ -7,12 +7,10 @@ random effects both get the larger's.
 import numpy as np
 from scipy import special
 
+from wordlikeness.analysis.phrases import describe_p
 from wordlikeness.analysis.regression.fitter import Fitted, Fitter
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.optimiser import Progress, ignore_progress
-from wordlikeness.analysis.regression.r_formula import write_formula
 from wordlikeness.analysis.regression.random_effects import RandomTerm
-from wordlikeness.analysis.regression.sentences import describe_p
 from wordlikeness.analysis.regression.specification import (
     Candidate,
     CannotFit,
@@ -20,6 +18,7 @@ from wordlikeness.analysis.regression.specification import (
     Specification,
 )
 from wordlikeness.analysis.regression.trials import Trials
+from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.errors import UserError
 
 
@@ -27,7 +26,7 @@ def compare_fits(
     trials: Trials,
     first: Specification,
     second: Specification,
-    progress: Progress = ignore_progress,
+    progress: Progress = no_progress,
 ) -> Comparison:
     """Refit both by maximum likelihood, to the responses that both can use."""
     if first.method != second.method:
@@ -77,7 +76,7 @@ def _describe(fitted: Fitted) -> Candidate:
     fit = fitted.fit
     count = len(fit.estimates) + len(fit.theta) + (fit.residual_sd is not None)
     return Candidate(
-        formula=write_formula(fitted.model, fitted.fitter.bars),
+        formula=fitted.fitter.formula,
         parameters=count,
         log_likelihood=fit.log_likelihood,
         aic=2 * count - 2 * fit.log_likelihood,

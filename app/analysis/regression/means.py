@@ -131,17 +131,13 @@ def _follows_columns(model: Model, variable: Expression) -> bool:
     return model.predictors[variable].numbers is not None and not looks_up
 
 
-def _read_used(model: Model, expression: Expression) -> Floats:
-    return model.transforms.compute(expression)[np.tile(model.rows, len(model.trials.sides))]
-
-
 def _list_points(model: Model, name: str, is_by: bool) -> list[Point]:
     if (factor := _find_factor(model, name)) is not None:
         levels = model.predictors[factor].factor(model.rows)[0]
         return [Point(a, {factor: w}) for a, w in zip(levels, np.eye(len(levels)), strict=True)]
     if name not in list_columns(*(v for v in model.predictors if _follows_columns(model, v))):
         raise UserError(f"“{name}” is not among the predictors, so it has no estimated means.")
-    used = _read_used(model, name)
+    used = model.compute(name)
     values = np.unique(used)
     if is_by and len(values) > 3:
         values = np.unique(np.quantile(used, [0.1, 0.5, 0.9], method="nearest"))
@@ -164,10 +160,10 @@ def _weigh(model: Model, points: list[Point]) -> dict[Expression, Floats]:
             weights.setdefault(variable, np.full(count, 1 / count))
             continue
         if _follows_columns(model, variable):
-            at = {name: _read_used(model, name).mean() for name in list_columns(variable)}
+            at = {name: model.compute(name).mean() for name in list_columns(variable)}
             values = model.transforms.compute(variable, at | numbers)[-1]
         else:
-            values = _read_used(model, variable).mean(axis=0)
+            values = model.compute(variable).mean(axis=0)
         weights[variable] = np.append(1 - np.sum(values), values)
     return weights
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordlikeness.analysis.coding import Mask, is_constant
+from wordlikeness.analysis.coding import Floats, Mask, is_constant
 from wordlikeness.analysis.regression import checks, matrices
 from wordlikeness.analysis.regression.contrasts import Coding, code_predictor
 from wordlikeness.analysis.regression.expressions import Call, Expression, list_columns, write
@@ -55,7 +55,6 @@ class Model:
             responses=int(self.rows.sum()),
             participants=len(np.unique(trials.person[self.rows])),
             items=len(np.unique([side[self.rows] for side in trials.sides])),
-            outside_subset=int((~inside).sum()),
             incomplete=int((inside & ~self.rows).sum()) + trials.unanswered,
         )
         if self.counts.incomplete:
@@ -132,6 +131,10 @@ class Model:
             self._variables[expression] = self.transforms.apply(expression)
             check_finite(self._variables[expression], self.rows)
         return self._variables[expression]
+
+    def compute(self, expression: Expression) -> Floats:
+        """An expression's value on each side of each trial that enters."""
+        return self.transforms.compute(expression)[np.tile(self.rows, len(self.trials.sides))]
 
     @cached_property
     def predictors(self) -> dict[Expression, Variable]:

@@ -131,7 +131,7 @@ def _centre(model: Model, expression: Expression) -> Expression:
     the variation in slopes is underrated, and the standard error with it. The mean is rounded, so
     that the formula can give it exactly.
     """
-    values = model.transforms.compute(expression)[np.tile(model.rows, len(model.trials.sides))]
+    values = model.compute(expression)
     has_sign = isinstance(expression, Call) and expression.name in BINDING
     centre = 0.0
     if model.spec.is_safeguarded and values.ndim == 1:

@@ -7,9 +7,9 @@ from scipy import optimize
 
 from wordlikeness.analysis.coding import Floats
 from wordlikeness.analysis.regression.specification import CannotFit
+from wordlikeness.models.base import Progress
 
 Criterion = Callable[[Floats], tuple[float, Floats]]
-Progress = Callable[[float, str], None]
 
 MAX_ITERATIONS = 400
 STEP = 1e-4  # this and the next two are in rough standard errors
@@ -19,10 +19,6 @@ NOT_CONVERGED = (
     "The fit did not converge, so there are no estimates. Try fewer random slopes, || in place "
     "of | to drop their correlations, or fewer predictors."
 )
-
-
-def ignore_progress(share: float, doing: str) -> None:
-    """For a fit that nobody watches."""
 
 
 def minimise(

@@ -11,13 +11,13 @@ RESERVED = re.compile(
 
 
 def r_string(text: str) -> str:
-    return f'"{_escape(text, chr(34))}"'
+    return _enclose(text, '"')
 
 
 def r_name(name: str) -> str:
     if re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) and not RESERVED.fullmatch(name):
         return name
-    return f"`{_escape(name, '`')}`"
+    return _enclose(name, "`")
 
 
 def r_number(number: float) -> str:
@@ -32,6 +32,6 @@ def r_vector(texts: Iterable[str]) -> str:
     return f"c({', '.join(map(r_string, texts))})"
 
 
-def _escape(text: str, quote: str) -> str:
+def _enclose(text: str, quote: str) -> str:
     escaped = text.replace("\\", "\\\\").replace(quote, f"\\{quote}")
-    return re.sub(r"[\x00-\x1f]", lambda control: f"\\x{ord(control[0]):02x}", escaped)
+    return quote + re.sub(r"[\x00-\x1f]", lambda sign: f"\\x{ord(sign[0]):02x}", escaped) + quote

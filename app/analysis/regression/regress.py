@@ -10,9 +10,9 @@ from wordlikeness.analysis.regression.expressions import list_columns
 from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.formula import is_whole_formula, parse_model
 from wordlikeness.analysis.regression.likelihood_ratio import compare_fits
-from wordlikeness.analysis.regression.optimiser import Progress, ignore_progress
 from wordlikeness.analysis.regression.specification import Method, Result, Slope, Specification
 from wordlikeness.analysis.regression.trials import ANSWER_COLUMNS, Trials
+from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.header import folded
 
@@ -38,7 +38,7 @@ def regress(
     keep_codes: bool = False,
     means: str | Sequence[str] | None = (),
     against: str | None = None,
-    progress: Progress = ignore_progress,
+    progress: Progress = no_progress,
 ) -> Result:
     """Fit the regression that `wl.regress`'s keywords describe, to tidy frames.
 

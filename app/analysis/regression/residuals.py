@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import special
 
-from wordlikeness.analysis.coding import UPPER_QUANTILE, totals
+from wordlikeness.analysis.coding import totals
+from wordlikeness.analysis.intervals import NORMAL_QUANTILE
 from wordlikeness.analysis.regression.fitter import Fitted
 from wordlikeness.analysis.regression.specification import Residuals
 
@@ -35,7 +36,7 @@ def find_residuals(fitted: Fitted) -> Residuals:
     count = min(MOST_BINS, int(np.sqrt(len(x))))
     bins = np.argsort(np.argsort(mean)) * count // len(x)
     sizes, first = totals(bins, count), float(fitted.model.spec.method == "ordinal")
-    limits = special.ndtri(UPPER_QUANTILE) * np.sqrt(totals(bins, count, variance)) / sizes
+    limits = NORMAL_QUANTILE * np.sqrt(totals(bins, count, variance)) / sizes
     return Residuals(
         fitted=(totals(bins, count, mean) / sizes + first).tolist(),
         residuals=(totals(bins, count, values - mean) / sizes).tolist(),

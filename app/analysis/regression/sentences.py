@@ -54,10 +54,6 @@ def describe_testing(spec: Specification) -> str:
     return "Tests are Wald's, by z and χ²."
 
 
-def describe_p(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
 def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -> str:
     """The sentence for the intercept or a threshold."""
     method, columns = model.spec.method, model.fixed.columns
@@ -86,12 +82,11 @@ def describe_effect(model: Model, column: Column, estimate: float, evidence: str
         where = _clause([part.meaning for part in column.parts])
         if model.spec.method != "paired" and len(model.formula.terms) == 1:
             return f"The mean of {outcome} is {estimate:.3g}{where} ({evidence})."
+    bare = f"The coefficient of {column.name} in {outcome} is {estimate:.3g} ({evidence})."
     if not changes or not _is_readable(model, changing):
-        subject = f"The coefficient of {column.name} in {outcome}"
-        return f"{subject} is {estimate:.3g} ({evidence}). {NO_PLAIN_READING}"
+        return f"{bare} {NO_PLAIN_READING}"
     if _shares_a_column(model, changing):
-        subject = f"The coefficient of {column.name} in {outcome}"
-        return f"{subject} is {estimate:.3g} ({evidence}). It is one part of a curve."
+        return f"{bare} It is one part of a curve."
     *earlier, last = changes
     size = f"{abs(estimate):.3g}"
     if not earlier:

@@ -173,7 +173,6 @@ class Counts(Record):
     responses: int = 0
     participants: int = 0
     items: int = 0
-    outside_subset: int = 0
     incomplete: int = 0  # a blank answer, predictor or group, or an item against itself
 
 

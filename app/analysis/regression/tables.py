@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import pandas as pd
 from pydantic import BaseModel
 
-from wordlikeness.analysis.regression.sentences import describe_p
+from wordlikeness.analysis.phrases import describe_p
 from wordlikeness.analysis.regression.specification import Difference, Means, Result
 from wordlikeness.models.errors import UserError
 

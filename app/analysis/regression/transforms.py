@@ -202,9 +202,7 @@ def check_finite(variable: Variable, rows: Mask) -> None:
             hint = "A log needs numbers above 0: try log(x + 1), or leave those responses out."
         raise UserError(f"“{variable.name}” has no value in {lacking:,} of the responses. {hint}")
     numbers = variable.numbers
-    if numbers is not None and any(
-        (np.abs(numbers[s[rows]]) > LARGEST).any() for s in variable.sides
-    ):
+    if numbers is not None and (np.abs(numbers[variable.places(rows)]) > LARGEST).any():
         raise UserError(f"“{variable.name}” has numbers too large to fit. Rescale it.")
 
 

@@ -16,7 +16,7 @@ from wordlikeness.analysis.coding import (
     Floats,
     Mask,
     code_ratings,
-    coded,
+    code_responses,
     has_pairs,
 )
 from wordlikeness.analysis.regression.expressions import quoted
@@ -65,10 +65,13 @@ class Variable:
             holds |= np.isin(self.numbers, [_number(value) for value in wanted])
         return self._on_all_sides(holds)
 
+    def places(self, rows: Mask) -> Codes:
+        """The unit on each side of each of these trials: the left ones, and then the right."""
+        return np.concatenate([side[rows] for side in self.sides])
+
     def cells_in(self, rows: Mask) -> list[str]:
         """The cell of each unit that takes part in these trials."""
-        used = np.bincount(np.concatenate([side[rows] for side in self.sides]))
-        return [self.cells[place] for place in np.flatnonzero(used)]
+        return [self.cells[place] for place in np.flatnonzero(np.bincount(self.places(rows)))]
 
     def factor(self, rows: Mask) -> tuple[list[str], list[Codes]]:
         """The levels that these trials have, and each side's codes."""
@@ -113,7 +116,7 @@ class Trials:
             self.sides = [ratings.item]
         else:
             answered = responses[responses["left"] != responses["right"]]
-            choices = coded(answered, items)
+            choices = code_responses(answered, items)
             assert isinstance(choices, Choices)
             self.left_won, self.sides = choices.left_won, [choices.left, choices.right]
         self.sampled: tuple[str, ...] = ("participant", "item")
@@ -206,28 +209,11 @@ class Trials:
         self, name: str, is_response: bool = False
     ) -> tuple[Unit, list[str], list[Codes], bool]:
         """A column's unit, its cells, each side's place in them, and whether they are numbers."""
-        if name in self.responses and (is_response or name not in self._columns):
-            places, values = pd.factorize(self.responses[name], use_na_sentinel=False)
-            return self._tidy(name, "trial", pd.Series(values), [places] * len(self.sides))
-        if name not in self._columns:
-            names = dict.fromkeys([*self._columns, *self.responses])
-            known = ", ".join(quoted(str(column)) for column in names)
-            why = "" if "item" in self._columns else " A pair has no single item to describe."
-            raise UserError(f"There is no column “{name}”.{why} The columns are: {known}.")
-        if name in self._ambiguous:
-            raise UserError(f"Both items and participants have a column “{name}”. Rename one.")
-        unit, column = self._columns[name]
+        unit, column = self._find(name, is_response)
         owner = self.person
         if unit == "trial":  # read each value once
-            owner, values = pd.factorize(column, use_na_sentinel=False)
-            column = pd.Series(values)
+            owner, column = pd.factorize(column, use_na_sentinel=False)
         sides = self.sides if unit == "item" else [owner] * len(self.sides)
-        return self._tidy(name, unit, column, sides)
-
-    @staticmethod
-    def _tidy(
-        name: str, unit: Unit, column: pd.Series, sides: list[Codes]
-    ) -> tuple[Unit, list[str], list[Codes], bool]:
         cells = ["" if pd.isna(cell) else str(cell) for cell in column]
         if name in IDENTIFIERS:
             return unit, cells, sides, False
@@ -235,6 +221,18 @@ class Trials:
         used = {cells[row] for side in sides for row in np.flatnonzero(np.bincount(side))}
         given = [cell for cell in used if cell.lower() not in MISSING_NUMBER]
         return unit, cells, sides, bool(given) and all(map(is_number, given))
+
+    def _find(self, name: str, is_response: bool) -> tuple[Unit, pd.Series]:
+        if name in self.responses and (is_response or name not in self._columns):
+            return "trial", self.responses[name]
+        if name not in self._columns:
+            names = dict.fromkeys([*self._columns, *self.responses])
+            known = ", ".join(quoted(str(column)) for column in names)
+            why = "" if "item" in self._columns else " A pair has no single item to describe."
+            raise UserError(f"There is no column “{name}”.{why} The columns are: {known}.")
+        if name in self._ambiguous:
+            raise UserError(f"Both items and participants have a column “{name}”. Rename one.")
+        return self._columns[name]
 
 
 def cross_groups(groups: list[Variable]) -> Variable:

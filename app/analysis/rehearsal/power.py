@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from wordlikeness.analysis.coding import CONFIDENCE, Floats
+from wordlikeness.analysis.coding import Floats
+from wordlikeness.analysis.intervals import ALPHA, wilson_interval
 from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.analysis.regression.formula import Term, parse, written
 from wordlikeness.analysis.regression.hypotheses import run_term_tests
-from wordlikeness.analysis.regression.optimiser import Progress, ignore_progress
 from wordlikeness.analysis.regression.specification import CannotFit
 from wordlikeness.analysis.rehearsal.assumptions import (
     Question,
@@ -22,10 +22,10 @@ from wordlikeness.analysis.rehearsal.assumptions import (
 )
 from wordlikeness.analysis.rehearsal.sentences import ENOUGH, describe_effect, describe_variation
 from wordlikeness.analysis.rehearsal.simulation import Simulator
-from wordlikeness.analysis.rehearsal.stage import MAX_RESPONSES, Stage, describe_model
+from wordlikeness.analysis.rehearsal.stage import MAX_RESPONSES, Stage
 from wordlikeness.analysis.reliability import estimate_reliability
-from wordlikeness.analysis.scores.choices import wilson_interval
 from wordlikeness.design.balance import estimate_minutes
+from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.errors import UserError
 
 MOST_RUNS, FEWEST_RUNS = 400, 50
@@ -94,7 +94,7 @@ def rehearse(
     stage: Stage,
     question: Question,
     pilot: Pilot | None = None,
-    progress: Progress = ignore_progress,
+    progress: Progress = no_progress,
 ) -> Rehearsal:
     """Simulate and analyse the study many times at each size.
 
@@ -105,10 +105,8 @@ def rehearse(
         variation = pilot.variation.filled_from(variation)
     variation = question.variation.filled_from(variation)
     check_baseline(variation, stage.block)
-    term, usual_minutes = (
-        choose_term(stage, question),
-        estimate_minutes(stage.definition, stage.lists),
-    )
+    term = choose_term(stage, question)
+    usual_minutes = estimate_minutes(stage.definition, stage.lists)
     minutes = question.minutes or (pilot and pilot.minutes) or usual_minutes
     sizes: list[Size] = []
     expected = len(set(question.participants)) or len(USUAL_SIZES) + FURTHER_SIZES
@@ -120,7 +118,7 @@ def rehearse(
         for run in range(runs):
             progress((len(sizes) + run / runs) / expected, f"Simulating {people:,} participants")
             ps[run] = find_p(fitter, term, simulator.draw(question.effect, question.seed, run))
-        share = np.mean(ps < 1 - CONFIDENCE)
+        share = np.mean(ps < ALPHA)
         power, low, high = wilson_interval(np.array(share), np.array(float(runs)))
         hours = people * minutes / 60
         sizes.append(
@@ -146,7 +144,7 @@ def rehearse(
     if failed := sum(size.failed for size in sizes):
         notes.append(f"Runs that gave no estimates, and count as finding nothing: {failed:,}.")
     sizes.sort(key=lambda size: size.participants)
-    return Rehearsal(sizes=sizes, formula=describe_model(fitter), variation=variation, notes=notes)
+    return Rehearsal(sizes=sizes, formula=fitter.formula, variation=variation, notes=notes)
 
 
 def check_question(stage: Stage, question: Question) -> None:

@@ -40,7 +40,7 @@ def _describe_step(model: Model, predictor: Expression) -> str:
         first, *middle, last = variable.factor(model.rows)[0]
         between = " (with the other levels evenly between)" if middle else ""
         return f"{variable.name} “{last}” rather than “{first}”{between}"
-    values = np.concatenate([variable.numbers[side[model.rows]] for side in variable.sides])
+    values = variable.numbers[variable.places(model.rows)]
     if len(np.unique(values)) == 2:
         return f"{variable.name} {values.max():g} rather than {values.min():g}"
     return f"one SD ({values.std():.3g}) more of {variable.name}"

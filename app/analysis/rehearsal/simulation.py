@@ -127,7 +127,7 @@ def _code(model: Model, predictor: Expression, trend: bool) -> Floats:
     if variable.numbers is None:
         codes = np.concatenate(variable.factor(model.rows)[1])
     else:
-        values = np.concatenate([variable.numbers[side[model.rows]] for side in variable.sides])
+        values = variable.numbers[variable.places(model.rows)]
         codes = np.unique(values, return_inverse=True)[1]
         if codes.max() > 1:
             return np.asarray((values[:, None] - values.mean()) / values.std())

@@ -10,7 +10,6 @@ from wordlikeness.analysis.regression.blocks import suit_to_block
 from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.analysis.regression.formula import is_whole_formula, parse
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.r_formula import write_formula
 from wordlikeness.analysis.regression.specification import CannotFit, Specification
 from wordlikeness.analysis.regression.trials import Trials
 from wordlikeness.analysis.rehearsal.assumptions import Analysis
@@ -109,11 +108,6 @@ class Stage:
             elif asked.kind == "one":
                 table[asked.name] = rng.permutation(np.resize(np.array(answers), people))
         return table
-
-
-def describe_model(fitter: Fitter) -> str:
-    """The whole formula, before any term without variance is dropped."""
-    return write_formula(fitter.model, fitter.bars)
 
 
 def _name(number: int) -> str:

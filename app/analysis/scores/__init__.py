@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from wordlikeness.analysis.coding import Levels, Ratings, coded
+from wordlikeness.analysis.coding import Levels, Ratings, code_responses
 from wordlikeness.analysis.scores.choices import compute_pair_shares, score_choices
 from wordlikeness.analysis.scores.ratings import score_ratings
 from wordlikeness.analysis.scores.shares import Tally, score_shares
@@ -34,7 +34,7 @@ def compute_scores(
     groups = Groups.of(items, by, levels)
     if tally:
         return score_shares(responses, items, groups, tally)
-    answers = coded(responses, items)
+    answers = code_responses(responses, items)
     if isinstance(answers, Ratings):
         return score_ratings(answers, groups, design, scale)
     return score_choices(answers, groups, design)

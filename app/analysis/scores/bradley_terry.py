@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
-from wordlikeness.analysis.coding import Codes, Floats, Mask, totals
+from wordlikeness.analysis.coding import Codes, Floats, Mask, code_pairs, totals
 
 STARTING_SD = 1.5
 # The starting SD counts as this many well-measured items, which steadies the first few lists.
@@ -43,15 +43,14 @@ class Contests:
 
     @classmethod
     def tally(cls, left: Codes, right: Codes, left_won: Floats, items: int) -> "Contests":
-        key = np.minimum(left, right) * items + np.maximum(left, right)
-        pairs, pair = np.unique(key, return_inverse=True)
+        pairs, pair = np.unique(code_pairs(left, right, items), return_inverse=True)
         wins = totals(pair, len(pairs), np.where(left < right, left_won, 1 - left_won))
         return cls(items, pairs // items, pairs % items, totals(pair, len(pairs)), wins)
 
     def locate(self, left: Codes, right: Codes) -> Codes:
         """The pair of each trial."""
-        key = np.minimum(left, right) * self.items + np.maximum(left, right)
-        return np.asarray(np.searchsorted(self.first * self.items + self.second, key))
+        known = code_pairs(self.first, self.second, self.items)
+        return np.asarray(np.searchsorted(known, code_pairs(left, right, self.items)))
 
     def lead(self, strength: Floats) -> Floats:
         """The log odds that each pair's first item wins."""
@@ -208,13 +207,11 @@ def _solve(precision: sparse.csr_array, target: Floats) -> Floats:
 
 def _centred_variances(precision: sparse.csr_array, prior_sd: float, judged: int) -> Floats:
     """The variance of each strength's distance from the mean strength."""
-    variance: Floats
     if precision.shape[0] <= DENSE_ITEMS:
         factor = linalg.cholesky(precision.toarray(), lower=True, overwrite_a=True)
         inverse = linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
         # Choices say nothing about the mean strength, so its variance is the prior's.
-        variance = (inverse**2).sum(axis=0) - prior_sd**2 / max(judged, 1)
-        return variance
+        return np.asarray((inverse**2).sum(axis=0) - prior_sd**2 / max(judged, 1))
     # Gaussian belief propagation: an opponent whose own strength is uncertain tells us less.
     # It is exact for pairs that form no cycle, and close when they are sampled at random.
     upper = sparse.triu(precision, k=1, format="coo")
@@ -230,5 +227,4 @@ def _centred_variances(precision: sparse.csr_array, prior_sd: float, judged: int
         sure = own - totals(first, len(own), first_loses) - totals(second, len(own), second_loses)
         if np.allclose(sure, before, rtol=1e-4):
             break
-    variance = 1 / sure
-    return variance
+    return np.asarray(1 / sure)

@@ -2,16 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtri, stdtrit
+from scipy.special import expit
 
-from wordlikeness.analysis.coding import (
-    UPPER_QUANTILE,
-    Choices,
-    Floats,
-    coded,
-    ratio,
-    totals,
-)
+from wordlikeness.analysis.coding import Choices, Floats, code_responses, ratio, totals
+from wordlikeness.analysis.intervals import NORMAL_QUANTILE, Estimate, t_margin, wilson_interval
 from wordlikeness.analysis.scores.bradley_terry import (
     LARGEST_SD,
     Contests,
@@ -25,7 +19,6 @@ from wordlikeness.analysis.scores.item_sampling import (
     pull_on_proportion_won,
 )
 from wordlikeness.analysis.scores.table import (
-    Estimate,
     Groups,
     Measure,
     Scores,
@@ -33,7 +26,6 @@ from wordlikeness.analysis.scores.table import (
     variance_over_participants,
 )
 
-NORMAL_QUANTILE = float(ndtri(UPPER_QUANTILE))
 STRONGEST_SHRINKAGE = 0.2
 
 
@@ -87,7 +79,7 @@ def score_choices(choices: Choices, groups: Groups, design: str) -> Scores:
 
 def compute_pair_shares(responses: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     """`first,second,n,share,low,high`: how often each judged pair's first item was chosen."""
-    choices = coded(responses, items)
+    choices = code_responses(responses, items)
     assert isinstance(choices, Choices), "only head-to-head responses have pairs"
     contests = Contests.tally(choices.left, choices.right, choices.left_won, len(items))
     share, low, high = wilson_interval(contests.first_wins / contests.trials, contests.trials)
@@ -174,12 +166,4 @@ def _add_item_variance(of_trials: Floats, disagreement: Floats, of_items: Varian
     """Add the items' variance, and scale so that a normal interval is as wide as the t interval."""
     known = Variance(of_trials, np.full(len(of_trials), np.inf))
     both = known.widened(of_items, of_trials / disagreement)
-    widened: Floats = both.value * (stdtrit(both.freedom, UPPER_QUANTILE) / NORMAL_QUANTILE) ** 2
-    return widened
-
-
-def wilson_interval(share: Floats, trials: Floats) -> Estimate:
-    pull = ratio(np.array(NORMAL_QUANTILE**2), trials)
-    centre = (share + pull / 2) / (1 + pull)
-    margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return share, np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)
+    return (t_margin(np.sqrt(both.value), both.freedom) / NORMAL_QUANTILE) ** 2

@@ -1,25 +1,13 @@
 """Scores from ratings: the mean, and the mean z-score."""
 
 import numpy as np
-from scipy.special import stdtrit
 
-from wordlikeness.analysis.coding import (
-    ROUNDING,
-    UPPER_QUANTILE,
-    Floats,
-    Ratings,
-    counted,
-    ratio,
-    totals,
-)
-from wordlikeness.analysis.scores.item_sampling import (
-    Pull,
-    Variance,
-    pull_on_z_score,
-)
+from wordlikeness.analysis.coding import ROUNDING, Floats, Ratings, ratio, totals
+from wordlikeness.analysis.intervals import Estimate, t_margin
+from wordlikeness.analysis.phrases import counted
+from wordlikeness.analysis.scores.item_sampling import Pull, Variance, pull_on_z_score
 from wordlikeness.analysis.scores.leniency import has_subsets, remove_leniency
 from wordlikeness.analysis.scores.table import (
-    Estimate,
     Groups,
     Scores,
     describe_unanswered,
@@ -100,7 +88,7 @@ def estimate_mean(
     # People who all agree give no estimate of how much people differ, not an estimate of zero.
     varies = np.sqrt(variance.value) > ROUNDING * np.abs(values).max(initial=0)
     error = np.sqrt(np.where(varies, variance.value + common_variance, np.nan))
-    margin = stdtrit(np.maximum(variance.freedom, 1), UPPER_QUANTILE) * error
+    margin = t_margin(error, np.maximum(variance.freedom, 1))
     return mean, mean - margin, mean + margin
 
 

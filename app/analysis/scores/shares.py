@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
-from wordlikeness.analysis.coding import UPPER_QUANTILE, Floats, code_ratings, ratio, totals
-from wordlikeness.analysis.scores.choices import wilson_interval
+from wordlikeness.analysis.coding import code_ratings, count_distinct, ratio, totals
+from wordlikeness.analysis.intervals import count_tosses, wilson_interval
 from wordlikeness.analysis.scores.ratings import estimate_mean
-from wordlikeness.analysis.scores.table import Estimate, Groups, Scores, describe_unanswered
+from wordlikeness.analysis.scores.table import Groups, Scores, describe_unanswered
 
 CORRECT = "correct"
 
@@ -44,7 +43,7 @@ def score_shares(
     marks, size = code_ratings(tally.mark(responses), items), groups.count
     group = groups.of_item[marks.item]
     n = totals(group, size)
-    people = totals(np.unique(marks.participant * size + group) % size, size)
+    people = count_distinct(group, size, marks.participant)
     share, _, high = estimate_mean(marks, groups)
     if groups.sample is None:
         tosses = np.where(n == people, n, count_tosses(share, high, n, people))
@@ -65,17 +64,6 @@ def score_shares(
     return Scores(table, "share", None, marks.people, notes, title=tally.label, beside=beside)
 
 
-def count_tosses(share: Floats, high: Floats, answers: Floats, units: Floats) -> Floats:
-    """How many coin tosses would be as informative as a share whose t interval ends at `high`.
-
-    Wilson's interval is then taken on these, since a symmetric one is too short near 0 and 1.
-    Answers that show no spread count as one toss for each of the independent `units`.
-    """
-    error = (high - share) / ndtri(UPPER_QUANTILE)
-    tosses = np.minimum(ratio(share * (1 - share), error**2), answers)
-    return np.where(np.isnan(tosses), units, tosses)
-
-
 def count_forms(responses: pd.DataFrame, items: pd.DataFrame, column: str) -> pd.DataFrame:
     """`item,COLUMN,n,share,low,high`: each item's forms, the commonest first.
 
@@ -85,8 +73,8 @@ def count_forms(responses: pd.DataFrame, items: pd.DataFrame, column: str) -> pd
     forms = responses.groupby(keys).size().rename("n").reset_index()
     of_item = responses.groupby("item")["participant"]
     share = forms["n"].to_numpy(dtype=float) / forms["item"].map(of_item.size()).to_numpy(float)
-    found: Estimate = wilson_interval(share, forms["item"].map(of_item.nunique()).to_numpy(float))
-    forms = forms.assign(**dict(zip(("share", "low", "high"), found, strict=True)))
+    people = forms["item"].map(of_item.nunique()).to_numpy(float)
+    forms["share"], forms["low"], forms["high"] = wilson_interval(share, people)
     order = np.lexsort((-forms["n"], pd.Index(items["item"]).get_indexer(forms["item"])))
     columns = ["item", column, "n", "share", "low", "high", *keys[2:]]
     return forms.iloc[order][columns].reset_index(drop=True)

@@ -7,21 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from wordlikeness.analysis.coding import (
-    Codes,
-    Floats,
-    Levels,
-    attribute_codes,
-    counted,
-    ratio,
-    totals,
-)
-from wordlikeness.analysis.scores.item_sampling import (
-    ItemSample,
-)
+from wordlikeness.analysis.coding import Codes, Floats, Levels, attribute_codes, ratio, totals
+from wordlikeness.analysis.intervals import Estimate
+from wordlikeness.analysis.phrases import counted
+from wordlikeness.analysis.scores.item_sampling import ItemSample
 
 Measure = Literal["mean", "adjusted_mean", "z", "proportion_won", "strength", "share"]
-Estimate = tuple[Floats, Floats, Floats]  # the value, and its interval's two ends
 
 MEASURE_LABELS: dict[Measure, str] = {
     "mean": "Mean rating",

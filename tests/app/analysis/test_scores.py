@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 
 from tests.needs import ROOT
-from wordlikeness.analysis.coding import attribute_codes, coded
+from wordlikeness.analysis.coding import attribute_codes, code_responses
 from wordlikeness.analysis.scores import bradley_terry, compute_pair_shares, compute_scores
 from wordlikeness.analysis.scores.bradley_terry import Contests, fit_strengths
 from wordlikeness.models.errors import UserError
@@ -37,7 +37,7 @@ def round_robin():
 
 
 def contests_of(responses, items):
-    answers = coded(responses, items)
+    answers = code_responses(responses, items)
     return Contests.tally(answers.left, answers.right, answers.left_won, len(items))
 
 

@@ -10,8 +10,8 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.english import english
 from wordlikeness.readers.segments import words_of
 from wordlikeness.readers.words import read_words
-from wordlikeness.stimuli.audit import audit_items, count_uneven_uses, shortcomings
-from wordlikeness.stimuli.construct import FLAG_COSTS, audit_candidates, construct
+from wordlikeness.stimuli.audit import FLAG_COSTS, audit_items, count_uneven_uses, list_shortcomings
+from wordlikeness.stimuli.construct import audit_candidates, construct
 from wordlikeness.stimuli.paper import paper_onsets_and_tails
 from wordlikeness.stimuli.sonority import sonority_ranks, sonority_rise
 
@@ -77,7 +77,7 @@ def test_the_solver_finds_the_best_set_that_brute_force_does():
     ]
     made = construct(candidates, 2)
     assert made.findings in allowed and cost(made.findings) == min(map(cost, allowed)) > 0
-    assert "no other set" in made.verdict and shortcomings(made.findings)
+    assert "no other set" in made.verdict and list_shortcomings(made.findings)
 
 
 def test_a_real_word_is_not_chosen_even_to_use_tails_equally():

@@ -92,7 +92,7 @@ def test_units_and_row_order_change_nothing(responses, method):
 def test_what_is_left_out_is_counted():
     items = ITEMS.assign(x=["NA", "", *map(str, range(16))])
     counts = fit(RATINGS, "linear", "x", items, subset={"kind": ("b", "none")}).counts
-    assert (counts.responses, counts.outside_subset, counts.incomplete) == (240, 144, 48)
+    assert (counts.responses, counts.incomplete) == (240, 48)
 
 
 @pytest.mark.parametrize(
