@@ -31,7 +31,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     with Session(engine) as session:
         pin_default_texts(session)
     app = _survey_app(engine, settings)
-    health.init_app(app, engine)
     serve_survey, loading = app.wsgi_app, threading.Lock()
 
     @cache
@@ -69,6 +68,7 @@ def _survey_app(engine: Engine, settings: Settings) -> Flask:
     app.extensions["settings"] = settings
     database.init_app(app, engine)
     security.init_app(app, engine)
+    health.init_app(app, engine)  # the dashboard's launch checks ask their own application
     pages.init_app(app)
     survey.init_app(app)
     Compress(app)
