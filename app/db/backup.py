@@ -31,9 +31,9 @@ def back_up(engine: Engine, target: Path) -> str:
         # Built beside the target and renamed, so that a file of that name is always whole.
         with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=target.parent) as folder:
             settings = Settings(Path(folder))
-            with _opened(settings) as copy, engine.connect() as source, copy.begin():
+            with _open_session(settings) as copy, engine.connect() as source, copy.begin():
                 _copy_tables(source, copy.connection())
-                summary = _summary(copy)
+                summary = _summarise(copy)
             built = Path(database_url(settings).database or "")
             with closing(sqlite3.connect(built)) as file:
                 file.execute("PRAGMA journal_mode=DELETE")  # one file, readable anywhere
@@ -53,13 +53,13 @@ def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) ->
         # An earlier release's backup is migrated as a copy, so that the file stays as it is.
         settings = Settings(Path(folder))
         shutil.copyfile(backup, database_url(settings).database or "")
-        with _opened(settings) as source, writing(session):
+        with _open_session(settings) as source, writing(session):
             note = ""
             lock_all_tables(session)
             if _is_in_use(session):
                 if not replace:
                     raise UserError(
-                        f"The database is in use ({_summary(session)}). "
+                        f"The database is in use ({_summarise(session)}). "
                         "Add --replace to put the backup in its place."
                     )
                 safe_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -73,7 +73,7 @@ def restore(session: Session, backup: Path, replace: bool, safe_folder: Path) ->
             _copy_tables(source.connection(), session.connection())
             session.expunge_all()
             flush_log(session)
-            return _summary(session) + note
+            return _summarise(session) + note
 
 
 def lock_all_tables(session: Session) -> None:
@@ -90,7 +90,7 @@ def count_missing_answers(session: Session, backup: Path) -> int:
         "SELECT link, trial_number, answer FROM response "
         "JOIN participant ON participant.id = participant_id WHERE participant.number IS NOT NULL"
     )
-    with _reading(backup) as file:
+    with _open_read_only(backup) as file:
         backed_up = set(file.execute(answers))
     return sum(tuple(row) not in backed_up for row in session.execute(text(answers)))
 
@@ -98,7 +98,7 @@ def count_missing_answers(session: Session, backup: Path) -> int:
 def check_backup(backup: Path, name: str = "") -> None:
     """Refuse a file that cannot be restored. `name` is what the user knows it by."""
     try:
-        with _reading(backup) as file:
+        with _open_read_only(backup) as file:
             whole = file.execute("PRAGMA quick_check").fetchone() == ("ok",)
             whole &= bool(file.execute("SELECT count(*) FROM alembic_version").fetchone()[0])
             file.execute("SELECT 1 FROM study, participant, response LIMIT 0")
@@ -114,12 +114,12 @@ def check_backup(backup: Path, name: str = "") -> None:
         )
 
 
-def _reading(backup: Path) -> closing[sqlite3.Connection]:
+def _open_read_only(backup: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{backup.resolve().as_uri()}?immutable=1", uri=True))
 
 
 @contextmanager
-def _opened(settings: Settings) -> Iterator[Session]:
+def _open_session(settings: Settings) -> Iterator[Session]:
     engine = open_database(settings)
     try:
         with Session(engine) as session:
@@ -152,7 +152,7 @@ def _is_in_use(session: Session) -> bool:
     return any(session.scalar(rows.limit(1)) is not None for rows in found)
 
 
-def _summary(session: Session) -> str:
+def _summarise(session: Session) -> str:
     counts = {"accounts": Researcher.name, "studies": Study.id, "responses": Response.answer}
     return ", ".join(
         f"{name}: {session.scalar(select(func.count(column))):,}" for name, column in counts.items()

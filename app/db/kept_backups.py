@@ -80,20 +80,20 @@ def keep_backups(session: Session, settings: Settings) -> None:
     if latest is None and not session.scalar(select(opened)):
         _delete_expired(settings, spared=None)
     elif latest is None or now() - latest.current_at >= EVERY:
-        with _alone(settings):
+        with _lock_folder(settings):
             if find_latest_backup(settings) == latest:  # or another server has seen to it
                 _renew(session, settings, latest)
 
 
 def back_up_now(session: Session, settings: Settings) -> str:
     """Make a backup whether or not one is due, and say what it holds."""
-    with _alone(settings):
-        return _make(session, settings, "manual", _digest_state(session))
+    with _lock_folder(settings):
+        return _make_backup(session, settings, "manual", _digest_state(session))
 
 
 def add_backup(settings: Settings, file: IO[bytes], name: str) -> str:
     """Keep an uploaded backup with the others, and return its name there."""
-    with _alone(settings):
+    with _lock_folder(settings):
         _require_room(settings, file.seek(0, 2))
         file.seek(0)
         with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=_folder(settings)) as folder:
@@ -121,14 +121,14 @@ def _renew(session: Session, settings: Settings, latest: KeptBackup | None) -> N
         if unchanged:
             unchanged.path.touch()
         else:
-            _make(session, settings, "automatic", state)
+            _make_backup(session, settings, "automatic", state)
             _delete(choose_surplus(list_backups(settings)))
     finally:
         # One that equals the database holds nothing that has been erased, however old it is.
         _delete_expired(settings, spared=unchanged.path if unchanged else None)
 
 
-def _make(session: Session, settings: Settings, kind: str, state: str) -> str:
+def _make_backup(session: Session, settings: Settings, kind: str, state: str) -> str:
     sqlite_size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     query = sqlite_size if is_sqlite(session) else "SELECT pg_database_size(current_database())"
     size, engine = session.scalar(text(query)), session.connection().engine
@@ -186,7 +186,7 @@ def _digest_state(session: Session) -> str:
 
 
 @contextmanager
-def _alone(settings: Settings) -> Iterator[None]:
+def _lock_folder(settings: Settings) -> Iterator[None]:
     """One writer in the folder at a time, among all the processes that share it."""
     folder = _folder(settings)
     try:

@@ -9,7 +9,15 @@ from cachetools import LRUCache, cached
 from sqlalchemy import CompoundSelect, Select, exists, func, literal, or_, select
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.tables import Participant, Pilot, Researcher, Share, StoredTrial, Study
+from wordlikeness.db.tables import (
+    Participant,
+    PastVersion,
+    Pilot,
+    Researcher,
+    Share,
+    StoredTrial,
+    Study,
+)
 from wordlikeness.db.tables.studies import plan_trial
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.presentation import Trial
@@ -26,9 +34,10 @@ _PARSED: LRUCache[str, StudyDefinition] = LRUCache(32)
 
 
 @cached(_PARSED, key=lambda study: study.fingerprint, condition=threading.Condition())
-def definition_of(study: Study) -> StudyDefinition:
+def definition_of(study: Study | PastVersion) -> StudyDefinition:
     """Parsed once in each process, since every answer is checked against it."""
-    return read_study_file(study.study_file.encode(), study.slug)
+    name = study.slug if isinstance(study, Study) else f"Version {study.number}"
+    return read_study_file(study.study_file.encode(), name)
 
 
 def is_parsed(study: Study) -> bool:

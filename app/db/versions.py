@@ -1,15 +1,11 @@
 """Reading a study's versions. A new one begins when a wording changes after the first consent."""
 
-import threading
-
-from cachetools import LRUCache, cached
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, PastVersion, Study
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.study_file import read_study_file
 from wordlikeness.design.wording import question_wording
 
 
@@ -20,7 +16,7 @@ def past_versions(session: Session, study: Study) -> list[PastVersion]:
 
 def definitions_of(session: Session, study: Study) -> dict[int, StudyDefinition]:
     """Every version's definition, by its number. The last is the present one."""
-    past = {version.number: _parse(version) for version in past_versions(session, study)}
+    past = {version.number: definition_of(version) for version in past_versions(session, study)}
     return past | {study.version: definition_of(study)}
 
 
@@ -54,8 +50,3 @@ def version_shown(study: Study, claimed: str | None) -> int | None:
     if claimed and claimed.isdecimal() and len(claimed) < 10 and 1 <= int(claimed) <= study.version:
         return int(claimed)
     return None
-
-
-@cached(LRUCache(32), key=lambda version: version.fingerprint, condition=threading.Condition())
-def _parse(version: PastVersion) -> StudyDefinition:
-    return read_study_file(version.study_file.encode(), f"Version {version.number}")

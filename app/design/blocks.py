@@ -38,7 +38,7 @@ MAX_RECORDINGS = 8  # in one trial
 SHORTEST_MS = {"fixation_ms": 10, "show_ms": 10, "gap_ms": 10, "deadline_ms": 100}
 
 
-def listed(value: Any) -> Any:
+def wrap_in_list(value: Any) -> Any:
     """Lets one value stand for a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
@@ -93,8 +93,10 @@ class Block(Part):
     task: SerializeAsAny[Task]
     design: Design
     # For each column, the values that an item may have in it.
-    only: dict[Stimulus, Annotated[tuple[Cell, ...], BeforeValidator(listed)]] = Field(default={})
-    groups: Annotated[tuple[Label, ...], BeforeValidator(listed)] = ()  # empty: every group
+    only: dict[Stimulus, Annotated[tuple[Cell, ...], BeforeValidator(wrap_in_list)]] = Field(
+        default={}
+    )
+    groups: Annotated[tuple[Label, ...], BeforeValidator(wrap_in_list)] = ()  # empty: every group
     repeat: int = Field(default=1, ge=1, le=100)
     analysed: bool = True
     layout: Literal["page", "trial"] = "trial"

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from wordlikeness.design.block_checks import find_block_problems
-from wordlikeness.design.blocks import MAIN, Audio, Block, Check, listed
+from wordlikeness.design.blocks import MAIN, Audio, Block, Check, wrap_in_list
 from wordlikeness.design.mistakes import DefinitionError, Mistake, mistake_in
 from wordlikeness.design.parts import (
     ITEM_COLUMNS,
@@ -37,7 +37,7 @@ __all__ = [
 
 Ending = Literal["completed", "declined", "screened_out", "sound_failed", "full"]
 # Blocks that move together when their order is counterbalanced.
-Run = Annotated[tuple[Label, ...], BeforeValidator(listed), Field(min_length=1)]
+Run = Annotated[tuple[Label, ...], BeforeValidator(wrap_in_list), Field(min_length=1)]
 
 
 class Rules(Part):

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 from wordlikeness.design.attributes import attestedness_levels, find_attribute
@@ -28,7 +29,7 @@ def draft_definition(title: str, items: Sequence[Item], task: str, **more: Any) 
         "levels": usual_levels(items),
     }
     kind = TASKS[task]
-    fields |= _design(len(items), kind)
+    fields |= _choose_design(len(items), kind)
     language = more.get("language", ENGLISH)
     backwards = find_direction(language) == "rtl" or _is_right_to_left(items)
     fields["direction"] = "rtl" if backwards else "ltr"
@@ -57,14 +58,14 @@ def orderable_levels(definition: StudyDefinition) -> dict[str, list[str]]:
     return {n: v for n, v in values.items() if 1 < len(v) <= MOST_LEVELS or n in definition.levels}
 
 
-def _design(size: int, task: type[Task]) -> dict[str, Any]:
+def _choose_design(size: int, task: type[Task]) -> dict[str, Any]:
     whole, sampled = task.designs[:2]
     if whole == "every_pair" and size <= MOST_TRIALS:
-        rounds = -(-JUDGEMENTS_OF_AN_ITEM // (size // 2))
+        rounds = ceil(JUDGEMENTS_OF_AN_ITEM / (size // 2))
         return {"design": {"kind": whole}, "participants": rounds * (size // 2)}
     if size <= MOST_TRIALS:
         return {"design": {"kind": whole}, "participants": JUDGEMENTS_OF_AN_ITEM}
-    people = -(-size * JUDGEMENTS_OF_AN_ITEM // COMFORTABLE_TRIALS)
+    people = ceil(size * JUDGEMENTS_OF_AN_ITEM / COMFORTABLE_TRIALS)
     return {"design": {"kind": sampled, "trials": COMFORTABLE_TRIALS}, "participants": people}
 
 

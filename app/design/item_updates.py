@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from wordlikeness.design.definition import ITEM_COLUMNS, Item, StudyDefinition, nfc
 from wordlikeness.design.drafts import usual_levels
+from wordlikeness.design.parts import quote_names
 
 
 class CellChange(NamedTuple):
@@ -100,9 +101,9 @@ def _obstacles(
     definition: StudyDefinition, added: list[str], removed: list[str], cells: list[CellChange]
 ) -> Iterator[str]:
     if removed:
-        yield f"The file lacks {_some(removed)}, which people have judged. Capitals matter."
+        yield f"The file lacks {quote_names(removed)}, which people have judged. Capitals matter."
     if added:
-        yield f"The file adds {_some(added)}, but judging has begun, so none can be added."
+        yield f"The file adds {quote_names(added)}, but judging has begun, so none can be added."
     if added and removed:
         yield (
             "Answers are stored under an item's name. To correct a typo, keep the name and give "
@@ -110,9 +111,5 @@ def _obstacles(
         )
     for column in definition.fixed_columns:
         if changed := [cell.item for cell in cells if cell.column == column]:
-            yield f"The file changes the {column} of {_some(changed)}, on which the answers rest."
-
-
-def _some(names: list[str]) -> str:
-    listed = ", ".join(f"“{name}”" for name in names[:5])
-    return f"{listed} and {len(names) - 5:,} more" if names[5:] else listed
+            names = quote_names(changed)
+            yield f"The file changes the {column} of {names}, on which the answers rest."

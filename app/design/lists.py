@@ -6,7 +6,7 @@ least in which each block's own lists all come equally often. Lists are numbered
 
 from collections import Counter
 from dataclasses import replace
-from math import lcm
+from math import ceil, lcm
 from random import Random
 
 from wordlikeness.design.blocks import Block
@@ -89,12 +89,12 @@ def slot_lists(definition: StudyDefinition, list_count: int, slots: int) -> list
     if not list_count:
         return []
     if cells == 1 and len(definition.blocks) == 1:
-        rounds = range(-(-slots // list_count))
+        rounds = range(ceil(slots / list_count))
         return [n for _ in rounds for n in random.sample(range(list_count), list_count)][:slots]
     orders, each = count_orders(definition), list_count // cells
     groups = cells // orders
     handed_out = []
-    for turn in range(-(-slots // cells)):
+    for turn in range(ceil(slots / cells)):
         sequences = [random.sample(range(orders), orders) for _ in range(groups)]
         for step in range(orders):
             for group in random.sample(range(groups), groups):

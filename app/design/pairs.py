@@ -5,7 +5,10 @@ above about half of all pairs, from Walecki's paths in random order.
 """
 
 from itertools import pairwise
+from math import ceil
 from random import Random
+
+from wordlikeness.design.orders import balanced_orders
 
 Pair = tuple[int, int]
 
@@ -18,17 +21,16 @@ def round_robin(size: int, random: Random) -> list[list[Pair]]:
     """
     items = random.sample(range(size), size)
     even = size - size % 2
-    steps = [(k + 1) // 2 if k % 2 else -(k // 2) for k in range(even)]
     spare = items[even:]
     return [
-        list(pairwise([*spare, *(items[(start + step) % even] for step in steps), *spare]))
-        for start in range(even // 2)
+        list(pairwise([*spare, *(items[place] for place in walk), *spare]))
+        for walk in balanced_orders(even)[: even // 2]
     ]
 
 
-def sample_of_pairs(size: int, wanted: int, random: Random) -> list[Pair]:
+def sample_pairs(size: int, wanted: int, random: Random) -> list[Pair]:
     """Different pairs, along random cycles through all the items, which links them closely."""
-    cycles = -(-wanted // size)
+    cycles = ceil(wanted / size)
     if size - 1 - 2 * (cycles - 1) < size / 2 or size < 3:
         # A further cycle may not exist. But over half of all pairs is well linked in any case.
         walks = round_robin(size, random)
@@ -65,7 +67,7 @@ def _cycle_of_strangers(met: list[set[int]], random: Random) -> list[int]:
         cycle[:end] = reversed(cycle[:end])
 
 
-def kept_apart(pairs: list[Pair], random: Random) -> list[Pair]:
+def keep_apart(pairs: list[Pair], random: Random) -> list[Pair]:
     """The pairs in a random order, with no item in two in a row if such an order is found."""
     attempts = []
     for _ in range(1 + 500 // len(pairs)):  # short lists have few good orders

@@ -69,4 +69,5 @@ def find_repeats(names: Iterable[str]) -> list[str]:
 
 def quote_names(names: Iterable[str]) -> str:
     listed = list(names)
-    return ", ".join(f"“{name}”" for name in listed[:10]) + (" and more" if listed[10:] else "")
+    quoted = ", ".join(f"“{name}”" for name in listed[:10])
+    return f"{quoted} and {len(listed) - 10:,} more" if listed[10:] else quoted

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import comb
+from math import ceil, comb
 from random import Random
 
 from wordlikeness.design.blocks import Block
 from wordlikeness.design.definition import StudyDefinition
-from wordlikeness.design.pairs import Pair, kept_apart, round_robin, sample_of_pairs
-from wordlikeness.design.parts import MAX_LIST_TRIALS, Item, nfc
+from wordlikeness.design.pairs import Pair, keep_apart, round_robin, sample_pairs
+from wordlikeness.design.parts import MAX_LIST_TRIALS, Item, nfc, quote_names
 from wordlikeness.models.errors import UserError
 
 MAX_TOTAL_TRIALS = 500_000
@@ -31,7 +31,7 @@ class Pool:
         wanted = self.definition.participants
         if wanted is None:
             return to_cover_items
-        return wanted if self.cells == 1 else max(-(-wanted // self.cells), to_cover_items)
+        return wanted if self.cells == 1 else max(ceil(wanted / self.cells), to_cover_items)
 
     def name_row(self, position: int) -> str:
         return f"row {self.definition.items.index(self.items[position]) + 1}"
@@ -41,10 +41,10 @@ def plan_trials(pool: Pool, random: Random) -> Plan:
     plan = _PLANNERS[pool.block.design.kind](pool, random)
     if pool.block.repeat == 1:
         return plan
-    return [_repeated(trials, pool.block.repeat, random) for trials in plan]
+    return [_repeat_trials(trials, pool.block.repeat, random) for trials in plan]
 
 
-def _repeated(
+def _repeat_trials(
     trials: Sequence[tuple[int, ...]], times: int, random: Random
 ) -> list[tuple[int, ...]]:
     """Each further pass is shuffled anew, and does not begin as the last one ended."""
@@ -53,17 +53,17 @@ def _repeated(
     whole = list(trials)
     for _ in range(times - 1):
         last = set(whole[-1])
-        passes = (_shuffled(trials, random) for _ in range(20))
+        passes = (_shuffle_trials(trials, random) for _ in range(20))
         order = next((each for each in passes if last.isdisjoint(each[0])), None)
         # A pass that ends with the last trial cannot begin with it.
         whole += order or whole[-len(trials) :]
     return whole
 
 
-def _shuffled(trials: Sequence[tuple[int, ...]], random: Random) -> Sequence[tuple[int, ...]]:
+def _shuffle_trials(trials: Sequence[tuple[int, ...]], random: Random) -> Sequence[tuple[int, ...]]:
     if len(trials[0]) == 1:
         return random.sample(trials, len(trials))
-    return kept_apart([(left, right) for left, right in trials], random)
+    return keep_apart([(left, right) for left, right in trials], random)
 
 
 def _check_size(pool: Pool, lists: int, main_trials: int, advice: str) -> None:
@@ -103,7 +103,7 @@ def _check_sample(pool: Pool, lists: int, trials: int, needed: int) -> None:
     if lists * trials < needed:
         raise UserError(
             f"{lists:,} × {trials:,} trials cannot cover {len(pool.items):,} items. "
-            f"Ask for more trials, or at least {-(-needed // trials):,} participants and lists."
+            f"Ask for more trials, or at least {ceil(needed / trials):,} participants and lists."
         )
 
 
@@ -111,7 +111,7 @@ def _subsets(pool: Pool, random: Random) -> Plan:
     """Deal from a shuffled pack of the items, and take a new pack only when it is used up."""
     size = len(pool.items)
     trials = _trials_each(pool, size, "items")
-    lists = pool.block.design.lists or pool.count_lists(-(-size // trials))
+    lists = pool.block.design.lists or pool.count_lists(ceil(size / trials))
     _check_sample(pool, lists, trials, size)
     plan = []
     pack: list[int] = []
@@ -169,7 +169,7 @@ def _item_sets(pool: Pool) -> list[list[int]]:
 def _every_pair(pool: Pool, random: Random) -> Plan:
     size = len(pool.items)
     _check_size(pool, size // 2, size - 1 + size % 2, "Use a balanced sample of pairs.")
-    return [kept_apart(pairs, random) for pairs in round_robin(size, random)]
+    return [keep_apart(pairs, random) for pairs in round_robin(size, random)]
 
 
 def _sampled_pairs(pool: Pool, random: Random) -> Plan:
@@ -177,12 +177,12 @@ def _sampled_pairs(pool: Pool, random: Random) -> Plan:
     trials = _trials_each(pool, comb(size, 2), "pairs")
     most = comb(size, 2) // trials
     # Once the pairs run out, participants share lists.
-    lists = pool.block.design.lists or min(pool.count_lists(-(-size // trials)), most)
+    lists = pool.block.design.lists or min(pool.count_lists(ceil(size / trials)), most)
     if lists > most:
         raise UserError(f"The pairs fill only {most:,} such lists. Ask for fewer lists or trials.")
     _check_sample(pool, lists, trials, size - 1)
-    pairs = sample_of_pairs(size, lists * trials, random)
-    return [kept_apart(pairs[n * trials : (n + 1) * trials], random) for n in range(lists)]
+    pairs = sample_pairs(size, lists * trials, random)
+    return [keep_apart(pairs[n * trials : (n + 1) * trials], random) for n in range(lists)]
 
 
 def _given_pairs(pool: Pool, random: Random) -> Plan:
@@ -195,7 +195,7 @@ def _given_pairs(pool: Pool, random: Random) -> Plan:
         if order % 2 == 0:
             random.shuffle(pairs)
         sided = [(b, a) if (n + order) % 2 else (a, b) for n, (a, b) in enumerate(pairs)]
-        plan.append(kept_apart(sided, random))
+        plan.append(keep_apart(sided, random))
     return plan
 
 
@@ -205,7 +205,7 @@ def _numbered_pairs(pool: Pool) -> list[Pair]:
     if not given:
         raise UserError("Give the pairs to be judged, or choose another design.")
     if unknown := sorted({name for pair in given for name in pair if nfc(name) not in numbers}):
-        named = ", ".join(f"“{name}”" for name in unknown[:10])
+        named = quote_names(unknown)
         raise UserError(f"The pairs name {named}, but the items do not. Check the spelling.")
     pairs: dict[frozenset[int], Pair] = {}
     for first, second in given:

@@ -70,7 +70,7 @@ def checked_definition(fields: Mapping[str, Any]) -> StudyDefinition:
     # A list whose entries were refused is also reported as too short, which would mislead.
     parents = {detail["loc"][:end] for detail in details for end in range(len(detail["loc"]))}
     details = [detail for detail in details if detail["loc"] not in parents]
-    problems = [_problem(detail, nested) for detail in details]
+    problems = [_describe_problem(detail, nested) for detail in details]
     if (more := len(problems) - MAX_PROBLEMS_SHOWN) > 0:
         problems[MAX_PROBLEMS_SHOWN:] = [f"and {more} more"]
     raise DefinitionError(
@@ -141,7 +141,7 @@ def _locate(steps: tuple[int | str, ...], fields: Mapping[str, Any]) -> list[int
     return [f"block “{block['name']}”" if "name" in block else f"block {path[1]}", *within]
 
 
-def _problem(detail: ErrorDetails, fields: Mapping[str, Any]) -> str:
+def _describe_problem(detail: ErrorDetails, fields: Mapping[str, Any]) -> str:
     path = _locate(detail["loc"], fields)
     where = " › ".join(str(step) for step in path if step != "[key]")
     what = _describe(detail)
@@ -187,10 +187,10 @@ def read_new_study_file(data: bytes, name: str) -> StudyDefinition:
 def read_study_file(data: bytes, name: str) -> StudyDefinition:
     """The definition in a study file. `name` is what messages call the file."""
     try:
-        fields = _parsed(data)
+        fields = _parse_toml(data)
         _check_format(version := fields.pop("format", None))
         if isinstance(fields.get("items"), list):
-            fields["items"] = [_nested(item) for item in fields["items"]]
+            fields["items"] = [_nest_attributes(item) for item in fields["items"]]
         written_in = fields.pop("texts_language", None)
         definition = checked_definition(fields)
         if version > 1 and "question" not in fields.get("texts", {}):
@@ -214,7 +214,7 @@ def _with_own_question(definition: StudyDefinition) -> StudyDefinition:
     return definition.model_copy(update={"texts": texts})
 
 
-def _parsed(data: bytes) -> dict[str, Any]:
+def _parse_toml(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"A study file can have at most {MAX_FILE_BYTES // 10**6} MB.")
     try:
@@ -236,7 +236,7 @@ def _check_format(version: object) -> None:
         )
 
 
-def _nested(flat: object) -> object:
+def _nest_attributes(flat: object) -> object:
     if not isinstance(flat, dict):
         return flat
     own = {"name" if key == "item" else key: flat[key] for key in ITEM_COLUMNS if key in flat}
@@ -261,9 +261,9 @@ def write_study_file(definition: StudyDefinition) -> str:
     pairs = design.pop("pairs", [])
     sections = [
         tomli_w.dumps({"format": FORMAT} | settings | {"texts_language": definition.language}),
-        *(_one_a_line(name, entries) for name, entries in rows.items()),
+        *(_write_one_a_line(name, entries) for name, entries in rows.items()),
         tomli_w.dumps({name: table for name, table in tables.items() if table}),
-        tomli_w.dumps({"design": design}) + _one_a_line("pairs", pairs) if design else "",
+        tomli_w.dumps({"design": design}) + _write_one_a_line("pairs", pairs) if design else "",
         *map(_write_block, blocks),
         # A multi-line string would lose a carriage return.
         "[texts]\n"
@@ -276,20 +276,24 @@ def write_study_file(definition: StudyDefinition) -> str:
 
 
 def _write_block(block: dict[str, Any]) -> str:
-    lines = (f"{key} = {_inline(value)}\n" for key, value in block.items() if value not in ([], {}))
+    lines = (
+        f"{key} = {_write_inline(value)}\n" for key, value in block.items() if value not in ([], {})
+    )
     return "[[blocks]]\n" + "".join(lines)
 
 
-def _one_a_line(name: str, entries: list[Any]) -> str:
-    lines = "".join(f"    {_inline(entry)},\n" for entry in entries)
+def _write_one_a_line(name: str, entries: list[Any]) -> str:
+    lines = "".join(f"    {_write_inline(entry)},\n" for entry in entries)
     return f"{name} = [\n{lines}]\n" if entries else ""
 
 
-def _inline(entry: object) -> str:
+def _write_inline(entry: object) -> str:
     if isinstance(entry, dict):
         keys = (tomli_w.dumps({key: 0}).removesuffix("0\n") for key in entry)
-        pairs = (key + _inline(value) for key, value in zip(keys, entry.values(), strict=True))
+        pairs = (
+            key + _write_inline(value) for key, value in zip(keys, entry.values(), strict=True)
+        )
         return "{ " + ", ".join(pairs) + " }"
     if isinstance(entry, list):
-        return f"[{', '.join(map(_inline, entry))}]"
+        return f"[{', '.join(map(_write_inline, entry))}]"
     return tomli_w.dumps({"x": entry}).removeprefix("x = ").removesuffix("\n")

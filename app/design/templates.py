@@ -6,6 +6,7 @@ The items are never changed. The template takes over their names for columns and
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any, NamedTuple
 
 from wordlikeness.design.definition import Block, Item, StudyDefinition
@@ -255,8 +256,8 @@ def _resize(definition: StudyDefinition, block: Block) -> dict[str, Any]:
     """The changes that suit a block's design, and the participants, to its number of items."""
     items = definition.items_in(block)
     if block.design.kind == "subsets" or (len(items) > MOST_TRIALS and block.gives_results):
-        trials = min(COMFORTABLE_TRIALS, -(-2 * len(items) // 3))
-        people = -(-len(items) * JUDGEMENTS_OF_AN_ITEM // trials)
+        trials = min(COMFORTABLE_TRIALS, ceil(2 * len(items) / 3))
+        people = ceil(len(items) * JUDGEMENTS_OF_AN_ITEM / trials)
         return {"design": {"kind": block.task.designs[1], "trials": trials}, "participants": people}
     if len(block.task.stimulus_columns) == 2:
         draft = draft_definition(definition.title, items, block.task.name)

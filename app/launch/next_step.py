@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.stored_studies import definition_of, main_study_of
 from wordlikeness.db.tables import Source, Study, StudyState
-from wordlikeness.launch.design import check_consent, check_exits
+from wordlikeness.design.consent import find_consent_fault
+from wordlikeness.launch.design import check_exits
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.progress import count_places
 from wordlikeness.results.rehearsals import find_last_rehearsal
@@ -76,13 +77,13 @@ def read_situation(session: Session, study: Study, seen: Collection[str] = ()) -
     except UserError as error:
         files_fault = str(error)
         files = error.kind if isinstance(error, MissingFiles) else files
-    consent, exits = check_consent(definition), check_exits(definition)
+    exits = check_exits(definition)
     last = find_last_rehearsal(session, study)
     return replace(
         now,
         files_fault=files_fault,
         files=files,
-        consent_fault=consent.message if consent.outcome == "failed" else "",
+        consent_fault=find_consent_fault(definition.texts.consent),
         exits_fault=exits.message if exits.outcome == "failed" else "",
         rehearsed=last is not None and last.result is not None and not last.outdated,
     )

@@ -39,7 +39,7 @@ def read_with_response(
     has_numbers = 2 * sum(is_number(strip_label(cell)) for cell in given) >= len(given)
     if not has_numbers and (names or is_logistic):
         words = {cell: str(code) for code, cell in enumerate(dict.fromkeys(given))}
-        table = recode(table, heading, words)
+        table = recode_column(table, heading, words)
         reading = replace(reading, missing=(), scale_start=0)
     read = read_responses(table, items, reading)
     frame = read.frame
@@ -52,7 +52,7 @@ def read_with_response(
     return replace(read, frame=frame.rename(columns={"rating": name, **freed}), source=source)
 
 
-def recode(table: ResultsTable, column: str, codes: dict[str, str]) -> ResultsTable:
+def recode_column(table: ResultsTable, column: str, codes: dict[str, str]) -> ResultsTable:
     place = table.columns.index(column)
     rows = [
         Row(r.number, [*r.cells[:place], codes.get(r.cells[place], ""), *r.cells[place + 1 :]])

@@ -52,9 +52,12 @@ class Sheet:
 
 def read_sheets(data: bytes, name: str) -> list[Sheet]:
     """Those that have anything in them. A text file is one sheet."""
-    if len(data) > MAX_FILE_BYTES:
-        raise UserError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    sheets = _workbook(data, name) if is_workbook(data) else [_delimited(decoded(data, name), name)]
+    check_file_size(data, name)
+    sheets = (
+        _read_workbook(data, name)
+        if is_workbook(data)
+        else [_read_delimited(decode_text(data, name), name)]
+    )
     if not any(sheet.rows for sheet in sheets):
         raise UserError(f"{name} is empty.")
     return sheets
@@ -65,11 +68,16 @@ def read_sheet(data: bytes, name: str) -> Sheet:
     return read_sheets(data, name)[0]
 
 
+def check_file_size(data: bytes, name: str) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def decoded(data: bytes, name: str) -> str:
+def decode_text(data: bytes, name: str) -> str:
     advice = f"{name} is not UTF-8 text. Save it as “CSV UTF-8”, or as an .xlsx workbook."
     try:
         text = data.decode("utf-8-sig")
@@ -82,10 +90,15 @@ def decoded(data: bytes, name: str) -> str:
 
 def refuse(name: str, problems: list[str]) -> None:
     """Raise one error with all of a file's problems, if it has any."""
+    refuse_problems(f"{name} cannot be used as it is:", problems)
+
+
+def refuse_problems(heading: str, problems: list[str]) -> None:
+    """Raise one error with a line for each problem, if there are any."""
     if problems:
         more = len(problems) - MAX_PROBLEMS_SHOWN
         lines = problems[:MAX_PROBLEMS_SHOWN] + ([f"and {more:,} more."] if more > 0 else [])
-        raise UserError("\n".join([f"{name} cannot be used as it is:", *lines]))
+        raise UserError("\n".join([heading, *lines]))
 
 
 def _check_size(name: str, rows: int, columns: int, cells: int) -> None:
@@ -98,7 +111,7 @@ def _check_size(name: str, rows: int, columns: int, cells: int) -> None:
             raise UserError(f"{name} has more than the limit of {limit:,} {what}.")
 
 
-def _tidy(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
+def _tidy_rows(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
     rows = []
     for number, cells in numbered:
         while cells and not cells[-1]:
@@ -110,23 +123,23 @@ def _tidy(name: str, numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
     return rows
 
 
-def _delimited(text: str, name: str) -> Sheet:
+def _read_delimited(text: str, name: str) -> Sheet:
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     if declared := re.match(r'"?sep=([\t;,|])"?\n', text):  # Excel's own hint
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
-        separator = _separator(text)
+        separator = _guess_separator(text)
     _check_size(name, text.count("\n"), 0, text.count(separator))
     try:
-        return Sheet(name, _tidy(name, _records(text, name, separator, '"')), separator)
+        return Sheet(name, _tidy_rows(name, _read_records(text, name, separator, '"')), separator)
     except UserError:
         if separator != "\t":
             raise
     # Tab-separated files are often unquoted, and " is the stress mark of X-SAMPA.
-    return Sheet(name, _tidy(name, _records(text, name, separator, None)), separator)
+    return Sheet(name, _tidy_rows(name, _read_records(text, name, separator, None)), separator)
 
 
-def _separator(text: str) -> str:
+def _guess_separator(text: str) -> str:
     """The mark that splits the most lines. A file of one column counts as tab-separated."""
     unquoted = re.sub(r'"[^"\n\t]*"', "x", text[:200_000])
     lines = list(islice((x for x in unquoted.split("\n") if x.strip(" #")), 300))
@@ -136,7 +149,7 @@ def _separator(text: str) -> str:
     return best if split[best] and (2 * split[best] >= len(lines) or best in lines[0]) else "\t"
 
 
-def _records(
+def _read_records(
     text: str, name: str, separator: str, quote: str | None
 ) -> Iterator[tuple[int, list[str]]]:
     # Spaces after a closing quotation mark would count as a fault.
@@ -160,7 +173,7 @@ def _records(
         ) from None
 
 
-def _workbook(data: bytes, name: str) -> list[Sheet]:
+def _read_workbook(data: bytes, name: str) -> list[Sheet]:
     filled = {}
     try:
         if data.startswith(b"PK"):
@@ -169,7 +182,9 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
         for title in book.sheet_names:
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             cells = sheet.to_python(skip_empty_area=False)
-            if rows := _tidy(name, enumerate(([_text(c) for c in row] for row in cells), 1)):
+            if rows := _tidy_rows(
+                name, enumerate(([_format_cell(c) for c in row] for row in cells), 1)
+            ):
                 filled[title] = rows
     except UserError:
         raise
@@ -198,7 +213,7 @@ def _check_unpacked_size(data: bytes, name: str) -> None:
                 _check_size(name, rows, columns, cells)
 
 
-def _text(cell: object) -> str:
+def _format_cell(cell: object) -> str:
     if isinstance(cell, str):
         return cell.strip(_SPACE)
     if type(cell) in (int, float):

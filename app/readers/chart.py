@@ -24,13 +24,13 @@ def read_chart(
     """
     sheets = [choose_sheet(data, name, {}, title)] if title else read_sheets(data, name)
     sheet = next((s for s in sheets if any(map(_has_signs, s.rows))), sheets[0])
-    header, body = _without_remarks(*_header_and_body(sheet))
+    header, body = _without_remarks(*_split_header(sheet))
     if len(header) > MAX_FEATURES or len(body) > MAX_CHART_ROWS:
         raise UserError(
             f"{name}: a chart can have {MAX_FEATURES} features and {MAX_CHART_ROWS:,} segments."
         )
     rows: dict[str, list[str]] = {}
-    problems = _short_rows(header, body) if strict else []
+    problems = _describe_short_rows(header, body) if strict else []
     for number, (segment, *cells) in body:
         segment = nfc(segment)
         if segment in _BOUNDARIES:
@@ -39,7 +39,7 @@ def read_chart(
             problems.append(f"Row {number}: the first cell must be one segment, not “{segment}”.")
         elif not cells or len(cells) > len(header):
             problems.append(f"Row {number}: it has {len(cells)} values for {len(header)} features.")
-        values = [_value(cell) for cell in cells] + ["0"] * (len(header) - len(cells))
+        values = [_read_value(cell) for cell in cells] + ["0"] * (len(header) - len(cells))
         problems += [
             f"Row {number}, column “{feature}”: “{cell[:20]}” is not +, - or 0."
             for feature, cell, value in zip(header, cells, values, strict=False)
@@ -57,12 +57,12 @@ def read_chart(
     )
 
 
-def _short_rows(header: list[str], body: list[Row]) -> list[str]:
+def _describe_short_rows(header: list[str], body: list[Row]) -> list[str]:
     """A lost value shifts the rest. Where blanks stand for 0, a row may well end in some."""
     rows = [row for row in body if row.cells[0] not in _BOUNDARIES]
     short = [row for row in rows if 1 < len(row.cells) <= len(header)]
     with_blanks = sum("" in row.cells for row in rows)
-    with_zeros = sum("0" in map(_value, filter(None, row.cells[1:])) for row in rows)
+    with_zeros = sum("0" in map(_read_value, filter(None, row.cells[1:])) for row in rows)
     if with_blanks > with_zeros or len(short) > (len(rows) // 2 if with_zeros else 1):
         return []
     return [
@@ -73,10 +73,10 @@ def _short_rows(header: list[str], body: list[Row]) -> list[str]:
 
 
 def _has_signs(row: Row) -> bool:
-    return not {"+", "-"}.isdisjoint(map(_value, row.cells[1:]))
+    return not {"+", "-"}.isdisjoint(map(_read_value, row.cells[1:]))
 
 
-def _value(cell: str) -> str:
+def _read_value(cell: str) -> str:
     return _VALUES.get(cell.removeprefix("'").lower(), "")
 
 
@@ -91,7 +91,7 @@ def _without_remarks(header: list[str], body: list[Row]) -> tuple[list[str], lis
     return header, body
 
 
-def _header_and_body(sheet: Sheet) -> tuple[list[str], list[Row]]:
+def _split_header(sheet: Sheet) -> tuple[list[str], list[Row]]:
     rows = sheet.rows
     if all(len(row.cells) == 1 for row in rows):  # lined up with spaces
         rows = [Row(row.number, row.cells[0].split()) for row in rows if row.cells[0].split()]
@@ -104,7 +104,9 @@ def _header_and_body(sheet: Sheet) -> tuple[list[str], list[Row]]:
             f"{sheet.name} is not a feature chart: it needs a row of feature names, and below it "
             "a row for each segment, with +, - or 0 for each feature."
         )
-    while first > 1 and all(map(_value, rows[first - 1].cells[1:])) and rows[first - 1].cells[1:]:
+    while (
+        first > 1 and all(map(_read_value, rows[first - 1].cells[1:])) and rows[first - 1].cells[1:]
+    ):
         first -= 1
     header, body = rows[first - 1].cells, rows[first:]
     if len(_COMMON_FEATURES & {row.cells[0].lower() for row in body}) > 1:

@@ -72,29 +72,29 @@ def to_arpabet(transcription: str, stress: bool, notation: str = "american") -> 
 def spell_out_vowels(transcription: str, notation: str) -> str:
     """With a plain e or a written so that both traditions read it alike."""
     if not has_plain_vowel(transcription):
-        return _simplified(transcription)
+        return _simplify(transcription)
     plain = _PLAIN_VOWELS[notation]
-    return _SOUND.sub(lambda sound: plain.get(sound[0], sound[0]), _simplified(transcription))
+    return _SOUND.sub(lambda sound: plain.get(sound[0], sound[0]), _simplify(transcription))
 
 
 def has_plain_vowel(transcription: str) -> bool:
-    return any(sound[0] in ("e", "a") for sound in _SOUND.finditer(_simplified(transcription)))
+    return any(sound[0] in ("e", "a") for sound in _SOUND.finditer(_simplify(transcription)))
 
 
 def guess_notation(transcriptions: Iterable[str]) -> str:
     """Whoever writes eɪ, ɒ, əʊ or length marks, and never ɛ, means the vowel of bet by e."""
-    text = _simplified("\n".join(transcriptions))
+    text = _simplify("\n".join(transcriptions))
     british = re.search("e[ɪj]|ɒ|əʊ|ː", text) and "ɛ" not in text
     both = "æ" in text and re.search("a(?! ?[ɪʊjwiuːr])", text)  # then a is not the vowel of bat
     return "british" if british and not both else "american"
 
 
-def _simplified(transcription: str) -> str:
+def _simplify(transcription: str) -> str:
     text = unicodedata.normalize("NFD", transcription)
     text = re.sub("(.)\u0301", r"ˈ\1", re.sub("(.)\u0300", r"ˌ\1", text))  # accents for stress
-    text = (
-        text.translate(_VARIANTS).replace("rr", "r") if "˞" in text else text.translate(_VARIANTS)
-    )
+    text = text.translate(_VARIANTS)
+    if "˞" in transcription:
+        text = text.replace("rr", "r")
     # ARPABET writes a syllabic consonant as a schwa and the consonant.
     text = re.sub("([lmnŋ])\u0329", r"ə\1", text)
     return re.sub(r"\.([^\W\diɪeɛæaɑɒɔoʊuʌəɜɝɚɐ]?)([lmn])$", r".\1ə\2", text)

@@ -29,9 +29,9 @@ def folded(heading: str) -> str:
 def guess_header(sheet: Sheet, expected: Headings, optional: bool = False) -> int | None:
     """The header's place among the rows. If it is `optional`, None where data comes first."""
     rows = sheet.rows
-    if (at := named_header(sheet, expected)) is not None:
+    if (at := find_named_header(sheet, expected)) is not None:
         return at
-    width = usual_width(sheet)
+    width = find_usual_width(sheet)
     if width == 1:
         odd = _count_odd_lines(rows)
         return max(odd - 1, 0) if odd or not optional else None
@@ -40,10 +40,10 @@ def guess_header(sheet: Sheet, expected: Headings, optional: bool = False) -> in
     return None if optional and _is_data(rows, at) else at
 
 
-def named_header(sheet: Sheet, expected: Headings) -> int | None:
+def find_named_header(sheet: Sheet, expected: Headings) -> int | None:
     """The place of the row with the most expected headings, if only titles stand above it."""
     known = {folded(heading) for headings in expected.values() for heading in headings}
-    top, width = sheet.rows[:MAX_ROWS_ABOVE_HEADER], usual_width(sheet)
+    top, width = sheet.rows[:MAX_ROWS_ABOVE_HEADER], find_usual_width(sheet)
     best, most = None, (0, 0)
     only_titles_above = True
     for at, row in enumerate(top):
@@ -63,7 +63,7 @@ def named_header(sheet: Sheet, expected: Headings) -> int | None:
     return best
 
 
-def usual_width(sheet: Sheet) -> int:
+def find_usual_width(sheet: Sheet) -> int:
     rows = sheet.rows[:200]
     return median_low(row.filled for row in rows[len(rows) // 2 :])
 
@@ -102,14 +102,13 @@ def _is_title(rows: list[Row], at: int, width: int) -> bool:
         return False
     if row.filled < width and (row.filled == 1 or 2 * row.filled <= width):
         return not (len(row.cells) >= width and not row.cells[0] and not is_remark(row))
-    unlike = _compare(rows, at)
-    if any(_is_date(row.cells[i]) for i in unlike if unlike[i]) or re.search(
-        r"\w{3}:$", row.cells[0]
-    ):
+    unlike = _compare_with_below(rows, at)
+    has_label = re.search(r"\w{3}:$", row.cells[0])
+    if has_label or any(_is_date(row.cells[i]) for i in unlike if unlike[i]):
         return True
     if not _is_heading_row(rows, at + 1):
         return False
-    next_unlike = sum(_compare(rows, at + 1).values())
+    next_unlike = sum(_compare_with_below(rows, at + 1).values())
     return row.filled != width or is_remark(row) or _stands_apart(rows, at) or next_unlike > 1
 
 
@@ -118,14 +117,14 @@ def _is_heading_row(rows: list[Row], at: int) -> bool:
     if at >= len(rows) - 1:
         return False
     data = any(is_number(cell) or looks_transcribed(cell) for cell in rows[at].cells)
-    unlike = _compare(rows, at)
+    unlike = _compare_with_below(rows, at)
     return not data and 2 * sum(unlike.values()) > len(unlike)
 
 
 def _is_data(rows: list[Row], at: int) -> bool:
     if any(map(looks_transcribed, rows[at].cells)) or at == len(rows) - 1:
         return True
-    unlike, below = _compare(rows, at), rows[at + 1].cells
+    unlike, below = _compare_with_below(rows, at), rows[at + 1].cells
     # Beside numbers and transcriptions a capital says little: a lexicon may begin with "A".
     telling = [
         unlike[place]
@@ -135,7 +134,7 @@ def _is_data(rows: list[Row], at: int) -> bool:
     return bool(unlike) and not any(telling or unlike.values())
 
 
-def _compare(rows: list[Row], at: int) -> dict[int, bool]:
+def _compare_with_below(rows: list[Row], at: int) -> dict[int, bool]:
     """For each column that gives evidence, whether the row's cell is unlike those below it."""
     unlike = {}
     below = rows[at + 1 : at + 1 + _ROWS_COMPARED]
@@ -143,11 +142,11 @@ def _compare(rows: list[Row], at: int) -> dict[int, bool]:
         column = [c for row in below for c in row.cells[place : place + 1] if not is_missing(c)]
         if is_missing(cell) or not column:
             continue
-        kinds = [_kind(c) for c in column]
+        kinds = [_classify_cell(c) for c in column]
         usual = max(kinds[::-1], key=kinds.count)
         if cell in column or (usual == "transcription" and count_letters(cell) < 3):
             unlike[place] = False
-        elif _kind(cell) != usual and kinds.count(_kind(cell)) <= len(kinds) // 2:
+        elif _classify_cell(cell) != usual and kinds.count(_classify_cell(cell)) <= len(kinds) // 2:
             unlike[place] = True
         elif usual in ("number", "transcription", "date"):
             unlike[place] = False
@@ -156,7 +155,7 @@ def _compare(rows: list[Row], at: int) -> dict[int, bool]:
     return unlike
 
 
-def _kind(cell: str) -> str:
+def _classify_cell(cell: str) -> str:
     if _is_date(cell):
         return "date"
     if is_number(cell):

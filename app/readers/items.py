@@ -11,7 +11,7 @@ from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import refuse
 from wordlikeness.readers.english_ipa import has_plain_vowel, spell_out_vowels
-from wordlikeness.readers.header import usual_width
+from wordlikeness.readers.header import find_usual_width
 from wordlikeness.readers.item_columns import HEADINGS, guess_item_columns
 from wordlikeness.readers.notation import is_arpabet
 from wordlikeness.readers.numbers import is_missing, is_number, numbers_in
@@ -20,7 +20,7 @@ from wordlikeness.readers.table import (
     Layout,
     Table,
     choose_sheet,
-    stimulus_fault,
+    find_stimulus_fault,
     with_header,
 )
 
@@ -34,7 +34,7 @@ MAX_ATTRIBUTES = 100
 def items_table(data: bytes, name: str, layout: Layout = GUESSED) -> Table:
     """A table of several columns has a header. A list of words need not."""
     sheet = choose_sheet(data, name, HEADINGS, layout.sheet)
-    return with_header(sheet, HEADINGS, layout.header, optional=usual_width(sheet) == 1)
+    return with_header(sheet, HEADINGS, layout.header, optional=find_usual_width(sheet) == 1)
 
 
 def read_items(
@@ -54,7 +54,7 @@ def read_items(
     own = {what: table.cells(column) for what, column in columns.items()}
     problems = table.problems(columns["item"], _name_faults(table, own["item"], repeats))
     for column in dict.fromkeys(columns.values()):
-        problems += table.problems(column, map(stimulus_fault, table.cells(column)))
+        problems += table.problems(column, map(find_stimulus_fault, table.cells(column)))
     for column in (*columns.values(), *others):
         fault = f"it has more than {MAX_CELL_LENGTH:,} characters"
         faults = (fault if len(cell) > MAX_CELL_LENGTH else "" for cell in table.cells(column))

@@ -12,7 +12,7 @@ from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Entry, Word
 from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.models.phonology.vowels import looks_like_vowel
 from wordlikeness.readers import item_columns
-from wordlikeness.readers.cells import Row, Sheet, decoded, is_workbook, refuse
+from wordlikeness.readers.cells import Row, Sheet, decode_text, is_workbook, refuse
 from wordlikeness.readers.header import folded
 from wordlikeness.readers.lexicon_segments import clean_words
 from wordlikeness.readers.marks import split_segments
@@ -25,7 +25,7 @@ from wordlikeness.readers.table import (
     Layout,
     Table,
     choose_sheet,
-    stimulus_fault,
+    find_stimulus_fault,
     with_header,
 )
 from wordlikeness.readers.unspaced import is_unspaced, looks_spelled, split_unspaced
@@ -56,7 +56,7 @@ class Entries(NamedTuple):
 
 
 def lexicon_sheet(data: bytes, name: str, title: str | None = None) -> Sheet:
-    sheet = _cmudict(data, name) or choose_sheet(data, name, HEADINGS, title)
+    sheet = _read_cmudict(data, name) or choose_sheet(data, name, HEADINGS, title)
     if len(sheet.rows) > MAX_ENTRIES:
         raise UserError(f"{name} has more than the limit of {MAX_ENTRIES:,} entries.")
     return sheet
@@ -95,7 +95,7 @@ def read_entries(
         examples = zip(table.cells(column)[::step], words[::step], strict=True)
         how_split = [f"In the lexicon, {cell} is read as {' '.join(w)}." for cell, w in examples]
     else:
-        words = _words(table, column, known)
+        words = _read_words(table, column, known)
         if is_unspaced(words) and not known.issuperset(word[0] for word in words):
             _refuse_spelling(table, column, bool((chosen or {}).get("transcription") or chart))
             words, note = split_unspaced(words, chart.segments if chart else ())
@@ -116,8 +116,8 @@ def read_entries(
     entries = zip(
         table.cells(columns["word"]) if "word" in columns else [""] * size,
         words,
-        _counts(table, columns["count"]) if "count" in columns else [1] * size,
-        _frequencies(table, columns["frequency"], notes)
+        _read_counts(table, columns["count"]) if "count" in columns else [1] * size,
+        _read_frequencies(table, columns["frequency"], notes)
         if "frequency" in columns
         else [None] * size,
         strict=True,
@@ -125,11 +125,11 @@ def read_entries(
     return Entries([Entry(*entry) for entry in entries], notes + how_split + remarks, source)
 
 
-def _cmudict(data: bytes, name: str) -> Sheet | None:
+def _read_cmudict(data: bytes, name: str) -> Sheet | None:
     """A word, spaces and its ARPABET. In a list of transcriptions the first symbol is no word."""
     if is_workbook(data):
         return None
-    numbered = enumerate(decoded(data, name).split("\n", MAX_ENTRIES + 1), 1)
+    numbered = enumerate(decode_text(data, name).split("\n", MAX_ENTRIES + 1), 1)
     lines = [(n, line.strip()) for n, line in numbered if line.strip() and line[:3] != ";;;"]
     sample = [_CMUDICT_LINE.fullmatch(line) for _, line in lines[:: len(lines) // 200 + 1]]
     spelled = [
@@ -194,22 +194,21 @@ def _guess_meaning(
     return role
 
 
-def _words(table: Table, column: str, known: Collection[str]) -> list[Word]:
+def _read_words(table: Table, column: str, known: Collection[str]) -> list[Word]:
     cells = table.cells(column)
     if table.find("Parameter_ID"):  # CLDF: _ parts words, and a/b is written a and analysed as b
         cells = [re.sub(r"\S+/(?=\S)", "", cell).replace(" _ ", " # ") for cell in cells]
     with_dots = [cell for cell in cells if "." in cell]
     # Phonological CorpusTools writes p.a.l.i.k. Dots between syllables are another matter.
     parts = [part for cell in with_dots[:SAMPLE] for part in cell.split(".")]
-    dotted = not any(" " in cell for cell in cells) and sum(map(count_letters, parts)) < 1.6 * len(
-        parts
-    )
+    are_short = sum(map(count_letters, parts)) < 1.6 * len(parts)
+    dotted = are_short and not any(" " in cell for cell in cells)
     shared: dict[str, str] = {}
     texts = (nfc(cell).replace(".", " ") if dotted else nfc(cell) for cell in cells)
     words = [tuple(shared.setdefault(s, s) for s in split_segments(t, known)) for t in texts]
     length = f"a transcription needs 1 to {MAX_WORD_LENGTH} segments"
     faults = (
-        stimulus_fault(cell) or ("" if 0 < len(word) <= MAX_WORD_LENGTH else length)
+        find_stimulus_fault(cell) or ("" if 0 < len(word) <= MAX_WORD_LENGTH else length)
         for cell, word in zip(cells, words, strict=True)
     )
     refuse(table.name, table.problems(column, faults))
@@ -219,7 +218,9 @@ def _words(table: Table, column: str, known: Collection[str]) -> list[Word]:
 def _transcribe(table: Table, column: str, orthography: Orthography) -> list[Word]:
     cells = table.cells(column)
     length = f"a word needs 1 to {MAX_WORD_LENGTH} letters"
-    faults = (stimulus_fault(c) or ("" if 0 < len(c) <= MAX_WORD_LENGTH else length) for c in cells)
+    faults = (
+        find_stimulus_fault(c) or ("" if 0 < len(c) <= MAX_WORD_LENGTH else length) for c in cells
+    )
     refuse(table.name, table.problems(column, faults))
     return orthography.transcribe_all(cells)
 
@@ -247,7 +248,7 @@ def _refuse_several_languages(table: Table) -> None:
         )
 
 
-def _counts(table: Table, column: str) -> list[int]:
+def _read_counts(table: Table, column: str) -> list[int]:
     counts = table.numbers(column, False)
     fault = f"a count of words must be a whole number from 0 to {MAX_COUNT:,}"
     faults = (fault if count % 1 or not 0 <= count <= MAX_COUNT else "" for count in counts)
@@ -255,7 +256,7 @@ def _counts(table: Table, column: str) -> list[int]:
     return [int(count) for count in counts]
 
 
-def _frequencies(table: Table, column: str, notes: list[str]) -> list[float | None]:
+def _read_frequencies(table: Table, column: str, notes: list[str]) -> list[float | None]:
     """A word that a corpus lacks is a rare one."""
     numbers = table.numbers(column)
     lowest = min((number for number in numbers if number > 0), default=None)

@@ -43,14 +43,14 @@ def clean_words(words: list[Word], chart: FeatureChart | None) -> tuple[list[Wor
             f"The marks {' '.join(left_out)}, as in “{' '.join(example)}”, are no segments and "
             "were left out. For stress to count, put it on the vowel: ˈa or a1."
         )
-        words = _replaced(words, changes)
+        words = _replace_segments(words, changes)
     if tones and is_readable:
         notes.append(f"The tones {' '.join(sorted(tones))} were put on the vowel before them.")
         words = [attach_tones(word, chart.rows if chart else ()) for word in words]
-    if spellings := _second_spellings(words, chart):
+    if spellings := _find_second_spellings(words, chart):
         pairs = ", ".join(f"{old} as {new}" for old, new in sorted(spellings.items()))
         notes.append(f"Other spellings of one segment were read alike: {pairs}.")
-        words = _replaced(words, spellings)
+        words = _replace_segments(words, spellings)
     return words, notes
 
 
@@ -68,7 +68,7 @@ def _without_attached_marks(segment: str, chart: FeatureChart | None) -> str:
     return segment if looks_like_vowel(bare) else bare
 
 
-def _second_spellings(words: list[Word], chart: FeatureChart | None) -> dict[str, str]:
+def _find_second_spellings(words: list[Word], chart: FeatureChart | None) -> dict[str, str]:
     """Each spelling's in the chart, or else its commonest, unless the chart tells them apart."""
     uses = Counter(segment for word in words for segment in word)
     symbols = {segment.upper().rstrip("012") for segment in uses}
@@ -90,6 +90,6 @@ def _second_spellings(words: list[Word], chart: FeatureChart | None) -> dict[str
     return {old: new for old, new in spellings.items() if old != new}
 
 
-def _replaced(words: list[Word], changes: dict[str, str]) -> list[Word]:
+def _replace_segments(words: list[Word], changes: dict[str, str]) -> list[Word]:
     """An entry that is nothing but a mark stays, since a word needs a segment."""
     return [tuple(filter(None, (changes.get(s, s) for s in word))) or word for word in words]

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from wordlikeness.models.phonology.vowels import ARPABET_CONSONANTS, ARPABET_VOWELS
 
@@ -29,11 +28,6 @@ def looks_transcribed(cell: str) -> bool:
     sizes = [size for part in parts if (size := count_letters(part.removesuffix("Coda")))]
     is_label = len(parts) == 2 and parts[1].isupper() and not parts[0].isupper()  # as in "gr A"
     return len(sizes) > 1 and not is_label and max(sizes) <= 3 and sum(sizes) < 2 * len(sizes)
-
-
-def share_transcribed(cells: Sequence[str]) -> float:
-    filled = [cell for cell in cells[:SAMPLE] if cell]
-    return sum(map(looks_transcribed, filled)) / len(filled) if filled else 0
 
 
 def count_letters(segment: str) -> int:

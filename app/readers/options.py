@@ -7,7 +7,7 @@ from wordlikeness.design.definition import Item, nfc
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.design.tasks.choice import Choice
 from wordlikeness.design.tasks.yes_no import YesNo
-from wordlikeness.readers.any_response import recode
+from wordlikeness.readers.any_response import recode_column
 from wordlikeness.readers.kept_rows import guess_left_out, keep_rows
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.responses import (
@@ -52,7 +52,7 @@ def read_any_task(table: ResultsTable, items: Sequence[Item], reading: Reading) 
     codes = {cell: str(options.index(key)) for cell, key in keys.items()}
     columns = {role: name for role, name in reading.columns.items() if role != "chosen"}
     as_numbers = replace(reading, columns=columns | {"rating": heading}, missing=(), scale_start=0)
-    read = read_responses(recode(table, heading, codes), items, as_numbers)
+    read = read_responses(recode_column(table, heading, codes), items, as_numbers)
     frame = read.frame.rename(columns={"rating": "chosen"})
     note = (
         f"The answers are taken as options, and the score is the share of “{options[0]}”. "

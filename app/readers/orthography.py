@@ -10,9 +10,15 @@ from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.models.phonology.vowels import looks_like_vowel
 from wordlikeness.readers.cells import Row, refuse
-from wordlikeness.readers.header import named_header
+from wordlikeness.readers.header import find_named_header
 from wordlikeness.readers.notation import count_letters
-from wordlikeness.readers.table import NO_HEADER, Table, choose_sheet, stimulus_fault, with_header
+from wordlikeness.readers.table import (
+    NO_HEADER,
+    Table,
+    choose_sheet,
+    find_stimulus_fault,
+    with_header,
+)
 
 HEADINGS = {
     "spelling": ("spelling", "grapheme", "graphemes", "letter", "letters", "orthography", "orth"),
@@ -34,7 +40,7 @@ def read_orthography(data: bytes, name: str) -> Orthography:
         if all(len(row.cells) == 2 for row in rows):
             sheet = replace(sheet, rows=rows)
     first = _unbracket(sheet.rows[0].cells[0])
-    headed = named_header(sheet, HEADINGS) is not None or count_letters(first) > LONGEST_LETTER
+    headed = find_named_header(sheet, HEADINGS) is not None or count_letters(first) > LONGEST_LETTER
     table = with_header(sheet, HEADINGS, None if headed else NO_HEADER)
     if len(table.rows) > MAX_RULES:
         raise UserError(f"{name} has more than the limit of {MAX_RULES:,} rules.")
@@ -49,7 +55,7 @@ def read_orthography(data: bytes, name: str) -> Orthography:
         elif rules.setdefault(nfc(spelling), segments) != segments:
             faults.append(f"“{spelling}” is given above with other segments")
         else:
-            faults.append(stimulus_fault(spelling))
+            faults.append(find_stimulus_fault(spelling))
     refuse(name, table.problems(spelling_column, faults))
     if not any(rules.values()):
         raise UserError(f"{name} gives no segments in “{segment_column}”.")
@@ -75,7 +81,7 @@ def _choose_columns(table: Table) -> tuple[str, str]:
     if len(found) < 2:
         raise UserError(
             f"{table.name} is not an orthography: it needs the columns spelling and segments, or "
-            f"Grapheme and IPA. Its columns are: {', '.join(c[:40] for c in table.columns[:30])}."
+            f"Grapheme and IPA. {table.describe_columns()}"
         )
     return found["spelling"], found["segments"]
 

@@ -42,10 +42,8 @@ def describe_other_columns(
     found = []
     for heading in (column for column in table.columns if column not in used):
         cells = table.cells(heading)
-        by_item, by_person = (
-            _find_constant_values(shown, cells),
-            _find_constant_values(people, cells),
-        )
+        by_item = _find_constant_values(shown, cells)
+        by_person = _find_constant_values(people, cells)
         name = "".join(filter(str.isprintable, heading))[:90] or "?"
         fits = len(attributes) < MAX_ATTRIBUTES and max(map(len, cells)) <= MAX_CELL_LENGTH
         level: Level = "trial"

@@ -35,123 +35,26 @@ _PRIVATE_HEADINGS = {
     "free text": "comment comments feedback remark remarks note notes",
 }
 # These say who someone is only where they go with a person: an item has a name and an ID too.
-_NAMING_HEADINGS = frozenset(
-    [
-        "id",
-        "name",
-        "names",
-        "firstname",
-        "lastname",
-        "surname",
-        "username",
-        "initials",
-        "participant",
-        "subject",
-        "subj",
-        "code",
-        "rater",
-        "raters",
-        "recipient",
-        "reference",
-        "signature",
-        "contact",
-        "student",
-        "city",
-        "town",
-        "location",
-    ]
-)
-_BACKGROUND_HEADINGS = frozenset(
-    [
-        "dialect",
-        "variety",
-        "accent",
-        "language",
-        "languages",
-        "lang",
-        "l1",
-        "l2",
-        "native",
-        "gender",
-        "sex",
-        "age",
-        "group",
-        "list",
-        "condition",
-        "version",
-        "order",
-        "education",
-        "handedness",
-        "proficiency",
-        "region",
-        "country",
-        "status",
-    ]
-)
-_ITEM_MEASURES = frozenset(
-    [
-        "sonority",
-        "son",
-        "frequency",
-        "freq",
-        "count",
-        "n",
-        "length",
-        "syllables",
-        "syllable",
-        "segments",
-        "phonemes",
-        "letters",
-        "neighbours",
-        "neighbors",
-        "neighbourhood",
-        "neighborhood",
-        "density",
-        "nd",
-        "set",
-        "list",
-        "block",
-        "batch",
-        "group",
-        "item",
-        "condition",
-        "class",
-        "type",
-        "onset",
-        "coda",
-        "tail",
-        "stress",
-        "attested",
-        "attestedness",
-        "score",
-        "rating",
-        "ratings",
-        "mean",
-        "median",
-        "sd",
-        "se",
-        "z",
-        "likert",
-        "rank",
-        "order",
-        "prob",
-        "probability",
-        "logprob",
-        "bigram",
-        "trigram",
-        "maxent",
-        "harmony",
-        "violations",
-        "rt",
-        "latency",
-        "duration",
-        "number",
-        "id",
-        "index",
-        "real",
-    ]
-)
-_RATER_WORDS = frozenset(["rater", "participant", "subj", "judge", "informant"])
+_NAMING_HEADINGS = {
+    "id", "name", "names", "firstname", "lastname", "surname", "username", "initials",
+    "participant", "subject", "subj", "code", "rater", "raters", "recipient", "reference",
+    "signature", "contact", "student", "city", "town", "location",
+}  # fmt: skip
+_BACKGROUND_HEADINGS = {
+    "dialect", "variety", "accent", "language", "languages", "lang", "l1", "l2", "native", "gender",
+    "sex", "age", "group", "list", "condition", "version", "order", "education", "handedness",
+    "proficiency", "region", "country", "status",
+}  # fmt: skip
+_ITEM_MEASURES = {
+    "sonority", "son", "frequency", "freq", "count", "n", "length", "syllables", "syllable",
+    "segments", "phonemes", "letters", "neighbours", "neighbors", "neighbourhood", "neighborhood",
+    "density", "nd", "set", "list", "block", "batch", "group", "item", "condition", "class", "type",
+    "onset", "coda", "tail", "stress", "attested", "attestedness", "score", "rating", "ratings",
+    "mean", "median", "sd", "se", "z", "likert", "rank", "order", "prob", "probability", "logprob",
+    "bigram", "trigram", "maxent", "harmony", "violations", "rt", "latency", "duration", "number",
+    "id", "index", "real",
+}  # fmt: skip
+_RATER_WORDS = {"rater", "participant", "subj", "judge", "informant"}
 _FULL_NAME = re.compile(r"[^\W\d_]+([ ,.-]+[^\W\d_]+)+\.?")
 _POINT_OF_A_SCALE = re.compile(r"-?\d+(\.[05])?|\D*")
 _MOST_CATEGORIES = 20
@@ -181,9 +84,8 @@ def guess_private(heading: str, cells: Sequence[str], level: Level) -> str:
     texts = {value for value in values if not is_number(value)}
     if level == "trial":
         return "free text" if _is_free_text(texts, cells) else ""
-    if any(re.fullmatch(r"\+?[\d ()-]{5,}", value) for value in values) and not words & {
-        *("duration", "seconds", "time", "rt")
-    }:
+    is_time = words & {"duration", "seconds", "time", "rt"}
+    if not is_time and any(re.fullmatch(r"\+?[\d ()-]{5,}", value) for value in values):
         return "names or IDs"
     if words & _BACKGROUND_HEADINGS:
         return "free text" if any(len(text.split()) > 5 for text in texts) else ""

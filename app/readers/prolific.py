@@ -17,7 +17,7 @@ def read_submissions(data: bytes, name: str) -> dict[str, Submission]:
     """By participant's ID. Someone who gave up a place and then took part again has the latter."""
     table = read_table(data, name, {"id": ("Participant id",), "status": ("Status",)})
     people = table.cells("Participant id")
-    code_column = next((c for c in table.columns if _spaced(c) == "COMPLETION CODE"), None)
+    code_column = table.find("Completion code")
     codes = table.cells(code_column) if code_column else [""] * len(people)
     submissions: dict[str, Submission] = {}
     for person, status, code in zip(people, table.cells("Status"), codes, strict=True):
@@ -28,12 +28,9 @@ def read_submissions(data: bytes, name: str) -> dict[str, Submission]:
     return submissions
 
 
-def _spaced(text: str) -> str:
-    return re.sub(r"[\s_-]+", " ", text.strip().upper())
-
-
 def spell_status(status: str) -> str:
-    return _spaced(status).replace("TIMED OUT", "TIMED-OUT")[:40] or "UNKNOWN"
+    spaced = re.sub(r"[\s_-]+", " ", status.strip().upper())
+    return spaced.replace("TIMED OUT", "TIMED-OUT")[:40] or "UNKNOWN"
 
 
 def rank_status(status: str) -> int:

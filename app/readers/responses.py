@@ -3,11 +3,11 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
 
 import pandas as pd
 
 from wordlikeness.design.definition import Item, nfc
+from wordlikeness.design.media import without_ending
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, refuse
@@ -15,7 +15,7 @@ from wordlikeness.readers.kept_rows import guess_left_out, keep_answered, keep_r
 from wordlikeness.readers.missing_codes import blank_missing_codes, numbers_without_codes
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.other_columns import OtherColumn, describe_items, describe_other_columns
-from wordlikeness.readers.table import GUESSED, Layout, Table, stimulus_fault
+from wordlikeness.readers.table import GUESSED, Layout, Table, find_stimulus_fault
 from wordlikeness.readers.tools.base import PARTICIPANT_HEADINGS, SUBMISSION, ResultsTable, RowGroup
 from wordlikeness.readers.tools.detection import TOOLS, read_results
 
@@ -186,7 +186,7 @@ def _choose_columns(
     if lacking := [role for role in COLUMNS[task] if role not in named]:
         raise UserError(
             f"{table.name} has no column “{'” or “'.join(lacking)}”. Say which to take, or rename "
-            f"it. Its columns are: {', '.join(column[:40] for column in table.columns[:30])}."
+            f"it. {table.describe_columns()}"
         )
     columns = {role: table.column(named[role]) for role in COLUMNS[task]}
     if len(set(columns.values())) < len(columns):
@@ -248,7 +248,7 @@ def _read_stimuli(
             for cell in dict.fromkeys(cells)
         }
         unknown = {c: f"“{c[:40]}” is not among the items" for c in spelled if not spelled[c]}
-        fault = {cell: stimulus_fault(cell) or unknown.get(cell, "") for cell in spelled}
+        fault = {cell: find_stimulus_fault(cell) or unknown.get(cell, "") for cell in spelled}
         # An unknown item is reported where it first stands, not in each of its rows.
         problems += table.problems(columns[place], (fault.pop(cell, "") for cell in cells))
         stimuli.append([spelled[cell] for cell in cells])
@@ -258,9 +258,7 @@ def _read_stimuli(
 
 def _find_item(cell: str, names: Mapping[str, str]) -> str:
     """A tool may log an item as its recording, such as `audio/blick.wav`."""
-    path = PurePosixPath(nfc(cell))
-    is_recording = path.suffix.lower() in (".wav", ".mp3", ".ogg", ".m4a", ".flac")
-    return names.get(nfc(cell)) or (names.get(path.stem, "") if is_recording else "")
+    return names.get(nfc(cell)) or names.get(without_ending(cell), "")
 
 
 def _read_choices(

@@ -11,11 +11,7 @@ from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import MAX_WORD_LENGTH, Word
 from wordlikeness.models.phonology.vowels import ARPABET_VOWELS, STRESS_MARKS, looks_like_vowel
 from wordlikeness.readers.english_ipa import NOTATIONS, guess_notation, has_plain_vowel, to_arpabet
-from wordlikeness.readers.marks import (
-    BOUNDARIES,
-    split_segments,
-    without_stress_marks,
-)
+from wordlikeness.readers.marks import BOUNDARIES, split_segments, without_stress_marks
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, is_arpabet
 from wordlikeness.readers.spelling import spelling_of
 
@@ -23,6 +19,7 @@ from wordlikeness.readers.spelling import spelling_of
 SegmentMap = Mapping[str, str]
 MAX_UNKNOWN_SHOWN = 100
 
+_STRESS_UNUSED = "The lexicon has no stress, so the items' is not used."
 _SIMILAR_SOUND = str.maketrans("ɫɾɹʀʁɑɐɒɛɔɪʊʏœıγφ?", "lrrrraaaeoiuyøɯɣɸʔ")
 
 
@@ -116,7 +113,7 @@ def read_transcriptions(items: Sequence[Item], language: Language, mapping: Segm
         raise UnmappedSegments(others, known, source.name or "the inventory")
     unused = sorted({segment for word in words for segment in word} - reader.used)
     notes = [f"In no word of the lexicon: {' '.join(unused)}."] if unused else []
-    return Readings(words, [*reader.notes, *notes])
+    return Readings(words, [*dict.fromkeys(reader.notes), *notes])
 
 
 class _Transcriber:
@@ -129,17 +126,17 @@ class _Transcriber:
         by_use = sorted(self.known, key=lambda segment: (segment in self.used, segment))
         self.spellings = {common_spelling(segment): segment for segment in by_use}
         self.units = {spelling.strip("ˈˌ" + TONE_MARKS) for spelling in self.spellings}
-        self.notes: dict[str, None] = {}
+        self.notes: list[str] = []
 
     def transcribe(self, spellings: Sequence[str]) -> dict[str, str]:
         """Each spelling's segments, between spaces."""
         orthography = self.language.orthography
         if not (orthography and spellings):
             return {}
-        self.notes[
+        self.notes.append(
             f"Items with no transcription ({len(spellings):,}) were transcribed automatically "
             f"from their spelling, by {orthography.source}."
-        ] = None
+        )
         words = orthography.transcribe_all(spellings)
         return dict(zip(spellings, map(" ".join, words), strict=True))
 
@@ -179,7 +176,7 @@ class _Transcriber:
         if is_arpabet(text):
             symbols = [s.upper() for s in text.replace(".", " ").split()]
             if not self.has_digits and any(s[-1].isdigit() for s in symbols):
-                self.notes["The lexicon has no stress, so the items' is not used."] = None
+                self.notes.append(_STRESS_UNUSED)
                 return tuple(symbol.rstrip("012") for symbol in symbols)
             return tuple(symbols)
         if text.isascii() and (text.isupper() or any(map(str.isdigit, text))):
@@ -189,7 +186,7 @@ class _Transcriber:
                 f"The IPA was read as {self.notation.title()}, with {NOTATIONS[self.notation]}. "
                 "Choose the notation, or write ɛ or eɪ, and æ or ɑ."
             )
-            self.notes[note] = None
+            self.notes.append(note)
         return to_arpabet(text, self.has_digits, self.notation)
 
     def _stress_lone_vowel(self, word: Word) -> Word:
@@ -197,7 +194,7 @@ class _Transcriber:
         vowels = [segment for segment in word if segment.rstrip("012") in ARPABET_VOWELS]
         if len(vowels) != 1 or vowels[0] in self.known or f"{vowels[0]}1" not in self.known:
             return word
-        self.notes["A word of one syllable with no mark of stress was taken as stressed."] = None
+        self.notes.append("A word of one syllable with no mark of stress was taken as stressed.")
         return tuple(f"{segment}1" if segment in vowels else segment for segment in word)
 
     def _without_marks(self, word: Word) -> Iterator[str]:
@@ -211,21 +208,19 @@ class _Transcriber:
                 if segment[0] in STRESS_MARKS and segment not in self.known:
                     mark, segment = segment[0], without_stress_marks(segment)
                     if not self.language.stressed:
-                        self.notes["The lexicon has no stress, so the items' is not used."] = None
+                        self.notes.append(_STRESS_UNUSED)
             if mark and self.language.stressed and segment and looks_like_vowel(segment):
                 mark, segment = "", mark + segment
             if segment:
                 yield segment
 
     def _as_in_lexicon(self, segment: str) -> str:
-        same = (
-            segment
-            if segment in self.used
-            else self.spellings.get(common_spelling(segment), segment)
-        )
+        if segment in self.used:
+            return segment
+        same = self.spellings.get(common_spelling(segment), segment)
         if same == segment or (segment in self.known and same not in self.used):
             return segment
-        self.notes[f"The items' {segment} and the lexicon's {same} were taken as one segment."] = (
-            None
+        self.notes.append(
+            f"The items' {segment} and the lexicon's {same} were taken as one segment."
         )
         return same

@@ -2,22 +2,21 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from wordlikeness.design.definition import nfc
+from wordlikeness.design.parts import find_repeats, nfc
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Converted, Row, Sheet, read_sheets, refuse
 from wordlikeness.readers.header import (
     MAX_ROWS_ABOVE_HEADER,
     Headings,
+    find_named_header,
+    find_usual_width,
     folded,
     guess_header,
     is_remark,
-    named_header,
-    usual_width,
 )
 from wordlikeness.readers.notation import looks_transcribed
 from wordlikeness.readers.numbers import is_number, numbers_in
@@ -53,7 +52,7 @@ class Table:
         header = self.layout.header
         parts = [f"the header is row {header}" if header else "there is no header"]
         if self.above:
-            parts.append(f"the title above it (“{_beginning(self.above[0])}”) is left out")
+            parts.append(f"the title above it (“{_abridge_row(self.above[0])}”) is left out")
         if others := [title for title in self.sheets if title != self.layout.sheet]:
             parts.append(f"its other sheets are {', '.join(others)}")
         return f"{self.name}: {'; '.join(parts)}."
@@ -70,10 +69,10 @@ class Table:
             return found
         if headings[0] in map(str, range(1, len(self.columns) + 1)):
             return self.columns[int(headings[0]) - 1]
-        raise UserError(
-            f"{self.name} has no column “{headings[0]}”. "
-            f"Its columns are: {', '.join(column[:40] for column in self.columns[:30])}."
-        )
+        raise UserError(f"{self.name} has no column “{headings[0]}”. {self.describe_columns()}")
+
+    def describe_columns(self) -> str:
+        return f"Its columns are: {', '.join(column[:40] for column in self.columns[:30])}."
 
     def guess(self, wanted: Headings) -> dict[str, str]:
         """The column for each wanted thing that has one. No column serves twice."""
@@ -109,7 +108,7 @@ class Table:
         return [values[cell] for cell in cells]
 
 
-def stimulus_fault(cell: str) -> str:
+def find_stimulus_fault(cell: str) -> str:
     if isinstance(cell, Converted):
         return (
             f"the spreadsheet has turned this into a date or a truth value ({cell}). "
@@ -132,7 +131,9 @@ def choose_sheet(data: bytes, name: str, expected: Headings, title: str | None =
     """The sheet with that `title` or number. By default the first that is a table, not notes."""
     sheets = [split_spaced_columns(sheet) for sheet in read_sheets(data, name)]
     if not title:
-        return max(sheets, key=lambda sheet: _promise(sheet, expected)) if sheets[1:] else sheets[0]
+        return (
+            max(sheets, key=lambda sheet: _rate_sheet(sheet, expected)) if sheets[1:] else sheets[0]
+        )
     by_title = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
     by_title |= {sheet.title.casefold(): sheet for sheet in sheets}
     if found := by_title.get(title.casefold()):
@@ -141,12 +142,14 @@ def choose_sheet(data: bytes, name: str, expected: Headings, title: str | None =
     raise UserError(f"{name} has no sheet “{title}”. Its sheets are: {titles}.")
 
 
-def _promise(sheet: Sheet, expected: Headings) -> tuple[bool, int]:
+def _rate_sheet(sheet: Sheet, expected: Headings) -> tuple[bool, int]:
     """Whether it is more than notes, and how many of the expected things it has."""
-    top, at = sheet.rows[:MAX_ROWS_ABOVE_HEADER], named_header(sheet, expected)
+    top, at = sheet.rows[:MAX_ROWS_ABOVE_HEADER], find_named_header(sheet, expected)
     headings = set() if at is None else set(map(folded, top[at].cells))
     found = sum(not headings.isdisjoint(map(folded, names)) for names in expected.values())
-    notes = len(top) == 1 or (usual_width(sheet) < 3 and 2 * sum(map(is_remark, top)) >= len(top))
+    notes = len(top) == 1 or (
+        find_usual_width(sheet) < 3 and 2 * sum(map(is_remark, top)) >= len(top)
+    )
     transcribed = any(map(looks_transcribed, top[-1].cells))
     return found > 1 or not notes, max(found, transcribed)
 
@@ -161,15 +164,15 @@ def with_header(
         if at is None:
             raise UserError(f"{sheet.name} has nothing in row {header_row} to be the header.")
     if at is None:
-        return _without_header(sheet)
+        return _make_headless_table(sheet)
     header = sheet.rows[at].cells
     # Files that were joined end to end repeat their header.
     body = [row for row in sheet.rows[at + 1 :] if row.cells != header or len(header) == 1]
-    if repeated := [h for h, count in Counter(map(nfc, header)).items() if h and count > 1]:
+    if repeated := find_repeats(nfc(heading) for heading in header if heading):
         raise UserError(f"{sheet.name} has more than one column “{repeated[0]}”. Rename one.")
     advice = "it has more cells than the header. Is a separator or a decimal comma out of place?"
     refuse(sheet.name, [f"Row {r.number}: {advice}" for r in body if len(r.cells) > len(header)])
-    table = _table(sheet, [" ".join(heading.split()) for heading in header], body)
+    table = _make_table(sheet, [" ".join(heading.split()) for heading in header], body)
     return replace(table, layout=Layout(sheet.title, sheet.rows[at].number), above=sheet.rows[:at])
 
 
@@ -177,20 +180,20 @@ def header_choices(sheet: Sheet) -> dict[int, str]:
     """For a menu: each row that could be the header, and how it begins."""
     top = sheet.rows[:MAX_ROWS_ABOVE_HEADER]
     return {NO_HEADER: "There is none"} | {
-        r.number: f"Row {r.number}: {_beginning(r)}" for r in top
+        r.number: f"Row {r.number}: {_abridge_row(r)}" for r in top
     }
 
 
-def _beginning(row: Row) -> str:
+def _abridge_row(row: Row) -> str:
     text = ", ".join(filter(None, row.cells))
     return text if len(text) <= 40 else f"{text[:40]}…"
 
 
-def _without_header(sheet: Sheet) -> Table:
-    width = usual_width(sheet)
+def _make_headless_table(sheet: Sheet) -> Table:
+    width = find_usual_width(sheet)
     start = next(at for at, r in enumerate(sheet.rows) if r.filled >= width or not is_remark(r))
     body = sheet.rows[start:]
-    table = _table(sheet, [""] * max(len(row.cells) for row in body), body)
+    table = _make_table(sheet, [""] * max(len(row.cells) for row in body), body)
     return replace(table, layout=Layout(sheet.title, NO_HEADER), above=sheet.rows[:start])
 
 
@@ -205,21 +208,20 @@ def _is_total(body: list[Row]) -> bool:
     )
 
 
-def _table(sheet: Sheet, header: list[str], body: list[Row]) -> Table:
+def _make_table(sheet: Sheet, header: list[str], body: list[Row]) -> Table:
     """A column without a heading gets a number, unless it is empty too."""
     if not body:
         raise UserError(f"{sheet.name} has a header, and no rows below it.")
     if _is_total(body):
         raise UserError(f"{sheet.name}, row {body[-1].number}: this looks like a total. Delete it.")
     width = len(header)
-    body = [
-        row
-        if len(row.cells) == width
-        else Row(row.number, row.cells + [""] * (width - len(row.cells)))
-        for row in body
-    ]
+    body = [row if len(row.cells) == width else _pad_row(row, width) for row in body]
     kept = [i for i, name in enumerate(header) if name or any(row.cells[i] for row in body)]
     if len(kept) < len(header):
         body = [Row(row.number, [row.cells[i] for i in kept]) for row in body]
     columns = [header[i] or f"column {i + 1}" for i in kept]
     return Table(sheet.name, columns, body, sheet.separator, sheets=sheet.titles)
+
+
+def _pad_row(row: Row, width: int) -> Row:
+    return Row(row.number, row.cells + [""] * (width - len(row.cells)))

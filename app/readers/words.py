@@ -72,7 +72,7 @@ def read_word_list(
     sheet = choose_sheet(data, name, headings, choices.layout.sheet)
     table = with_header(sheet, headings, choices.layout.header, optional=True)
     notes = []
-    if not any(choices.columns.values()) and (listed := _a_word_a_row(table)):
+    if not any(choices.columns.values()) and (listed := _split_crowded_lines(table)):
         table = listed
         notes.append("Transcriptions on one line were taken as so many words.")
     columns = guess_item_columns(table, choices.columns, inventory, headings)
@@ -81,7 +81,7 @@ def read_word_list(
         if guessed and holds_spelling(table, guessed, orthography):
             del columns["transcription"]
     elif "transcription" not in columns:
-        columns["transcription"] = _last_resort(table, columns["item"], inventory)
+        columns["transcription"] = _guess_transcription_column(table, columns["item"], inventory)
     notes += describe_reading(table, columns)
     others = [c for c in transcription_columns(table, (), headings) if c not in columns.values()]
     if others:
@@ -102,11 +102,11 @@ def distinct_items(words: WordList) -> list[Item]:
     return [item for place, item in enumerate(words.items) if place in kept]
 
 
-def _a_word_a_row(table: Table) -> Table | None:
+def _split_crowded_lines(table: Table) -> Table | None:
     """Where a list has several transcriptions on a line, as in `ˈblɪk, ˈbnɪk`."""
     if table.layout.header and table.columns[1:]:
         return None
-    lines = [[word for cell in row.cells for word in _words_in(cell)] for row in table.rows]
+    lines = [[word for cell in row.cells for word in _split_words(cell)] for row in table.rows]
     crowded = [line for line in lines if len(line) > 1]
     if not crowded or not all(looks_transcribed(word) for line in crowded for word in line):
         return None
@@ -116,7 +116,7 @@ def _a_word_a_row(table: Table) -> Table | None:
     return replace(table, columns=table.columns[:1], rows=rows)
 
 
-def _words_in(cell: str) -> list[str]:
+def _split_words(cell: str) -> list[str]:
     parts = cell.split()
     if len(parts) > 1 and all("ˈ" in part and count_letters(part) > 2 for part in parts):
         return [part.strip(",;") for part in parts]
@@ -131,7 +131,7 @@ def _is_name_of(first: str, second: str) -> bool:
     return " " in second or first == re.sub("[ˈˌ.]", "", second)
 
 
-def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
+def _guess_transcription_column(table: Table, names: str, inventory: Collection[str]) -> str:
     """No column is plainly transcriptions. Short ones, such as single segments, never are."""
     texts = [c for c in table.columns if not any(map(is_number, table.cells(c)[:SAMPLE]))]
     unnamed_pair = not table.layout.header and len(texts) == 2
@@ -152,7 +152,7 @@ def _last_resort(table: Table, names: str, inventory: Collection[str]) -> str:
         return column
     raise error(
         f"{table.name}: the models need transcriptions, such as B L IH1 K or ˈblɪk, and {cause}. "
-        f"Its columns are: {', '.join(c[:40] for c in table.columns[:30])}. "
+        f"{table.describe_columns()} "
         f"Add a column called transcription, or say which one it is.{advice}"
     )
 

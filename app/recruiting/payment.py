@@ -23,7 +23,7 @@ NOT_OWED = "no"
 # What a server-side credit leaves as the person's status at SONA.
 CREDITED, CREDIT_FAILED = "CREDITED", "CREDIT FAILED"
 
-_PAID = ("APPROVED", "PARTIALLY APPROVED", "SCREENED OUT", CREDITED)
+PAID_STATUSES = ("APPROVED", "PARTIALLY APPROVED", "SCREENED OUT", CREDITED)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _read_bonuses(session: Session, study: Study) -> dict[int, str] | None:
 def _advise_on_screening(person: Participant, bonus: str | None) -> str | None:
     """Where Prolific does not pay a screen-out itself, a bonus does, and a return does not."""
     there = person.recruiter_status
-    if there in _PAID:
+    if there in PAID_STATUSES:
         return None
     if bonus == "sent":
         return PAID_BY_BONUS if there == "AWAITING REVIEW" else PAID
@@ -101,7 +101,7 @@ def _advise(person: Participant, recruiter: Recruiter | None, should_be_listed: 
         return NOT_OWED
     if earned == NOT_OWED:
         return "check: submitted without finishing" if there in CLAIMS_COMPLETION else NOT_OWED
-    if there in _PAID:
+    if there in PAID_STATUSES:
         return PAID
     if there == CREDIT_FAILED:
         return "check: SONA granted no credit"

@@ -10,10 +10,9 @@ from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Picture, Study
 from wordlikeness.design.parts import find_repeats, quote_names
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import refuse_problems
 from wordlikeness.readers.picture import CleanPicture, read_picture
 from wordlikeness.studies.pictures import name_picture, pictures_of
-
-_PROBLEMS_SHOWN = 20
 
 
 def store_pictures(session: Session, study: Study, files: Sequence[tuple[str, bytes]]) -> None:
@@ -41,6 +40,5 @@ def _read_all(files: Sequence[tuple[str, bytes]]) -> dict[str, CleanPicture]:
             pictures[name] = read_picture(content)
         except UserError as error:
             problems.append(f"{file_name}: {error}.")
-    if problems:
-        raise UserError("\n".join(["No picture was stored.", *problems[:_PROBLEMS_SHOWN]]))
+    refuse_problems("No picture was stored.", problems)
     return pictures

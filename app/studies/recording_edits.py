@@ -1,7 +1,6 @@
 """Adding, replacing and levelling a study's recordings. Serving the survey never imports this."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -13,9 +12,10 @@ from sqlalchemy.orm import Session
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import is_frozen
 from wordlikeness.db.tables import Recording, ReplacedRecording, Response, Study
-from wordlikeness.design.definition import nfc
 from wordlikeness.design.media import SOUND_ENDINGS, without_ending
+from wordlikeness.design.parts import find_repeats, nfc
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.cells import refuse_problems
 from wordlikeness.readers.sound import decode_sound, read_sound, write_wav
 from wordlikeness.studies.hearing import heard_answers
 from wordlikeness.studies.recordings import recordings_of
@@ -23,7 +23,6 @@ from wordlikeness.studies.recordings import recordings_of
 MAX_DECODED_BYTES = 500_000_000  # in one upload
 USUAL_LOUDNESS = -23.0
 HEADROOM_DECIBELS = 1.0
-_PROBLEMS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,8 @@ class DecodedFile:
 def decode_files(files: Sequence[tuple[str, bytes]]) -> list[DecodedFile]:
     """Turn named files into the form that is served, or refuse them all and name each fault."""
     named = [(PurePosixPath(nfc(name)).name, content) for name, content in files]
-    counts = Counter(without_ending(name) for name, _ in named)
-    problems = [f"{stem}: several files have this name" for stem, n in counts.items() if n > 1]
+    repeated = find_repeats(without_ending(name) for name, _ in named)
+    problems = [f"{stem}: several files have this name" for stem in repeated]
     decoded, size = [], 0
     for name, content in named:
         try:
@@ -52,11 +51,7 @@ def decode_files(files: Sequence[tuple[str, bytes]]) -> list[DecodedFile]:
             limit = MAX_DECODED_BYTES // 10**6
             problems.append(f"Decoded, these files pass {limit} MB. Upload them in parts")
             break
-    if problems:
-        lines = [f"{problem}." for problem in problems[:_PROBLEMS_SHOWN]]
-        if more := len(problems) - len(lines):
-            lines.append(f"And {more} more.")
-        raise UserError("\n".join(["No recording was stored.", *lines]))
+    refuse_problems("No recording was stored.", [f"{problem}." for problem in problems])
     return decoded
 
 

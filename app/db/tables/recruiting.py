@@ -3,16 +3,12 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import (
-    Text,
-)
+from sqlalchemy import Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from wordlikeness.db.tables.accounts import Researcher
 from wordlikeness.db.tables.base import Base, now, part_of
-from wordlikeness.db.tables.studies import (
-    Study,
-)
+from wordlikeness.db.tables.studies import Study
 
 
 class ProlificToken(Base):

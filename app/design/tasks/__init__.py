@@ -1,17 +1,21 @@
 """The kinds of answer. Each is one class, in a file of its name: `YesNo` is in `yes_no.py`."""
 
 from collections.abc import Container
-from importlib import import_module
 
 from wordlikeness.design.tasks.base import Measure, Task
+from wordlikeness.design.tasks.choice import Choice
+from wordlikeness.design.tasks.exposure import Exposure
+from wordlikeness.design.tasks.likert import Likert
+from wordlikeness.design.tasks.magnitude import Magnitude
+from wordlikeness.design.tasks.pairs import Pairs
+from wordlikeness.design.tasks.slider import Slider
+from wordlikeness.design.tasks.typed import Typed
+from wordlikeness.design.tasks.yes_no import YesNo
 
 __all__ = ["TASKS", "Task", "measure_of"]
 
-_NAMES = ("likert", "pairs", "slider", "magnitude", "yes_no", "choice", "typed", "exposure")
-
 TASKS: dict[str, type[Task]] = {
-    name: getattr(import_module(f"{__name__}.{name}"), name.title().replace("_", ""))
-    for name in _NAMES
+    task.name: task for task in (Likert, Pairs, Slider, Magnitude, YesNo, Choice, Typed, Exposure)
 }
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.cells import MAX_FILE_BYTES, decoded
+from wordlikeness.readers.cells import MAX_FILE_BYTES, check_file_size, decode_text
 from wordlikeness.readers.tools.base import SUBMISSION, Record
 
 _OPENING = re.compile(rb'(\xef\xbb\xbf)?[\s\[]*\{\s*"')
@@ -27,13 +27,12 @@ def recognises(data: bytes) -> bool:
 
 def read_json_records(data: bytes, name: str) -> list[Record]:
     """A record for each trial. A nested value becomes JSON text, as in jsPsych's CSV."""
-    if len(data) > MAX_FILE_BYTES:
-        raise UserError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    check_file_size(data, name)
     try:
         if data.startswith(b"PK"):
             sent = [list(_parse_values(text, name)) for text in _unzip_results(data, name)]
         else:
-            sent = list(_parse_values(decoded(data, name), name))
+            sent = list(_parse_values(decode_text(data, name), name))
         submissions = [list(_flatten_trials(value, {})) for value in sent]
     except RecursionError:
         raise UserError(f"{name} is nested too deeply to be results.") from None
@@ -96,7 +95,7 @@ def _unzip_results(data: bytes, name: str) -> list[str]:
             if sum(entry.file_size for entry in entries.values()) > MAX_FILE_BYTES:
                 raise UserError(f"{name} unpacks to more than {MAX_FILE_BYTES // 10**6} MB.")
             for (result, _), entry in sorted(entries.items(), key=lambda pair: pair[0]):
-                texts[result] = texts.get(result, "") + decoded(archive.read(entry), name)
+                texts[result] = texts.get(result, "") + decode_text(archive.read(entry), name)
     except UserError:
         raise
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):

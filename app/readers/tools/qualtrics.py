@@ -16,27 +16,12 @@ from wordlikeness.readers.tools.base import (
     check_extent,
 )
 
-_OWN_COLUMNS = frozenset(
-    [
-        "startdate",
-        "enddate",
-        "status",
-        "ipaddress",
-        "progress",
-        "duration(inseconds)",
-        "finished",
-        "recordeddate",
-        "responseid",
-        "recipientlastname",
-        "recipientfirstname",
-        "recipientemail",
-        "externalreference",
-        "locationlatitude",
-        "locationlongitude",
-        "distributionchannel",
-        "userlanguage",
-    ]
-)
+_OWN_COLUMNS = {
+    "startdate", "enddate", "status", "ipaddress", "progress", "duration(inseconds)", "finished",
+    "recordeddate", "responseid", "recipientlastname", "recipientfirstname", "recipientemail",
+    "externalreference", "locationlatitude", "locationlongitude", "distributionchannel",
+    "userlanguage",
+}  # fmt: skip
 _NOT_A_RATING = re.compile(r"(_TEXT|_DO(_.*)?|(First|Last) Click|Page Submit|Click Count)$")
 _ABOUT_THE_PERSON = re.compile("age|gender|sex|consent|education|handedness|dialect|language")
 _NOT_PARTICIPANTS = {

@@ -21,7 +21,7 @@ from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.tables import BonusPayment, ProlificStudy, Researcher, Study, now
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.standing import label_of
-from wordlikeness.recruiting.payment import PAY, list_payments
+from wordlikeness.recruiting.payment import PAID_STATUSES, PAY, list_payments
 from wordlikeness.recruiting.prolific.api import LiveSubmission, Prolific, Refused, Unclear
 from wordlikeness.recruiting.prolific.money import write_units
 from wordlikeness.recruiting.prolific.statuses import list_links, refresh, require_link
@@ -207,9 +207,8 @@ def _choose_people(
         unpaid = ("RETURNED", "REJECTED")
         people = [p for p in people if p.finished_at and submissions[p.id].status not in unpaid]
     else:
-        paid = ("SCREENED OUT", "APPROVED", "PARTIALLY APPROVED")
         people = [p for p in people if p.turned_away == "screened_out"]
-        people = [p for p in people if submissions[p.id].status not in paid]
+        people = [p for p in people if submissions[p.id].status not in PAID_STATUSES]
     return {person.id: label_of(person) for person in people}
 
 
