@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import psutil
 from sqlalchemy import Engine
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import connect
@@ -24,6 +25,7 @@ from wordlikeness.settings import Settings
 # So a rehearsal never waits for training, and a regression waits for neither.
 SLOW_FUNCTIONS = ("%", "%", "%:rehearsal_job", "")
 SECONDS_AFTER_FAILURE = 30
+SECONDS_BETWEEN_LOOKS = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +46,7 @@ def supervise(settings: Settings, parent: int, chores: Iterable[Chore]) -> None:
     engine, context = connect(settings), multiprocessing.get_context("spawn")
     for chore in chores:  # a thread each, so that a slow one holds up no other
         threading.Thread(target=_repeat, args=(engine, chore), daemon=True).start()
+    _wait_for_a_job(engine)
     processes: dict[int, multiprocessing.process.BaseProcess] = {}
     while True:
         for place, slow_functions in enumerate(SLOW_FUNCTIONS):
@@ -52,6 +55,15 @@ def supervise(settings: Settings, parent: int, chores: Iterable[Chore]) -> None:
                 processes[place] = context.Process(target=_work, args=arguments)
                 processes[place].start()
         time.sleep(2)
+
+
+def _wait_for_a_job(engine: Engine) -> None:
+    """A server that only collects answers need not start the jobs' processes, or hold them."""
+    while True:
+        with suppress(SQLAlchemyError), Session(engine) as session:  # the chores report it
+            if next_job(session):
+                return
+        time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
 def _repeat(engine: Engine, chore: Chore) -> None:
@@ -75,7 +87,7 @@ def _work(settings: Settings, parent: int, slow_functions: str) -> None:
             if key:
                 Run(engine, key).execute()
             else:
-                time.sleep(0.25)
+                time.sleep(SECONDS_BETWEEN_LOOKS)
         except Exception as error:  # as above; the job is recovered once it has been silent
             log.error("A job could not be run: %s", error)
             time.sleep(2)

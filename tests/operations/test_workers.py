@@ -5,6 +5,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import psutil
 from sqlalchemy import select
 
 from tests.actors import open_study
@@ -12,7 +13,10 @@ from tests.needs import ROOT, needs_linux, on_postgresql, on_sqlite
 from tests.operations.slow_job import request_slow_job
 from tests.remote import RemotePerson, wait_until
 from tests.server import Server
+from wordlikeness.db.engine import writing
+from wordlikeness.db.kept_backups import list_backups
 from wordlikeness.db.tables import Participant
+from wordlikeness.jobs.queue import SILENCE
 
 
 def runs_in(folder):
@@ -57,6 +61,9 @@ def test_a_job_whose_worker_is_killed_is_taken_up_again(app, session, settings, 
         job = request_slow_job(session, tmp_path)
         [victim] = wait_until(lambda: runs_in(tmp_path))
         os.kill(victim, signal.SIGKILL)
+        wait_until(lambda: not psutil.pid_exists(victim))
+        with writing(session):
+            job.heartbeat_at -= SILENCE  # as if that long had passed
         (tmp_path / "release").touch()
         wait_until(lambda: has(session, job, state="done"))
     assert job.attempts == 2 and job.result["process"] != victim
@@ -64,10 +71,17 @@ def test_a_job_whose_worker_is_killed_is_taken_up_again(app, session, settings, 
 
 @on_sqlite
 @needs_linux
-def test_stopping_the_server_leaves_no_process_running(server):
-    wait_until(lambda: len(server.processes()) >= 7)
-    server.process.terminate()
-    wait_until(lambda: not server.processes())
+def test_processes_start_for_the_first_job_and_none_outlives_the_server(
+    session, settings, tmp_path
+):
+    open_study(session)
+    with Server(settings, cwd=ROOT) as server:
+        wait_until(lambda: list_backups(settings))  # the job worker is up
+        assert len(server.processes()) <= 4
+        request_slow_job(session, tmp_path)
+        wait_until(lambda: runs_in(tmp_path) and len(server.processes()) >= 7)
+        server.process.terminate()
+        wait_until(lambda: not server.processes())
     assert "Traceback" not in server.log
 
 
