@@ -2,22 +2,33 @@
 
 from urllib.parse import urljoin, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.actors import PASSWORD, Person, run_jobs, upload
 from tests.app.admin.test_imports import JSPSYCH, import_ratings
 from tests.app.admin.test_results import STUDY, toy_study, varied
 from tests.browsing import PHONE, assert_accessible, press
-from tests.needs import on_sqlite
 from tests.samples import ITEMS, LEXICON
+from tests.server import Server
 from wordlikeness.application import create_dashboard
-
-pytestmark = on_sqlite
-
+from wordlikeness.settings import Settings
 
 NOT_PAGES = {"jobs.state", "recordings.listen", "pictures.view", "backups.download"}
 # These need a study at Prolific.
 NOT_REACHED = {"prolific.draft", "prolific.buy", "recruiters.approve", "recruiters.bonus"}
+
+
+@pytest.fixture
+def settings(tmp_path):
+    """Not those of the shared server, whose worker would take the jobs."""
+    return Settings(tmp_path / "data")
+
+
+@pytest.fixture
+def server(settings):
+    with Server(settings) as server:
+        yield server
 
 
 def prepare_pages(app, session, researcher):

@@ -6,11 +6,8 @@ from sqlalchemy import func, select
 from tests.actors import open_study
 from tests.browser.test_survey import rate, saved, start
 from tests.browsing import create_first_account, press
-from tests.needs import on_sqlite
 from wordlikeness.db.tables import Response, Study
 from wordlikeness.studies.editing import change_study
-
-pytestmark = on_sqlite
 
 
 def test_a_double_click_and_back_lead_to_the_one_study(server, session, new_page):

@@ -11,34 +11,8 @@ from tests.actors import Person, rows_of
 from tests.browser.test_whole_studies import file, go
 from tests.browsing import PHONE, assert_accessible, create_first_account, press
 from tests.samples import workbook
-from tests.server import Server
-from wordlikeness import create_app
-from wordlikeness.settings import Settings
 
 WORDS = ["blick", "bnorf", "lbeeg", "plome", "dwaz", "rtush"]
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Server(Settings(tmp_path_factory.mktemp("designs") / "data")) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-def signed_in(site, chromium):
-    page = chromium.new_page()
-    create_first_account(page, site)
-    state = page.context.storage_state()
-    page.close()
-    return state
-
-
-@pytest.fixture(scope="module")
-def same_site(site):
-    """For further participants, who need no browser."""
-    app = create_app(site.settings)
-    yield app
-    app.extensions["engine"].dispose()
 
 
 class Study:
@@ -119,15 +93,17 @@ class Study:
 
 
 @pytest.fixture
-def study(site, signed_in, new_page):
-    return Study(site, new_page(storage_state=signed_in), new_page(**PHONE))
+def study(server, new_page):
+    desk = new_page()
+    create_first_account(desk, server)
+    return Study(server, desk, new_page(**PHONE))
 
 
 def choose(controls, label):
     controls.filter(has_text=re.compile(rf"\b{label}\b")).tap()
 
 
-def test_a_slider(study, same_site):
+def test_a_slider(study, app):
     rows = [[word, "yes" if n % 2 else "no"] for n, word in enumerate(WORDS)]
     study.build("Continuous rating", "slider", [["Word", "Harmonic"], *rows])
     study.make()
@@ -143,10 +119,10 @@ def test_a_slider(study, same_site):
         press(study.phone, "Continue")
     study.end()
     assert study.scores() == given
-    assert "Linear" in study.regress(same_site)
+    assert "Linear" in study.regress(app)
 
 
-def test_magnitude_estimation(study, same_site):
+def test_magnitude_estimation(study, app):
     rows = [[word, "test" if n else "practice", "ab"[n % 2]] for n, word in enumerate(WORDS)]
     study.build("Magnitude estimation", "magnitude", [["item", "phase", "kind"], *rows])
     study.make()
@@ -163,10 +139,10 @@ def test_magnitude_estimation(study, same_site):
     study.end()
     expected = {word: log(given[word] / 50) for word in WORDS[1:]}
     assert study.scores() == pytest.approx(expected, abs=1e-4)
-    assert "Linear" in study.regress(same_site)
+    assert "Linear" in study.regress(app)
 
 
-def test_a_wug_test(study, same_site):
+def test_a_wug_test(study, app):
     verbs = WORDS[:4]
     rows = [[verb, f"{verb}ed", f"{verb}t", "ab"[n % 2]] for n, verb in enumerate(verbs)]
     study.build("Wug test", "wug", [["verb", "weak", "strong", "class"], *rows])
@@ -187,10 +163,10 @@ def test_a_wug_test(study, same_site):
     study.desk.goto(f"{study.url}/scores?block=production")
     expect(study.desk.get_by_role("region", name="Forms")).to_contain_text("blickɪd")
     assert study.scores("choice") == {verb: verb != "blick" for verb in verbs}
-    assert "Logistic" in study.regress(same_site, "choice")
+    assert "Logistic" in study.regress(app, "choice")
 
 
-def test_an_artificial_grammar(study, same_site):
+def test_an_artificial_grammar(study, app):
     training = {"bamu": "L1", "dilo": "L1", "pamu": "L2", "tilo": "L2"}
     rows = [[word, "learn", language] for word, language in training.items()]
     rows += [[word, "judge", f"L{1 + n % 2}"] for n, word in enumerate(WORDS[:4])]
@@ -222,10 +198,10 @@ def test_an_artificial_grammar(study, same_site):
     assert [row["group"] for row in study.table("export/responses.csv")] == met == met[:1] * 4
     assert "Voicing" in study.table("export/free-text.csv")[0].values()
     assert study.scores() == {word: word.startswith("b") for word in WORDS[:4]}
-    assert "Logistic" in study.regress(same_site)
+    assert "Logistic" in study.regress(app)
 
 
-def test_a_syllable_count(study, same_site):
+def test_a_syllable_count(study, app):
     rows = [[word, "test" if n else "practice", 1 + n % 2] for n, word in enumerate(WORDS)]
     study.build("Syllable count", "count", [["item", "part", "count"], *rows])
     study.make()
@@ -245,7 +221,7 @@ def test_a_syllable_count(study, same_site):
     assert study.scores() == {word: n % 2 == 0 for n, word in enumerate(WORDS) if n}
     responses = study.table("export/responses.csv")
     assert all(float(row["milliseconds"]) > 0 and not row["time_problem"] for row in responses)
-    assert "Logistic" in study.regress(same_site)
+    assert "Logistic" in study.regress(app)
 
 
 def test_the_form_and_its_sample_follow_the_task(study):

@@ -6,11 +6,8 @@ from sqlalchemy import select
 
 from tests.actors import open_study
 from tests.browsing import press
-from tests.needs import on_sqlite
 from wordlikeness.db.tables import Participant, Response
 from wordlikeness.studies.manage import set_state
-
-pytestmark = on_sqlite
 
 PROLIFIC = {"name": "Prolific", "parameter": "PROLIFIC_PID", "exits": {"completed": "DONE"}}
 LINK = "/s/words?PROLIFIC_PID=a"

@@ -7,10 +7,8 @@ from playwright.sync_api import expect
 
 from tests.actors import open_study
 from tests.browser.test_survey import rate, start, stored
-from tests.needs import on_sqlite
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("second", "requests", "kept"),
     [("2", ["123"], {1: "1", 2: "2", 3: "3"}), ("99", ["123", "1", "2", "3"], {1: "1", 3: "3"})],

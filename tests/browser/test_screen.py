@@ -7,15 +7,12 @@ from sqlalchemy import select
 from tests.actors import open_study, small_definition
 from tests.browser.test_survey import rate, saved, start, stored
 from tests.browsing import PHONE, assert_accessible, press
-from tests.needs import on_sqlite
 from tests.sounds import tone, wav
 from wordlikeness import accounts
 from wordlikeness.db.tables import Participant, Playback, Response
 from wordlikeness.participants.sound_check import beep_count
 from wordlikeness.studies.manage import create_study, set_state
 from wordlikeness.studies.recording_edits import decode_files, store_recordings
-
-pytestmark = on_sqlite
 
 LONG_WORDS = [{"name": name} for name in ("shthokkithmeffle", "MWOMMAWUMMOWMAMM", "ba", "ik")]
 # The words that lie on more than one line, or outside their box.

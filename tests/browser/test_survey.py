@@ -6,11 +6,8 @@ from sqlalchemy import select
 
 from tests.actors import open_study
 from tests.browsing import PHONE, assert_accessible, press
-from tests.needs import on_sqlite
 from wordlikeness.db.tables import Response
 from wordlikeness.design.study_file import bundled_study, changed_definition
-
-pytestmark = on_sqlite
 
 
 def stored(session):

@@ -2,23 +2,20 @@
 
 import itertools
 import os
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from tests.actors import small_definition
 from tests.app.survey.test_media import ABX
 from tests.browser.test_survey import start
 from tests.browsing import PHONE, assert_accessible, press
 from tests.pictures import open_with_media
-from tests.server import Server
-from wordlikeness.db.migrate import open_database
 from wordlikeness.db.tables import Participant, Response
 from wordlikeness.design.tasks.magnitude import Magnitude
 from wordlikeness.participants.sound_check import beep_count
-from wordlikeness.settings import Settings
 
 ITEMS = [{"name": name, "attributes": {"past": f"<b>{name}t"}} for name in ("blick", "plom")]
 NARROW = PHONE | {"viewport": {"width": 320, "height": 700}}
@@ -38,23 +35,17 @@ RECORD_PHASES = """() => {
   const note = () => phases.at(-1) === form.dataset.phase || phases.push(form.dataset.phase);
   new MutationObserver(note).observe(form, { attributeFilter: ["data-phase"] });
 }"""
-slugs = (f"study{number}" for number in itertools.count())
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Server(Settings(tmp_path_factory.mktemp("trials") / "data")) as server:
-        engine = open_database(server.settings)
-        with Session(engine) as server.session:
-            yield server
-        engine.dispose()
+@pytest.fixture
+def site(server, session):
+    return SimpleNamespace(url=server.url, session=session)
 
 
 def open_task(site, **changes):
-    slug = next(slugs)
     definition = small_definition(**{"items": ITEMS, "layout": "trial"} | changes)
-    open_with_media(site.session, definition, slug)
-    return slug
+    open_with_media(site.session, definition, "words")
+    return "words"
 
 
 def newest(site):

@@ -6,11 +6,9 @@ from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from tests.actors import open_study
-from tests.needs import on_sqlite
 from wordlikeness.survey import crowding
 
 
-@on_sqlite
 def test_it_goes_on_by_itself_without_javascript(app, session, new_page, monkeypatch):
     open_study(session)
     app.test_client().get("/s/words")

@@ -10,12 +10,9 @@ from sqlalchemy import select
 
 from tests.actors import rows_of
 from tests.browsing import PHONE, assert_accessible, create_first_account, press
-from tests.needs import on_sqlite
 from tests.samples import workbook
 from wordlikeness.db.tables import Participant
 from wordlikeness.participants.sound_check import beep_count
-
-pytestmark = on_sqlite
 
 
 @pytest.fixture
