@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN = .venv/bin
+BY_FILE = --dist loadfile --no-loadscope-reorder
+# Some container images set this, and each process that a test starts then compiles the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 run: .venv/installed
 	$(BIN)/wordlikeness serve $(if $(PORT),--port $(PORT))
 
+# Four workers even on two cores, since a browser's tests wait half of the time.
 test: .venv/installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest $(BY_FILE) --numprocesses 4
 
 # Lint, types, and the quick tests that start no web app, browser or server.
 check: lint .venv/installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --quiet -m "not slow"
+	$(BIN)/pytest $(BY_FILE) --numprocesses auto --maxprocesses 4 --quiet -m "not slow"
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

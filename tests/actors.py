@@ -121,11 +121,19 @@ class Browser:
 
     def _arrive(self, response):
         self.response, self.status, self.url = response, response.status_code, response.request.url
-        self.page = BeautifulSoup(
-            response.text if response.mimetype == "text/html" else "", "html.parser"
-        )
-        self.text = " ".join(self.page.get_text(" ").split())
+        self._html = response.text if response.mimetype == "text/html" else ""
+        self._page = None
         return self
+
+    @property
+    def page(self):
+        if self._page is None:  # many pages are never looked at
+            self._page = BeautifulSoup(self._html, "html.parser")
+        return self._page
+
+    @property
+    def text(self):
+        return " ".join(self.page.get_text(" ").split())
 
 
 class Researcher(Browser):

@@ -1,5 +1,8 @@
 import gc
 import os
+import shutil
+import sys
+import tempfile
 
 import hypothesis
 import pytest
@@ -17,6 +20,17 @@ os.environ.update(WORDLIKENESS_PROLIFIC_API="none", WORDLIKENESS_SONA_SITES="non
 # developer's own cache. A server trains only what a test asks of it.
 os.environ.update(WORDLIKENESS_CACHE=str(ROOT / "build" / "cache"), WORDLIKENESS_PRETRAIN="0")
 
+# Databases wait for the disk at each commit, so temporary files go to memory if there is room
+# and programs may run from there.
+MEMORY = "/dev/shm"
+if (
+    sys.platform == "linux"
+    and os.access(MEMORY, os.W_OK)
+    and shutil.disk_usage(MEMORY).free > 4e9
+    and not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC
+):
+    tempfile.tempdir = os.environ.setdefault("TMPDIR", MEMORY)
+
 # With the usual threshold, a fifth of the time goes on searching the libraries for garbage.
 gc.set_threshold(100_000)
 
@@ -30,6 +44,9 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 pytest_plugins = ["tests.fixtures"]
+
+# Long files and those that wait go first, so that no worker is left with one at the end.
+FIRST = ("models/test_defaults", "browser", "operations", "test_docs", "models", "app/participants")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -52,3 +69,9 @@ def pytest_collection_modifyitems(items):
             or needs_r.mark in item.iter_markers()
         ):
             item.add_marker("slow")
+    items.sort(key=find_turn)
+
+
+def find_turn(item):
+    turns = (turn for turn, path in enumerate(FIRST) if item.nodeid.startswith(f"tests/{path}"))
+    return next(turns, len(FIRST))

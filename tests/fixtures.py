@@ -8,6 +8,7 @@ from cachetools import cached
 from click.testing import CliRunner
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
+from sqlalchemy import create_engine
 from sqlalchemy.orm import Session
 from werkzeug.routing import Rule
 from werkzeug.security import generate_password_hash
@@ -20,13 +21,25 @@ from wordlikeness.db.migrate import open_database
 from wordlikeness.settings import Settings
 
 
+class CompiledSql(dict):
+    """SQLAlchemy's cache of statements, for many engines: a key's dialect counts by its name."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, statement):
+        super().__setitem__((key[0].name, *key[1:]), statement)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def quick_start(tmp_path_factory):
-    """Each test has its own app, but templates and URLs compile once, and hashes are cheap."""
+    """Each test has its own app, but templates, URLs and SQL compile once, and hashes are cheap."""
     compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     cheap_hash = partial(generate_password_hash, method="pbkdf2:sha256:1")
     compile_url = cached({}, key=lambda rule, unknown: (rule.rule, str(rule.defaults), unknown))
+    share_sql = partial(create_engine, execution_options={"compiled_cache": CompiledSql()})
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wordlikeness.db.engine.create_engine", share_sql)
         patch.setattr(Rule, "_compile_builder", compile_url(Rule._compile_builder))
         patch.setattr(Flask, "jinja_options", {"bytecode_cache": compiled})
         patch.setattr("wordlikeness.accounts.generate_password_hash", cheap_hash)
@@ -49,11 +62,24 @@ def postgres():
     server.remove()
 
 
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres, tmp_path_factory):
+    url = postgres.new_database()
+    open_database(Settings(tmp_path_factory.mktemp("migrated"), url)).dispose()
+    return url
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def settings(request, tmp_path):
-    on_postgres = request.param == "postgresql"
-    url = request.getfixturevalue("postgres").new_database() if on_postgres else ""
-    return Settings(tmp_path / "data", url)
+    """The database is empty, but for a test that has the `app`, which would only migrate it."""
+    if request.param == "sqlite":
+        yield Settings(tmp_path / "data")
+        return
+    postgres = request.getfixturevalue("postgres")
+    schema = request.getfixturevalue("migrated_postgres") if "app" in request.fixturenames else ""
+    url = postgres.new_database(copy_of=schema)
+    yield Settings(tmp_path / "data", url)
+    postgres.drop_database(url)
 
 
 @pytest.fixture
@@ -103,7 +129,9 @@ def server(settings):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell is the same engine without the window, and takes under half of the processor time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:

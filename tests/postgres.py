@@ -47,11 +47,18 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
+    def new_database(self, copy_of=""):
+        """Its URL. It is empty, or a copy of the database with the URL `copy_of`."""
         name = f"test_{uuid.uuid4().hex}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {Path(copy_of).name or 'template1'}")
         return self._url(name)
+
+    def drop_database(self, url):
+        self._execute(f"DROP DATABASE {Path(url).name} WITH (FORCE)")
+
+    def _execute(self, statement):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
 
     def _url(self, name):
         return f"postgres://test@127.0.0.1:{self.port}/{name}"

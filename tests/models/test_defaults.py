@@ -6,6 +6,7 @@ import pytest
 from tests.models.languages import records
 from tests.needs import needs_shared
 from wordlikeness.design.study_file import bundled_study
+from wordlikeness.model_cache import trained_models
 from wordlikeness.models import registry
 from wordlikeness.models.phonology.english import english
 
@@ -17,9 +18,10 @@ CLASSICS = ["B L IH1 K", "B W IH1 K", "B N IH1 K", "L B IH1 K", "S T IH1 N", "Z 
 
 @pytest.fixture(scope="module")
 def predictions():
-    """For the paper's items, and then the classic monosyllables. Training takes about a minute."""
+    """For the paper's items, then the classic monosyllables. Changed code trains anew."""
     transcriptions = [item.transcription for item in PAPER] + CLASSICS
-    return registry.predict(english(), [tuple(text.split()) for text in transcriptions]).predictions
+    words = [tuple(text.split()) for text in transcriptions]
+    return registry.predict(english(), words, cache=trained_models()).predictions
 
 
 def test_no_model_is_constant_on_ordinary_items(predictions):
