@@ -4,7 +4,7 @@ from math import prod
 
 import pandas as pd
 
-from wordlikeness.analysis.regression.expressions import quoted
+from wordlikeness.analysis.regression.expressions import quote_name
 from wordlikeness.analysis.regression.specification import Method, Specification
 from wordlikeness.design.frames import names_in
 from wordlikeness.results.judgements import Judgements
@@ -26,7 +26,7 @@ def ask_design_question(judgements: Judgements, method: Method) -> list[Specific
     question = Specification(
         title=f"Conditions: {word.join(names)}" if names else "Overall",
         method=method,
-        fixed=sign.join(map(quoted, names)) or "1",
+        fixed=sign.join(map(quote_name, names)) or "1",
         # Beside an interaction, sum coding makes each main effect an average over the others.
         sums=orders if len(names) > 1 else {},
         factors=orders if len(names) == 1 else {},

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression import blocks
 from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
-from wordlikeness.analysis.regression.expressions import quoted, write
+from wordlikeness.analysis.regression.expressions import quote_name, write
 from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.likelihood_ratio import compare_fits
 from wordlikeness.analysis.regression.specification import Comparison, Method, Result, Specification
@@ -131,7 +131,7 @@ def control_for(specification: Specification, model: str) -> Specification:
     """The same regression with a model's predictions as one more predictor."""
     part = "formula" if specification.formula else "fixed"
     changes = {
-        part: f"{getattr(specification, part)} + {quoted(model)}",
+        part: f"{getattr(specification, part)} + {quote_name(model)}",
         "control": model,
         "title": f"{specification.title}, with {model} controlled for",
     }

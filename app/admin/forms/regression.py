@@ -19,13 +19,14 @@ from wtforms.widgets import CheckboxInput
 from wordlikeness.admin.forms.base import Form
 from wordlikeness.admin.forms.fields import choices_from, lines_of, text_area, text_field
 from wordlikeness.analysis.regression.defaults import default_method
-from wordlikeness.analysis.regression.expressions import Call, parse_expression, quoted, write
+from wordlikeness.analysis.regression.expressions import Call, parse_expression, quote_name, write
 from wordlikeness.analysis.regression.fitter import Fitter
-from wordlikeness.analysis.regression.formula import parse, parse_model, written
+from wordlikeness.analysis.regression.formula import parse, parse_model, write_term
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.offer import RandomStructure, suggest_structure
 from wordlikeness.analysis.regression.specification import CannotFit, Slope, Specification
-from wordlikeness.analysis.regression.trials import Trials, sort_levels
+from wordlikeness.analysis.regression.trials import Trials
+from wordlikeness.analysis.regression.variables import sort_levels
 from wordlikeness.models.errors import UserError
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.regressions import add_predictions, read_responses_as_given, suit_to_block
@@ -102,7 +103,7 @@ class PredictorsForm(Form):
     @property
     def text(self) -> str:
         sign = " * " if self.interactions.data else " + "
-        return str(self.formula.data or sign.join(map(quoted, self.predictor.data)))
+        return str(self.formula.data or sign.join(map(quote_name, self.predictor.data)))
 
     def specification(self) -> Specification:
         """With no order of levels yet. Without random terms, it gets those of the design."""
@@ -146,7 +147,7 @@ class RandomEffectsForm(Form):
             self.suggested = suggest_structure(self.trials, self.start)
             usual = [(group, term) for group in ("participant", "item") for term in formula.terms]
         self.slopes = {
-            f"{written(term)} by {group}": Slope(group=group, term=written(term))
+            f"{write_term(term)} by {group}": Slope(group=group, term=write_term(term))
             for group, term in [*self.suggested.slopes, *usual]
         }
         self.orderable = [name for name in formula.columns if first.list_levels(name)]

@@ -10,7 +10,7 @@ from wtforms.validators import InputRequired, NumberRange, Optional
 from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
 from wordlikeness.admin.forms.fields import choices_from, text_field
-from wordlikeness.analysis.regression.expressions import quoted
+from wordlikeness.analysis.regression.expressions import quote_name
 from wordlikeness.analysis.rehearsal.assumptions import (
     Analysis,
     Question,
@@ -47,7 +47,7 @@ class AnalysisFields(wtforms.Form):  # type: ignore[misc]
         asked = [each.name for each in definition.background if each.kind in ("one", "number")]
         names = [name for name, values in levels.items() if len(values) > 1] + asked
         self.fixed.description = (
-            f"Names joined by + or *, from: {', '.join(map(quoted, names))}."
+            f"Names joined by + or *, from: {', '.join(map(quote_name, names))}."
             if names
             else "Give the items an attribute first, such as their condition."
         )

@@ -8,7 +8,7 @@ import numpy as np
 from wordlikeness.analysis.coding import Codes, Floats, Mask
 from wordlikeness.analysis.regression.expressions import Expression, Text, call, write
 from wordlikeness.analysis.regression.specification import CannotFit, Contrasts
-from wordlikeness.analysis.regression.trials import IDENTIFIERS, NUMBER, Variable
+from wordlikeness.analysis.regression.variables import IDENTIFIERS, NUMBER, Variable
 from wordlikeness.models.errors import UserError
 
 MAX_COLUMNS = 200

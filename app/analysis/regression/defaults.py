@@ -3,12 +3,12 @@
 import pandas as pd
 
 from wordlikeness.analysis.coding import has_pairs
-from wordlikeness.analysis.regression.expressions import Call, Expression, quoted
+from wordlikeness.analysis.regression.expressions import Call, Expression, quote_name
 from wordlikeness.analysis.regression.model import is_choice
 from wordlikeness.analysis.regression.outcome import FAILURES, SUCCESSES
 from wordlikeness.analysis.regression.specification import Method, Specification
 from wordlikeness.analysis.regression.transforms import FACTORS, is_test
-from wordlikeness.analysis.regression.trials import MISSING
+from wordlikeness.analysis.regression.variables import MISSING
 from wordlikeness.design.attributes import attestedness_class, attestedness_levels, find_attribute
 from wordlikeness.design.tasks import measure_of
 
@@ -47,7 +47,7 @@ def paper_questions(items: pd.DataFrame, method: Method) -> list[Specification]:
             Specification(
                 title="Attestedness",
                 method=method,
-                fixed=quoted(column),
+                fixed=quote_name(column),
                 levels={column: tuple(order.values())},
             )
         )
@@ -57,7 +57,7 @@ def paper_questions(items: pd.DataFrame, method: Method) -> list[Specification]:
             Specification(
                 title="Sonority in unattested onsets",
                 method=method,
-                fixed=quoted(sonority),
+                fixed=quote_name(sonority),
                 subset={column: unattested},
             )
         )

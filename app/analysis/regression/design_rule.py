@@ -22,7 +22,8 @@ from wordlikeness.analysis.regression.expressions import Expression, list_column
 from wordlikeness.analysis.regression.formula import Formula, Term
 from wordlikeness.analysis.regression.matrices import FEW_LEVELS, make_intercept, make_random_term
 from wordlikeness.analysis.regression.specification import Method
-from wordlikeness.analysis.regression.trials import MISSING_NUMBER, NUMBER, Trials, Variable
+from wordlikeness.analysis.regression.trials import Trials
+from wordlikeness.analysis.regression.variables import MISSING_NUMBER, NUMBER, Variable
 
 SAMPLED = ("onset", "tail", "set")  # known to be clusters, however few and however numbered
 MANIPULATED = ("attestedness", "sonority", "condition")

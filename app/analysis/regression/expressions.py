@@ -58,12 +58,12 @@ def parse_expression(text: str) -> Expression:
     return expression
 
 
-def quoted(name: str) -> str:
+def quote_name(name: str) -> str:
     """A column's name as it is written in a formula."""
     return name if _is_plain(name) else f"`{name}`"
 
 
-def write(expression: Expression, quote: Callable[[str], str] = quoted) -> str:
+def write(expression: Expression, quote: Callable[[str], str] = quote_name) -> str:
     """Spaced as R spaces it, since that is how R names the coefficients."""
     match expression:
         case str():

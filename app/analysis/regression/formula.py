@@ -11,7 +11,7 @@ from wordlikeness.analysis.regression.expressions import (
     Text,
     list_columns,
     parse_expression,
-    quoted,
+    quote_name,
     refuse_token,
     write,
 )
@@ -74,13 +74,13 @@ def is_whole_formula(text: str) -> bool:
     return isinstance(expression, Call) and expression.name == "~"
 
 
-def written(term: Term, quote: Callable[[str], str] = quoted) -> str:
+def write_term(term: Term, quote: Callable[[str], str] = quote_name) -> str:
     return ":".join(write(variable, quote) for variable in term)
 
 
-def write_bar(bar: Bar, quote: Callable[[str], str] = quoted) -> str:
-    terms = [str(int(bar.effects.intercept)), *(written(t, quote) for t in bar.effects.terms)]
-    return f"({' + '.join(terms)} | {written(bar.group, quote)})"
+def write_bar(bar: Bar, quote: Callable[[str], str] = quote_name) -> str:
+    terms = [str(int(bar.effects.intercept)), *(write_term(t, quote) for t in bar.effects.terms)]
+    return f"({' + '.join(terms)} | {write_term(bar.group, quote)})"
 
 
 def _expand(expression: Expression) -> Formula:

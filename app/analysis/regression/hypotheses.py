@@ -16,7 +16,7 @@ from wordlikeness.analysis.intervals import ALPHA
 from wordlikeness.analysis.phrases import describe_p
 from wordlikeness.analysis.regression.expressions import Expression, list_columns
 from wordlikeness.analysis.regression.fitter import Fitted
-from wordlikeness.analysis.regression.formula import Term, written
+from wordlikeness.analysis.regression.formula import Term, write_term
 from wordlikeness.analysis.regression.matrices import combine_sides
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.specification import TermTest
@@ -66,7 +66,7 @@ def run_term_tests(fitted: Fitted) -> list[TermTest]:
 def judge_beyond_control(model: Model, tests: Sequence[TermTest]) -> list[str]:
     """Whether each term matters once the specification's control is in the model."""
     control = model.spec.control
-    others = {written(t) for t in model.formula.terms if control not in list_columns(*t)}
+    others = {write_term(t) for t in model.formula.terms if control not in list_columns(*t)}
     verdicts = []
     for test in (test for test in tests if control and test.term in others):
         figures = f", {test.where} ({test.report})." if test.where else f" ({test.report})."
@@ -133,7 +133,7 @@ def _test_jointly(fitted: Fitted, term: Term, contrasts: Floats) -> TermTest:
         f"averaged over {v.name}" if v.numbers is None else f"where {v.name} is 0" for v in partners
     ]
     return TermTest(
-        term=written(term),
+        term=write_term(term),
         statistic=statistic,
         df=count,
         df_error=df_error,

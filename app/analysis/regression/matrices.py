@@ -11,10 +11,10 @@ import numpy as np
 from wordlikeness.analysis.coding import Floats, Mask
 from wordlikeness.analysis.regression.contrasts import MAX_COLUMNS, Coding, Part
 from wordlikeness.analysis.regression.expressions import Expression
-from wordlikeness.analysis.regression.formula import Formula, Term, written
+from wordlikeness.analysis.regression.formula import Formula, Term, write_term
 from wordlikeness.analysis.regression.random_effects import RandomTerm
 from wordlikeness.analysis.regression.specification import CannotFit, Method
-from wordlikeness.analysis.regression.trials import Variable
+from wordlikeness.analysis.regression.variables import Variable
 from wordlikeness.models.errors import UserError
 
 INTERCEPT = "(Intercept)"
@@ -57,8 +57,8 @@ def make_columns(
         count = len(columns) + prod(len(coding.parts) for coding in codings)
         if count > MAX_COLUMNS or count * len(intercept.sides[0]) > MAX_CELLS:
             raise UserError(
-                f"With “{written(term)}” the formula has {count:,} coefficients, too many to fit. "
-                "A factor with many levels is better as a grouping factor."
+                f"With “{write_term(term)}” the formula has {count:,} coefficients, too many to "
+                "fit. A factor with many levels is better as a grouping factor."
             )
         columns += _cross_codings(term, codings)
     return columns

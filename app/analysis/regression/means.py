@@ -13,7 +13,7 @@ from wordlikeness.analysis.regression.expressions import (
     Text,
     list_columns,
     parse_expression,
-    quoted,
+    quote_name,
     walk,
     write,
 )
@@ -89,8 +89,8 @@ def estimate_usual_means(fitted: Fitted) -> list[Means]:
         if len(names) > 3 or (numbers == list(term) and len(term) == 1):
             continue
         for first in numbers[:1] or (names if len(names) == 2 else names[:1]):
-            rest = " + ".join(quoted(name) for name in names if name != first)
-            requests.append(f"{quoted(first)} | {rest}" if rest else quoted(first))
+            rest = " + ".join(quote_name(name) for name in names if name != first)
+            requests.append(f"{quote_name(first)} | {rest}" if rest else quote_name(first))
     tables = []
     for request in list(dict.fromkeys(requests))[:MOST_TABLES_UNASKED]:
         try:

@@ -21,7 +21,8 @@ from wordlikeness.analysis.regression.specification import (
     Specification,
 )
 from wordlikeness.analysis.regression.transforms import Transforms, check_finite, find_poly_columns
-from wordlikeness.analysis.regression.trials import Trials, Variable, cross_groups
+from wordlikeness.analysis.regression.trials import Trials
+from wordlikeness.analysis.regression.variables import Variable, cross_groups
 from wordlikeness.models.errors import UserError
 
 OF_PAIRS: tuple[Method, ...] = ("paired", "split")

@@ -15,7 +15,7 @@ from wordlikeness.analysis.regression.expressions import (
     call,
     list_columns,
 )
-from wordlikeness.analysis.regression.formula import Bar, Formula, Term, parse, written
+from wordlikeness.analysis.regression.formula import Bar, Formula, Term, parse, write_term
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.specification import CannotFit, Specification
 from wordlikeness.analysis.regression.trials import Trials
@@ -70,7 +70,7 @@ def choose_structure(model: Model) -> RandomStructure:
             holders = [fixed for fixed in model.formula.terms if set(term) <= set(fixed)]
             if not holders or not (spec.is_safeguarded or len(holders[0]) == len(term)):
                 raise UserError(
-                    f"A random slope for “{written(term)}” needs it in the formula too."
+                    f"A random slope for “{write_term(term)}” needs it in the formula too."
                 )
             slopes.append((slope.group, tuple(name for name in holders[0] if name in term)))
     start = derive_structure(model) if spec.random is None else RandomStructure([*spec.random], [])
@@ -105,7 +105,7 @@ def list_omitted(model: Model) -> list[str]:
     return [
         *(f"an intercept by {g}" for g in derived.intercepts if g not in chosen.intercepts),
         *(
-            f"a slope of {written(term)} by {group}"
+            f"a slope of {write_term(term)} by {group}"
             for group, term in derived.slopes
             if (group, frozenset(list_columns(*term))) not in slopes
         ),

@@ -7,7 +7,7 @@ import numpy as np
 from wordlikeness.analysis.coding import Codes, Floats, Mask, is_constant
 from wordlikeness.analysis.regression.r_syntax import r_number
 from wordlikeness.analysis.regression.specification import CannotFit, Method
-from wordlikeness.analysis.regression.trials import NUMBER, Variable
+from wordlikeness.analysis.regression.variables import NUMBER, Variable
 from wordlikeness.models.errors import UserError
 
 MAX_SCALE_POINTS = 30

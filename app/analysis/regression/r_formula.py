@@ -7,7 +7,7 @@ differences.
 from collections.abc import Sequence
 
 from wordlikeness.analysis.regression.expressions import parse_expression, write
-from wordlikeness.analysis.regression.formula import DIFFERENCE, Bar, write_bar, written
+from wordlikeness.analysis.regression.formula import DIFFERENCE, Bar, write_bar, write_term
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.regression.r_syntax import r_name
 from wordlikeness.analysis.regression.sentences import describe_testing
@@ -33,7 +33,7 @@ def write_formula(model: Model, bars: Sequence[Bar]) -> str:
 def write_fixed(model: Model) -> str:
     if not model.spec.formula:
         return write(parse_expression(model.spec.fixed), r_name)
-    terms = [written(term, r_name) for term in model.formula.terms]
+    terms = [write_term(term, r_name) for term in model.formula.terms]
     return " + ".join([str(int(model.formula.intercept)), *terms])
 
 

@@ -18,7 +18,7 @@ from wordlikeness.analysis.regression.expressions import (
 )
 from wordlikeness.analysis.regression.formula import Formula
 from wordlikeness.analysis.regression.r_syntax import r_number
-from wordlikeness.analysis.regression.trials import Unit, Variable, sort_levels, tidy_cell
+from wordlikeness.analysis.regression.variables import Unit, Variable, sort_levels, tidy_cell
 from wordlikeness.models.errors import UserError
 
 MAX_DEGREE = 10

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from wordlikeness.analysis.coding import Floats
 from wordlikeness.analysis.intervals import ALPHA, wilson_interval
 from wordlikeness.analysis.regression.fitter import Fitter
-from wordlikeness.analysis.regression.formula import Term, parse, written
+from wordlikeness.analysis.regression.formula import Term, parse, write_term
 from wordlikeness.analysis.regression.hypotheses import run_term_tests
 from wordlikeness.analysis.regression.specification import CannotFit
 from wordlikeness.analysis.rehearsal.assumptions import (
@@ -167,7 +167,7 @@ def choose_term(stage: Stage, question: Question) -> Term:
     for term in terms:
         if [set(term)] == wanted:
             return term
-    known = ", ".join(map(written, terms))
+    known = ", ".join(map(write_term, terms))
     raise UserError(f"“{question.term}” is not one of the terms, which are: {known}.")
 
 
@@ -175,11 +175,12 @@ def find_p(fitter: Fitter, term: Term, answers: Floats) -> float:
     """The p of the whole term, as the page of regressions gives it. NaN if there is no fit."""
     with suppress(CannotFit):
         for test in run_term_tests(fitter.fit(answers)):
-            if test.term == written(term):
+            if test.term == write_term(term):
                 return test.p
         raise UserError(
-            f"This design gives no test of “{written(term)}”: some combinations of the predictors "
-            f"never occur, or always go together. {' '.join(dict.fromkeys(fitter.model.notes))}"
+            f"This design gives no test of “{write_term(term)}”: some combinations of the "
+            "predictors never occur, or always go together. "
+            + " ".join(dict.fromkeys(fitter.model.notes))
         )
     return np.nan
 

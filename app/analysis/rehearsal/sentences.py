@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordlikeness.analysis.regression.expressions import Expression
-from wordlikeness.analysis.regression.formula import Term, written
+from wordlikeness.analysis.regression.formula import Term, write_term
 from wordlikeness.analysis.regression.model import Model
 from wordlikeness.analysis.rehearsal.assumptions import Variation
 from wordlikeness.analysis.rehearsal.simulation import Simulator
@@ -21,7 +21,9 @@ SPREADS = {
 def describe_effect(model: Model, term: Term, effect: float, in_answers: float) -> str:
     """`in_answers` is what the effect comes to on the task's own scale."""
     if not effect:
-        return f"There is no effect of {written(term)}, so the power is the rate of false findings."
+        return (
+            f"There is no effect of {write_term(term)}, so the power is the rate of false findings."
+        )
     is_rated = model.spec.method in ("linear", "ordinal")
     first, *others = (_describe_step(model, predictor) for predictor in term)
     change = f"{effect:g} {'residual SDs' if is_rated else 'logits'}"

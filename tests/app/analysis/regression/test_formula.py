@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordlikeness.analysis.regression.expressions import quoted
-from wordlikeness.analysis.regression.formula import parse, parse_model, write_bar, written
+from wordlikeness.analysis.regression.expressions import quote_name
+from wordlikeness.analysis.regression.formula import parse, parse_model, write_bar, write_term
 from wordlikeness.models.errors import UserError
 
 
@@ -26,7 +26,7 @@ from wordlikeness.models.errors import UserError
     ],
 )
 def test_terms_are_rs(text, terms):
-    assert [written(term) for term in parse(text).terms] == terms.split()
+    assert [write_term(term) for term in parse(text).terms] == terms.split()
 
 
 @pytest.mark.parametrize(
@@ -60,11 +60,11 @@ def test_any_text_is_refused_or_expands_to_an_equal_formula(text):
     terms = ()
     with contextlib.suppress(UserError):
         terms = parse(text).terms
-    again = parse(" + ".join(["1", *map(written, terms)])).terms
+    again = parse(" + ".join(["1", *map(write_term, terms)])).terms
     assert list(map(set, again)) == list(map(set, terms))
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.text(min_size=1).filter(lambda name: "`" not in name))
 def test_any_name_can_be_written(name):
-    assert parse(quoted(name)).terms == ((name,),)
+    assert parse(quote_name(name)).terms == ((name,),)

@@ -6,7 +6,7 @@ from tests.app.analysis.regression.reference import DATA, read
 from wordlikeness.analysis.plots.fits import draw_means
 from wordlikeness.analysis.regression.regress import regress
 from wordlikeness.analysis.regression.tables import TABLES, describe_table
-from wordlikeness.analysis.regression.trials import sort_levels
+from wordlikeness.analysis.regression.variables import sort_levels
 
 RATINGS = read(DATA / "factorial.csv")[["participant", "item", "rating"]]
 ITEMS = RATINGS[["item"]].drop_duplicates()
