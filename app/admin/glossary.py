@@ -30,6 +30,10 @@ GLOSSARY = {
     "Likert scale": "A rating in whole numbers, such as 1 to 6.",
     "Latin square": "Each list has one version of every item, and each version is in equally "
     "many lists.",
+    "Wug test": "People inflect a made-up word: one wug, two …",
+    "Artificial grammar": "People meet words with an invented pattern, and are then tested on it.",
+    "Magnitude estimation": "People rate each word as a multiple of one reference word.",
+    "Counterbalanced": "The order differs between people, so that no block gains by coming first.",
     "Seed": "The number from which random choices are made. The same seed gives the same choices.",
     "Filler": "A trial that hides what the study is about, and is not scored.",
     "Attention check": "A trial with a known right answer, which shows who is not reading.",
@@ -38,6 +42,11 @@ GLOSSARY = {
     "Surplus": "Someone who finished after their list was full. They are kept and paid, but not "
     "analysed unless you ask.",
     "Pilot": "A small trial run, whose answers are kept apart from the study's.",
+    "Screened out": "Turned away before the task, because of an answer to a background question.",
+    "Excluded": "Someone who is paid, but left out of the analysis by a rule or by you.",
+    "Completion code": "What a participant takes back to the recruiter, to show how they ended.",
+    "Exit": "The code or address that a participant gets for one ending, such as finishing.",
+    "API token": "A secret from your account at Prolific, with which this server acts for you.",
     "Power": "The chance that the study finds the effect, if it is really there. 0.80 is a "
     "usual aim.",
     "Registering": "Filing your plan with a registry before you collect, to show that the "
