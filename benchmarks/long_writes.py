@@ -1,7 +1,8 @@
 """Another study's participant, while a large one is written: python -m benchmarks.long_writes
 
-A study of 8,000 items and 1,400 people is created and simulated on SQLite, in another process than
-the server's. The baseline is the same participant's wait with nothing else going on.
+A study of 8,000 items and 1,400 people is created, redesigned, simulated and deleted on SQLite, in
+another process than the server's. The baseline is the same participant's wait with nothing
+else going on.
 """
 
 import tempfile
@@ -18,7 +19,8 @@ from tests.server import Server
 from wordlikeness import accounts
 from wordlikeness.db.migrate import open_database
 from wordlikeness.settings import Settings
-from wordlikeness.studies.manage import create_study
+from wordlikeness.studies.editing import change_study
+from wordlikeness.studies.manage import create_study, delete_study
 from wordlikeness.studies.simulation import simulate
 
 
@@ -55,7 +57,9 @@ def main():
             study = answer_during(
                 "creating", lambda: create_study(session, "large", large, owner), *others
             )
+            answer_during("redesigning", lambda: change_study(session, study, seed=7), *others)
             answer_during("simulating", lambda: simulate(session, study), *others)
+            answer_during("deleting", lambda: delete_study(session, study), *others)
 
 
 if __name__ == "__main__":

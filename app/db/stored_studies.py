@@ -29,7 +29,7 @@ _PLANNED_COLUMNS = (
     *(StoredTrial.block, StoredTrial.group, StoredTrial.options),
 )
 
-_WHOLE = Study.source != "unfinished"
+IS_WHOLE = Study.source != "unfinished"  # neither being written nor being deleted
 _PARSED: LRUCache[str, StudyDefinition] = LRUCache(32)
 
 
@@ -48,13 +48,14 @@ def is_parsed(study: Study) -> bool:
 def lock_study(session: Session, study_id: int) -> Study | None:
     """As `engine.lock`, for a study that has not been read. None if it has been deleted."""
     locking = {"key_share": True}
-    return session.get(Study, study_id, with_for_update=locking, populate_existing=True)
+    study = session.get(Study, study_id, with_for_update=locking, populate_existing=True)
+    return study if study and study.source != "unfinished" else None
 
 
 def study_named(session: Session, slug: str) -> Study:
-    if study := session.scalar(select(Study).where(_WHOLE, Study.slug == slug)):
+    if study := session.scalar(select(Study).where(IS_WHOLE, Study.slug == slug)):
         return study
-    slugs = select(Study.slug).where(_WHOLE).order_by(Study.slug)
+    slugs = select(Study.slug).where(IS_WHOLE).order_by(Study.slug)
     known = ", ".join(session.scalars(slugs)) or "none"
     raise UserError(f"There is no study called “{slug}”. Studies here: {known}.")
 
@@ -64,7 +65,7 @@ def studies_of(researcher: Researcher) -> Select[Study]:
     shared = select(Share.study_id).where(Share.researcher_id == researcher.id)
     pilots = select(Pilot.study_id).where(Pilot.main_study_id.in_(shared))
     mine = or_(Study.owner_id == researcher.id, Study.id.in_(shared), Study.id.in_(pilots))
-    return select(Study).where(_WHOLE, mine)
+    return select(Study).where(IS_WHOLE, mine)
 
 
 def pilots_of(session: Session, study: Study) -> list[Study]:

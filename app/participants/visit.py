@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from sqlalchemy import Select, bindparam, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session, contains_eager
 
-from wordlikeness.db.stored_studies import definition_of
+from wordlikeness.db.stored_studies import IS_WHOLE, definition_of
 from wordlikeness.db.tables import Participant
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.participants.entry import LINK
@@ -19,7 +19,12 @@ from wordlikeness.participants.standing import has_ended
 
 _NAME = re.compile(r"[0-9a-f]{16}")
 _TOKEN = re.compile(rf"({LINK.pattern})(?:\.({_NAME.pattern}))?")
-_PARTICIPANT = select(Participant).options(joinedload(Participant.study, innerjoin=True))
+_PARTICIPANT = (
+    select(Participant)
+    .join(Participant.study)
+    .where(IS_WHOLE)
+    .options(contains_eager(Participant.study))
+)
 _BY_LINK = _PARTICIPANT.where(Participant.link == bindparam("link"))
 _BY_RESUME_LINK = _PARTICIPANT.where(Participant.resume_link == bindparam("link"))
 

@@ -1,25 +1,33 @@
 """Changing a stored study's definition."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
-from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count
+from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count, stored_lists
 from wordlikeness.db.tables import PastVersion, Study
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.language_change import follow_language
 from wordlikeness.design.lists import build_block_lists, build_lists
+from wordlikeness.design.presentation import Trial
 from wordlikeness.design.study_file import changed_definition, write_study_file
 from wordlikeness.design.texts import Texts
 from wordlikeness.design.wording import reworded_parts
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import refuse_shared_exits
 from wordlikeness.participants.lifecycle import apply_rules_to_all
-from wordlikeness.studies.lists import discard_lists, resize_slots, store_lists
+from wordlikeness.studies.lists import (
+    discard_slots,
+    replace_trials,
+    resize_slots,
+    store_trials_in_pieces,
+)
+from wordlikeness.studies.pieces import HiddenStudy, hidden_study
 from wordlikeness.studies.recordings import require_recordings
 
 
@@ -64,7 +72,7 @@ def revise_study(
         require_recordings(session, study, definition)
     columns = definition_columns(definition)
     reworded = frozen and reworded_parts(old, definition)
-    with writing(session):
+    with _stage_lists(session, study, lists) as staged, writing(session):
         lock(session, study)
         if (study.fingerprint, is_frozen(session, study)) != (before, frozen):
             raise StudyChanged
@@ -73,12 +81,30 @@ def revise_study(
         for name, value in columns.items():
             setattr(study, name, value)
         if lists is not None:
-            discard_lists(session, study)
-            store_lists(session, study, definition, lists)
+            discard_slots(session, study)
+            if staged:
+                replace_trials(session, study, staged)
+            if lists:
+                resize_slots(session, study, definition, len(lists))
         elif frozen:
             resize_slots(session, study, definition, list_count(session, study))
             if _rule_sources(old) != _rule_sources(definition):
                 apply_rules_to_all(session, study, definition)
+
+
+@contextmanager
+def _stage_lists(
+    session: Session, study: Study, lists: list[list[Trial]] | None
+) -> Iterator[HiddenStudy | None]:
+    """A hidden study that holds the new lists, unless they are those that the study has."""
+    if lists is None or lists == stored_lists(session, study):
+        yield None
+        return
+    with hidden_study(session, study.owner_id) as hidden:
+        store_trials_in_pieces(hidden, lists)
+        with hidden.piece():
+            yield hidden
+    hidden.erase()
 
 
 def pin_default_texts(session: Session) -> None:

@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import delete, exists, func, insert, select, update
+from sqlalchemy import delete, exists, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
-from wordlikeness.db.tables import Participant, Playback, Response, Slot, StoredTrial, Study
+from wordlikeness.db.tables import (
+    Participant,
+    Picture,
+    Playback,
+    Recording,
+    Response,
+    Slot,
+    StoredTrial,
+    Study,
+)
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.lists import slot_lists
 from wordlikeness.design.parts import KEY_SEPARATOR
@@ -16,15 +25,6 @@ from wordlikeness.design.presentation import Trial
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.counting import recount_study
 from wordlikeness.studies.pieces import PIECE_ROWS, HiddenStudy
-
-
-def store_lists(
-    session: Session, study: Study, definition: StudyDefinition, lists: list[list[Trial]]
-) -> None:
-    if not lists:
-        return
-    session.connection().execute(insert(StoredTrial), list(_list_rows(study.id, lists)))
-    resize_slots(session, study, definition, len(lists))
 
 
 def store_trials_in_pieces(hidden: HiddenStudy, lists: list[list[Trial]]) -> None:
@@ -59,18 +59,33 @@ def _trial_rows(trials: list[Trial]) -> Iterator[dict[str, Any]]:
         }
 
 
-def discard_lists(session: Session, study: Study) -> None:
-    """Remove the lists of a study that is not frozen. Its previews go back to the instructions."""
+def replace_trials(session: Session, study: Study, hidden: HiddenStudy) -> None:
+    """Give the study the hidden one's trials. The database copies them far quicker than Python."""
+    connection = session.connection()
+    connection.execute(delete(StoredTrial).where(StoredTrial.study_id == study.id))
+    copy_rows(session, StoredTrial, hidden.id, study.id)
+
+
+def copy_rows(
+    session: Session, table: type[Recording | Picture | StoredTrial], from_id: int, to_id: int
+) -> None:
+    """Give one study the recordings, pictures or lists of another."""
+    kept = [column for column in table.__table__.c if column.name not in ("id", "study_id")]
+    originals = select(literal(to_id), *kept).where(table.study_id == from_id)
+    session.execute(insert(table).from_select([table.study_id, *kept], originals))
+
+
+def discard_slots(session: Session, study: Study) -> None:
+    """For a study that is not frozen. Its previews go back to the instructions."""
     previews = (Participant.study_id == study.id) & Participant.number.is_(None)
     people = select(Participant.id).where(previews)
     for answers in (Response, Playback):
         session.execute(delete(answers).where(answers.participant_id.in_(people)))
     unstarted = dict.fromkeys(
-        ("slot_id", "list_number", "started_at", "finished_at", "revising_visit")
+        ("slot_id", "list_number", "started_at", "task_ended_at", "finished_at", "revising_visit")
     )
     session.execute(update(Participant).where(previews).values(trials=0, answered=0, **unstarted))
-    for table in (Slot, StoredTrial):
-        session.execute(delete(table).where(table.study_id == study.id))
+    session.execute(delete(Slot).where(Slot.study_id == study.id))
 
 
 def resize_slots(session: Session, study: Study, definition: StudyDefinition, lists: int) -> None:

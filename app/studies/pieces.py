@@ -1,6 +1,7 @@
 """Long writes, in pieces between which answers are saved.
 
 The rows go to a study that nobody sees, and one short transaction at the end brings them to light.
+Deleting goes the other way: the study is hidden at once, and then erased.
 """
 
 import secrets
@@ -10,15 +11,33 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import delete, select, tuple_, update
+from sqlalchemy import ColumnElement, delete, select, tuple_, update
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import is_sqlite, writing
-from wordlikeness.db.tables import Participant, Response, StoredTrial, Study, now
+from wordlikeness.db.tables import (
+    Base,
+    Job,
+    JobRequest,
+    Participant,
+    Picture,
+    Pilot,
+    Playback,
+    ProlificStudy,
+    Recording,
+    ReplacedRecording,
+    Response,
+    Share,
+    Slot,
+    StoredTrial,
+    Study,
+    now,
+)
 from wordlikeness.models.errors import UserError
 
 PIECE_ROWS = 1500
+PIECE_FILES = 20  # recordings or pictures
 PAUSE_SECONDS = 0.03  # another process looks for SQLite's lock every 25 ms at first
 ABANDONED_AFTER = timedelta(minutes=5)  # since its last piece
 
@@ -44,19 +63,38 @@ class HiddenStudy:
 
     def erase(self) -> None:
         people = select(Participant.id).filter_by(study_id=self.id)
-        responses = (Response.participant_id, Response.trial_number)
-        trials = (StoredTrial.study_id, StoredTrial.list_number, StoredTrial.number)
-        for table, key, ours in (
-            (Response, responses, Response.participant_id.in_(people)),
-            (StoredTrial, trials, StoredTrial.study_id == self.id),
-        ):
-            some = select(*key).where(ours).limit(PIECE_ROWS).correlate(None)
-            while self.session.execute(some).first():
-                with self.piece():
-                    self.session.connection().execute(delete(table).where(tuple_(*key).in_(some)))
-                self.let_others_write()
+        recordings = select(Recording.id).filter_by(study_id=self.id)
+        self._erase_rows(Response, Response.participant_id.in_(people), PIECE_ROWS)
+        self._erase_rows(Playback, Playback.participant_id.in_(people), PIECE_ROWS)
+        for table in (Participant, Slot, StoredTrial):
+            self._erase_rows(table, table.study_id == self.id, PIECE_ROWS)
+        replaced = ReplacedRecording.recording_id.in_(recordings)
+        self._erase_rows(ReplacedRecording, replaced, PIECE_FILES)
+        for media in (Recording, Picture):
+            self._erase_rows(media, media.study_id == self.id, PIECE_FILES)
         with self.piece():
             self.session.execute(delete(Study).filter_by(id=self.id))
+
+    def _erase_rows(self, table: type[Base], ours: ColumnElement[bool], at_once: int) -> None:
+        key = list(table.__table__.primary_key)
+        some = select(*key).where(ours).limit(at_once).correlate(None)
+        while self.session.execute(some).first():
+            with self.piece():
+                erased = self.session.connection().execute(
+                    delete(table).where(tuple_(*key).in_(some))
+                )
+            if erased.rowcount == at_once:
+                self.let_others_write()
+
+
+def hide_study(session: Session, study: Study) -> HiddenStudy:
+    """Put a locked study beyond every link, page and chore, to be erased. Its name is free."""
+    for table in (Pilot, Share, ProlificStudy, JobRequest, Job):
+        session.execute(delete(table).where(table.study_id == study.id))
+    study.slug, study.source, study.created_at = _make_slug(), "unfinished", now()
+    study.title = study.study_file = study.fingerprint = ""
+    study.lexicon_id = study.imported = study.import_details = None
+    return HiddenStudy(session, study.id, study.slug)
 
 
 @contextmanager
@@ -79,7 +117,7 @@ def hidden_study(session: Session, owner_id: int) -> Iterator[HiddenStudy]:
 
 
 def erase_abandoned_studies(session: Session) -> None:
-    """Erase what a process was writing when it was killed."""
+    """Erase what a process was writing or deleting when it was killed."""
     abandoned = (Study.source == "unfinished") & (Study.created_at < now() - ABANDONED_AFTER)
     for study_id in session.scalars(select(Study.id).where(abandoned)).all():
         slug = _make_slug()  # a writer that was only asleep can then publish no remnant

@@ -26,8 +26,8 @@ from wordlikeness.db.tables import (
 )
 from wordlikeness.jobs.queue import forget_results
 from wordlikeness.models.errors import UserError
-from wordlikeness.studies.lists import resize_slots
-from wordlikeness.studies.manage import copy_rows, free_slug
+from wordlikeness.studies.lists import copy_rows, resize_slots
+from wordlikeness.studies.manage import free_slug
 from wordlikeness.studies.recordings import recordings_of
 
 _NOT_INHERITED = ("id", "slug", "state")
@@ -63,7 +63,7 @@ def _twin_of(session: Session, study: Study) -> Study:
     session.flush()
     session.add(Pilot(study_id=pilot.id, main_study_id=study.id))
     for table in (StoredTrial, Recording, Picture):
-        copy_rows(session, table, study, pilot)
+        copy_rows(session, table, study.id, pilot.id)
     return pilot
 
 

@@ -14,7 +14,7 @@ from wordlikeness.design.parts import KEY_SEPARATOR
 from wordlikeness.design.presentation import Trial
 
 # Where a study's judgements come from: real people here, simulated ones, or an uploaded file.
-# An `unfinished` one is still being written, and nobody sees it: see `studies.pieces`.
+# An `unfinished` one is being written or deleted, and nobody sees it: see `studies.pieces`.
 Source = Literal["survey", "demonstration", "responses", "scores", "unfinished"]
 StudyState = Literal["draft", "open", "paused", "closed"]
 

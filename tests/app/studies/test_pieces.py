@@ -6,13 +6,14 @@ import pytest
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from tests.actors import small_definition
+from tests.actors import Person, small_definition
 from wordlikeness import accounts
-from wordlikeness.db.stored_studies import studies_of, study_named
+from wordlikeness.db.stored_studies import definition_of, stored_lists, studies_of, study_named
 from wordlikeness.db.tables import Participant, Response, Slot, StoredTrial, Study
+from wordlikeness.design.lists import build_lists
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies import lists, pieces, simulation
-from wordlikeness.studies.editing import change_study
+from wordlikeness.studies.editing import StudyChanged, change_study
 from wordlikeness.studies.manage import create_study, set_state
 
 DEFINITION = small_definition(participants=6)
@@ -110,3 +111,35 @@ def test_a_study_that_changes_meanwhile_gets_no_simulated_people(session, betwee
     with pytest.raises(UserError, match=r"never opened|was changed"):
         simulation.simulate(session, study)
     assert count(session, Study, Participant, Response) == [1, 0, 0] and study.source == "survey"
+
+
+def test_new_lists_appear_all_at_once_with_their_definition(session, between_pieces):
+    def look(other):
+        same = study_named(other, "words")
+        assert (definition_of(same), stored_lists(other, same)) == before
+
+    study = create(session)
+    before = definition_of(study), stored_lists(session, study)
+    left = between_pieces(look)
+    change_study(session, study, items=[{"name": name} for name in ("ba", "di", "gu")])
+    assert not left and stored_lists(session, study) == build_lists(definition_of(study))
+    assert count(session, Study, StoredTrial) == [1, 3 * len(stored_lists(session, study))]
+
+
+def test_a_first_consent_during_a_redesign_keeps_the_old_lists(app, session, between_pieces):
+    study = create(session)
+    set_state(session, study, "open")
+    before = stored_lists(session, study)
+    between_pieces(lambda _other: Person(app).consent())
+    with pytest.raises(StudyChanged):
+        change_study(session, study, items=[{"name": name} for name in ("ba", "di", "gu")])
+    assert count(session, Study) == [1] and stored_lists(session, study) == before
+
+
+def test_lists_that_stay_the_same_are_not_written_again(session, between_pieces):
+    study = create(session)
+    left = between_pieces(lambda _other: None)
+    noted = [item.model_dump() | {"attributes": {"note": "x"}} for item in DEFINITION.items]
+    change_study(session, study, items=noted)
+    assert left and definition_of(study).items[0].attributes == {"note": "x"}
+    assert count(session, Slot) == [6]
