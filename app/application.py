@@ -30,7 +30,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     engine = open_database(settings)
     with Session(engine) as session:
         pin_default_texts(session)
-    app = _survey_app(engine, settings)
+    app = _survey_app(engine, settings, health.HealthCheck(engine))
     serve_survey, loading = app.wsgi_app, threading.Lock()
 
     @cache
@@ -53,13 +53,14 @@ def create_dashboard(app: Flask) -> Flask:
     # Imported on a researcher's first visit: serving participants needs no pandas.
     from wordlikeness import admin
 
-    dashboard = _survey_app(app.extensions["engine"], app.extensions["settings"])
+    shared = app.extensions
+    dashboard = _survey_app(shared["engine"], shared["settings"], shared["health"])
     dashboard.config.update(app.config)
     admin.init_app(dashboard)
     return dashboard
 
 
-def _survey_app(engine: Engine, settings: Settings) -> Flask:
+def _survey_app(engine: Engine, settings: Settings, check: health.HealthCheck) -> Flask:
     app = Flask(
         "wordlikeness",
         template_folder=shipped_folder("templates"),
@@ -68,7 +69,7 @@ def _survey_app(engine: Engine, settings: Settings) -> Flask:
     app.extensions["settings"] = settings
     database.init_app(app, engine)
     security.init_app(app, engine)
-    health.init_app(app, engine)  # the dashboard's launch checks ask their own application
+    health.init_app(app, check)  # the dashboard's launch checks ask their own application
     pages.init_app(app)
     survey.init_app(app)
     Compress(app)

@@ -58,7 +58,7 @@ class HiddenStudy:
             yield
 
     def let_others_write(self) -> None:
-        if is_sqlite(self.session):
+        if is_sqlite(self.session) and not self.session.info.get("writing"):
             time.sleep(PAUSE_SECONDS)
 
     def erase(self) -> None:

@@ -19,21 +19,9 @@ FRESH_SECONDS = 1  # for so long the last news of the database is believed
 CONNECT_SECONDS = 3
 
 
-def init_app(app: Flask, engine: Engine) -> None:
-    health = HealthCheck(engine)
-
-    @app.get("/healthz")
-    def healthz() -> ResponseReturnValue:
-        if not health.is_database_up():
-            return "The database is not answering.", 503, {"Content-Type": "text/plain"}
-        greeting = {
-            ROOT_HEADER: iri_to_uri(request.url_root),
-            DATABASE_HEADER: mark_secret_key(app.config["SECRET_KEY"]),
-        }
-        return "ok", {"Content-Type": "text/plain", **greeting}
-
-
 class HealthCheck:
+    """Make one before the engine serves: a listener cannot be added while other threads use it."""
+
     def __init__(self, engine: Engine) -> None:
         patience = "timeout" if engine.dialect.name == "sqlite" else "connect_timeout"
         # Its own connection: in a rush, all of the pool's may be taken.
@@ -64,3 +52,17 @@ class HealthCheck:
         except DBAPIError:
             return False
         return True
+
+
+def init_app(app: Flask, health: HealthCheck) -> None:
+    app.extensions["health"] = health
+
+    @app.get("/healthz")
+    def healthz() -> ResponseReturnValue:
+        if not health.is_database_up():
+            return "The database is not answering.", 503, {"Content-Type": "text/plain"}
+        greeting = {
+            ROOT_HEADER: iri_to_uri(request.url_root),
+            DATABASE_HEADER: mark_secret_key(app.config["SECRET_KEY"]),
+        }
+        return "ok", {"Content-Type": "text/plain", **greeting}
