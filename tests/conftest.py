@@ -45,6 +45,9 @@ hypothesis.settings.load_profile("seeded")
 
 pytest_plugins = ["tests.fixtures"]
 
+# Their tests of the web app draw the dashboard and its figures.
+WITH_SLOW_PAGES = ("admin", "export", "recruiting", "results")
+
 # Long files and those that wait go first, so that no worker is left with one at the end.
 FIRST = ("models/test_defaults", "browser", "operations", "test_docs", "models", "app/participants")
 
@@ -60,12 +63,14 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever needs the web app, a browser, a server or R is slow, so not in `make check`."""
+    """`make check` leaves out what needs a browser, a server or R, and the costliest pages."""
     for item in items:
+        folder = item.path.parent.name
         if (
-            {"chromium", "server", "postgres", "app"} & set(item.fixturenames)
+            {"chromium", "server", "postgres"} & set(item.fixturenames)
             or "postgresql" in item.name
-            or item.path.parent.name == "operations"
+            or folder == "operations"
+            or (folder in WITH_SLOW_PAGES and "app" in item.fixturenames)
             or needs_r.mark in item.iter_markers()
         ):
             item.add_marker("slow")

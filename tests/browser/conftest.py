@@ -1,5 +1,7 @@
 """The browser's tests share a real server, whose database is emptied before each of them."""
 
+from contextlib import ExitStack
+
 import pytest
 from sqlalchemy import delete, text
 from sqlalchemy.orm import Session
@@ -40,5 +42,14 @@ def server(shared_server):
 
 
 @pytest.fixture
-def settings(server):
-    return server.settings
+def settings(request, tmp_path):
+    if "start_own_server" in request.fixturenames:
+        return Settings(tmp_path / "data")
+    return request.getfixturevalue("server").settings
+
+
+@pytest.fixture
+def start_own_server(settings):
+    """For a test that must prepare its database or environment while no server runs."""
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(Server(settings))

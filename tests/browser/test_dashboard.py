@@ -2,7 +2,6 @@
 
 from urllib.parse import urljoin, urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.actors import PASSWORD, Person, run_jobs, upload
@@ -10,25 +9,11 @@ from tests.app.admin.test_imports import JSPSYCH, import_ratings
 from tests.app.admin.test_results import STUDY, toy_study, varied
 from tests.browsing import PHONE, assert_accessible, press
 from tests.samples import ITEMS, LEXICON
-from tests.server import Server
 from wordlikeness.application import create_dashboard
-from wordlikeness.settings import Settings
 
 NOT_PAGES = {"jobs.state", "recordings.listen", "pictures.view", "backups.download"}
 # These need a study at Prolific.
 NOT_REACHED = {"prolific.draft", "prolific.buy", "recruiters.approve", "recruiters.bonus"}
-
-
-@pytest.fixture
-def settings(tmp_path):
-    """Not those of the shared server, whose worker would take the jobs."""
-    return Settings(tmp_path / "data")
-
-
-@pytest.fixture
-def server(settings):
-    with Server(settings) as server:
-        yield server
 
 
 def prepare_pages(app, session, researcher):
@@ -86,10 +71,10 @@ def crawl(app, researcher, paths):
     return pages, unseen
 
 
-def test_no_page_has_a_violation(app, session, researcher, request, new_page):
+def test_no_page_has_a_violation(app, session, researcher, start_own_server, new_page):
     paths, unseen = crawl(app, researcher, prepare_pages(app, session, researcher))
     assert unseen == set()
-    server = request.getfixturevalue("server")  # only now, or its worker would take the jobs
+    server = start_own_server()  # only now, or its worker would take the jobs
 
     page = new_page(**PHONE)
     page.goto(f"{server.url}/admin/")

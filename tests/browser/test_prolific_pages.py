@@ -7,19 +7,18 @@ from tests.actors import PASSWORD, small_definition
 from tests.app.recruiting.conftest import prolific  # noqa: F401
 from tests.app.recruiting.test_prolific import STUDY, Lab
 from tests.browsing import PHONE, assert_accessible, press
-from tests.needs import on_sqlite
 from wordlikeness import accounts
 from wordlikeness.studies.manage import create_study
 
-pytestmark = on_sqlite
-
 
 @pytest.mark.usefixtures("prolific")
-def test_they_have_no_violation_and_back_asks_nothing(app, session, researcher, request, new_page):
+def test_they_have_no_violation_and_back_asks_nothing(
+    app, session, researcher, request, start_own_server, new_page
+):
     Lab(app, session, researcher, request.getfixturevalue("prolific")).publish("a")
     create_study(session, "other", small_definition(), accounts.first_researcher(session))
     invitation = accounts.new_link(session, accounts.Researcher())
-    server = request.getfixturevalue("server")  # only now, so that it is told of the stand-in
+    server = start_own_server()  # only now, so that it is told of the stand-in
 
     page = new_page(**PHONE)
     assert page.goto(f"{server.url}/join/{invitation}").status == 200

@@ -6,10 +6,8 @@ from playwright.sync_api import expect
 
 from tests.actors import open_study
 from tests.browser.test_survey import start, stored
-from tests.needs import on_sqlite
 
 
-@on_sqlite
 def test_one_page_sends_its_queue_in_one_request_with_the_last_of_each(server, session, new_page):
     open_study(session, layout="page")
     page, online, sent = new_page(), [], []
