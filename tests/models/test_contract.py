@@ -73,6 +73,7 @@ def test_one_variant_alone_predicts_the_same(family, how):
     assert alone == {variant: scores(fitted(family, how))[variant]}
 
 
+@pytest.mark.slow
 @given(st.lists(st.text(CHART.segments, min_size=1, max_size=30).map(tuple), max_size=4))
 def test_any_word_gets_a_finite_score_whatever_its_company(family, how, words):
     model = fitted(family, how)

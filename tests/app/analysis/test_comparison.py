@@ -170,6 +170,7 @@ few_values = st.lists(st.sampled_from([np.nan, 0.0, 1.0, 2.0]), max_size=N).map(
 )
 
 
+@pytest.mark.slow
 @given(few_values, few_values, st.sampled_from([None, "tail"]))
 def test_with_any_scraps_of_data_every_gap_has_a_reason(human, scrappy, without):
     models = {"good": GOOD, "scrappy": scrappy, "flat": 0.0}

@@ -170,6 +170,7 @@ def test_a_level_s_interval_is_that_of_the_two_way_analysis_of_variance():
     assert (row["low"], row["high"]) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cluster", ["Onset", "stem"])
 @pytest.mark.parametrize("task", ["ratings", "choices"])
 def test_classes_that_differ_only_by_the_luck_of_their_clusters_are_covered(task, cluster):

@@ -39,6 +39,7 @@ def test_every_pair_is_judged_once(size):
         assert size < 5 or all(set(one).isdisjoint(other) for one, other in pairwise(pairs))
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.integers(2, 25), seeds, st.data())
 def test_sampled_pairs_are_different_and_even(size, seed, data):

@@ -189,6 +189,7 @@ def story(*events):
     return [(name, int(who or 0), 0) for name, _, who in (e.partition(" ") for e in events)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["page", "trial"])
 @pytest.mark.parametrize("asks_after", [False, True], ids=["plain", "groups-and-questions"])
 @settings(max_examples=15)

@@ -49,6 +49,7 @@ edits = st.tuples(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", READERS)
 @settings(max_examples=300)
 @given(st.lists(edits, min_size=1, max_size=6))

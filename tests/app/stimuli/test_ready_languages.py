@@ -8,6 +8,7 @@ from tests.needs import needs_languages
 pytestmark = needs_languages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code, real, invented",
     [("ru", ["кто", "Неси\u0301"], "бнызо"), ("tr", ["SIRF", "kirpi"], "lpüzök")],

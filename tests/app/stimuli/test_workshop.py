@@ -101,6 +101,7 @@ def offered_by_the_paper():
     return audit_candidates(onsets, tails, english(), "paper")
 
 
+@pytest.mark.slow
 def test_dropping_an_item_restores_the_balance_and_keeps_most_others(offered_by_the_paper):
     first = names(construct(offered_by_the_paper, 2).findings)
     second = construct(offered_by_the_paper, 2, [min(first)], first).findings

@@ -75,6 +75,7 @@ def test_only_the_syllabified_featural_bigram_projects_sonority():
     assert all(unattested(name) < 0.1 for name in registry.resolve_names(["gnm"]))
 
 
+@pytest.mark.slow
 def test_the_featural_trigram_is_good_over_the_whole_range():
     ours = correlations("open", "featural-trigram:syl")
     assert all(ours[s] > max(row[s] for row in TABLE_V.values()) for s in SUBSETS)
@@ -90,6 +91,7 @@ def test_polish_onsets_as_they_are():
         assert rising > falling
 
 
+@pytest.mark.slow
 def test_turkish_once_its_five_segments_are_mapped():
     words = [tuple(row[0].split()) for row in rows("turkish/lexicon.csv")]
     chart = shared_chart("turkish/features.txt")

@@ -85,6 +85,7 @@ def test_violations_and_sampled_counts_are_those_of_enumeration():
     assert sample.expect(weights)[1] == pytest.approx(expected, rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "tier"),
     [
@@ -106,6 +107,7 @@ def test_the_tier_is_found_and_tells_new_words_apart(rule, tier):
     assert plain < 0.9 and tiered > 0.97
 
 
+@pytest.mark.slow
 def test_a_language_with_no_such_pattern_keeps_the_plain_grammar():
     result = registry.predict(
         simulated("none"), draw_words("none", 50, 1), ["hw400:syl", "hw.tiers:syl"]

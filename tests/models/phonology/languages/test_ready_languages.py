@@ -46,6 +46,7 @@ def test_known_pronunciations(code):
         assert read(code, unicodedata.normalize("NFD", spelling)) == known
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", sorted(KNOWN.keys() - {"en"}))
 def test_every_segment_has_features_of_its_own(code, short_lists):
     segments = {segment for entry in build(code).entries for segment in entry.segments}
