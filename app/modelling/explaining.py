@@ -1,4 +1,4 @@
-"""ExplainedWord the models score one word as they do."""
+"""Why the models score one word as they do."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -22,8 +22,8 @@ def explain(modelling: Modelling, word: Word) -> ExplainedWord:
     said = " ".join(word)
     jobs = request_scoring(modelling, explain_job, [said], purpose=said)
     found = [part for job in jobs.values() if job.result for part in job.result["explanations"]]
-    for label, (job, fit) in request_stored_fits(modelling).items():
-        jobs[label] = job
+    for label, stored in request_stored_fits(modelling).items():
+        jobs[label], fit = stored.job, stored.restore()
         if explanation := fit and fit.explain(word):
             found.append(asdict(explanation))
     language = modelling.language

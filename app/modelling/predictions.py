@@ -78,7 +78,7 @@ def predictions_of(session: Session, subject: Study | Calculation) -> Prediction
     ready = _join_results(
         modelling,
         [job for job in jobs.values() if job.state == "done"],
-        [stored for stored in stored_fits.values() if stored.fit],
+        [stored for stored in stored_fits.values() if stored.job.state == "done"],
     )
     jobs |= {label: stored.job for label, stored in stored_fits.items()}
     return Predictions(
@@ -103,9 +103,9 @@ def _join_results(
 ) -> Predictions:
     """Of the jobs that are done, without `item`. A job's key stands for all that it rests on."""
     results = [Result(**job.result) for job in scored if job.result]
-    for request in scored:  # as Python's floats they take four times the frame's memory
-        modelling.session.expire(request.job, ["result"])
-    results += [stored.fit.predict(modelling.words) for stored in fits if stored.fit]
+    results += [fit.predict(modelling.words) for stored in fits if (fit := stored.restore())]
+    for request in [*scored, *(stored.job for stored in fits)]:
+        modelling.session.expire(request.job, ["result"])  # it takes several times the frame's room
     joined = Result.joined(results, registry.model_names(modelling.options.settings))
     provenance = joined.provenance if joined.predictions else {}
     return Predictions(pd.DataFrame(joined.predictions), joined.left_out, provenance)

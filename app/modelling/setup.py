@@ -1,11 +1,13 @@
 """Some items, a lexicon and settings for the models: a study's, or the calculator's."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from cachetools import LRUCache, cached
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
@@ -62,7 +64,8 @@ class Modelling:
     def language(self) -> Language:
         return language_of(self.lexicon)
 
-    @cached_property
+    @property
+    @cached(LRUCache(4), key=lambda self: self.fingerprint, condition=threading.Condition())
     def readings(self) -> Readings:
         """Raises a UserError if the items cannot be put into the language's segments."""
         return read_transcriptions(self._corrected_items, self.language, self.mapping)

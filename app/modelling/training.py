@@ -1,7 +1,7 @@
 """The jobs that train models, and asking for them. Their arguments hold all that they depend on."""
 
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -14,11 +14,22 @@ from wordlikeness.models import registry
 from wordlikeness.models.base import StorableModel
 from wordlikeness.models.family import SYLLABIFICATIONS, Family, all_families
 from wordlikeness.models.fit import Fit
+from wordlikeness.models.phonology.language import Language
 
 
-class StoredFit(NamedTuple):
+@dataclass
+class StoredFit:
     job: JobRequest
-    fit: Fit | None  # None until the job is done
+    language: Language
+    arguments: dict[str, Any]
+
+    def restore(self) -> Fit | None:
+        """None until the job is done."""
+        if self.job.result is None:
+            return None
+        names, settings = self.arguments["models"], self.arguments["settings"]
+        (fit,) = registry.plan_fits(self.language, names, settings)
+        return fit.restore(self.job.result)
 
 
 def request_scoring(
@@ -66,10 +77,7 @@ def request_stored_fit(modelling: Modelling, family: Family, syllabification: st
     job = request_job(
         modelling.session, modelling.subject, purpose, train_job, arguments, slow=True
     )
-    if job.result is None:
-        return StoredFit(job, None)
-    (fit,) = registry.plan_fits(modelling.language, arguments["models"], arguments["settings"])
-    return StoredFit(job, fit.restore(job.result))
+    return StoredFit(job, modelling.language, arguments)
 
 
 def predict_job(session: Session, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:

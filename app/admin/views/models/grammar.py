@@ -24,7 +24,8 @@ def grammar(name: str | None = None, table_format: str = "") -> ResponseReturnVa
     models = [f"{variant}:{form}" for form in forms for variant in sizes]
     model = request.args["model"] if request.args.get("model") in models else models[0]
     variant, _, form = model.partition(":")
-    job, fit = request_stored_fit(current, family, form)
+    stored = request_stored_fit(current, family, form)
+    job, fit = stored.job, stored.restore()
     learned, size = None, 0
     if fit and isinstance(fit.model, PhonotacticLearner) and variant in fit.model.variants:
         learned, size = fit.model.grammar_of(variant)
