@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.replies import download, frame_download
 from wordlikeness.analysis.plots import charts
+from wordlikeness.analysis.plots.preview import render_preview
 from wordlikeness.db.tables import Calculation, Study
 from wordlikeness.modelling.predictions import Predictions, predictions_of
 from wordlikeness.models.registry import family_names
@@ -16,6 +17,7 @@ from wordlikeness.web.database import db
 
 TABLE_FORMAT = "<any(csv, tex, docx):table_format>"
 BY_BLOCK = ("scores", "conditions", "regressions", "figures", "comparison", "joint")
+BY_GROUP = ("scores", "figures", "comparison", "joint")
 IMAGE_FORMAT = "<any(svg, pdf, png):image_format>"
 
 
@@ -47,17 +49,26 @@ def _choose_version(study: Study, judgements: Judgements) -> Judgements:
     return cast(Judgements, g.reworded)
 
 
+def judgements_in_group(study: Study) -> Judgements:
+    """As `judgements_for`, of the group of participants that `?group=` names, if it names one."""
+    judgements = judgements_for(study).within(request.args.get("group"))
+    g.group = request.args.get("group") or None
+    return judgements
+
+
 def keep_block(endpoint: str, values: dict[str, Any]) -> None:
-    """Links among the pages of results name the block and version, so two tabs can show two."""
+    """Links among the pages of results name the block, version and group, for two tabs' sake."""
     for name in ("block", "version"):
         if name in g and endpoint.split(".")[1] in BY_BLOCK:
             values.setdefault(name, g.get(name))
+    is_same_block = values.get("block") == g.get("block")  # another may not have the group
+    if g.get("group") and is_same_block and endpoint.split(".")[1] in BY_GROUP:
+        values.setdefault("group", g.group)
 
 
 def choose_scores(study: Study) -> tuple[Judgements, str | None]:
     """The judgements of the `?group=` of participants, and what `?by=` scores in place of items."""
-    by, group = request.args.get("by"), request.args.get("group")
-    judgements = judgements_for(study).within(group)
+    by, judgements = request.args.get("by"), judgements_in_group(study)
     return judgements, by if by in judgements.scored_by else None
 
 
@@ -92,6 +103,8 @@ def table_download(
     """For a route that ends in `TABLE_FORMAT`. In LaTeX and Word, `note` follows the table."""
     if judgements.versions:
         name = f"{name}-version-{g.version}"
+    if g.get("group"):
+        name, caption = f"{name}-{g.group}", f"{caption}, in the group “{g.group}”"
     if "block" in g:
         name, caption = f"{name}-{g.block}", f"{caption} (block “{g.block}”)"
     note = f"{note} {judgements.wording_note}".strip()
@@ -103,7 +116,10 @@ def figure_reply(
 ) -> ResponseReturnValue:
     """For a route that ends in `IMAGE_FORMAT`: the image, or with `?download` a file."""
     db().rollback()  # rendering can take seconds, and needs no connection
-    content, media_type = charts.render(figure, image_format), charts.MEDIA_TYPES[image_format]
+    media_type = charts.MEDIA_TYPES[image_format]
     if "download" in request.args:
-        return download(f"{name}.{image_format}", content, media_type)
+        name += f"-{g.group}" if g.get("group") else ""
+        return download(f"{name}.{image_format}", charts.render(figure, image_format), media_type)
+    is_on_a_page = image_format == "svg"
+    content = render_preview(figure) if is_on_a_page else charts.render(figure, image_format)
     return content, {"Content-Type": media_type}

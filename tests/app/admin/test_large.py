@@ -4,7 +4,9 @@ import io
 import math
 import random
 import zipfile
+from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 from flask import Flask
@@ -14,6 +16,9 @@ from tests.actors import Person, open_study, small_definition
 from tests.needs import on_sqlite
 from wordlikeness.accounts import first_researcher
 from wordlikeness.admin.paging import paginate
+from wordlikeness.analysis.plots.charts import render
+from wordlikeness.analysis.plots.figures import plot_scores
+from wordlikeness.analysis.plots.preview import render_preview
 from wordlikeness.analysis.regression.fitter import Fitter
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Participant, Response, now
@@ -139,6 +144,18 @@ def test_the_zip_fits_a_regression_once_for_each_change_of_the_data(session, mon
     assert (export_script(), len(fits)) == (script, 2)
     monkeypatch.setattr(archive, "request_offered_fits", lambda *given, refit=False: [])
     assert (export_script(), len(fits)) == (script, 3)  # the script's own fit keeps the same terms
+
+
+def test_a_plot_of_thousands_is_light_on_a_page_and_keeps_its_size():
+    def plot(count):
+        scores = np.random.default_rng(1).normal(size=count)
+        return plot_scores(pd.DataFrame({"item": map(str, range(count)), "score": scores}))
+
+    assert render_preview(plot(50)) == render(plot(50), "svg")
+    drawing, preview = render(plot(1000), "svg"), render_preview(plot(1000))
+    assert len(preview) < 100_000 < len(drawing)
+    sizes = [ElementTree.fromstring(each).get("viewBox") for each in (drawing, preview)]
+    assert sizes[0] == sizes[1]
 
 
 @on_sqlite

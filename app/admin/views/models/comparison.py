@@ -2,13 +2,15 @@
 
 import math
 
-from flask import Blueprint, abort, render_template, request
+import pandas as pd
+from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import (
     TABLE_FORMAT,
     grouping,
     judgements_for,
+    judgements_in_group,
     predictions_for,
     table_download,
 )
@@ -17,6 +19,7 @@ from wordlikeness.analysis.comparison import find_worst_items
 from wordlikeness.analysis.headlines import summarise_comparison
 from wordlikeness.db.tables import Study
 from wordlikeness.models.registry import describe_model, family_names, family_of, is_installed
+from wordlikeness.results.judgements import Judgements
 
 pages = Blueprint("comparison", __name__, url_prefix="/studies/<slug>")
 
@@ -26,7 +29,7 @@ STATISTICS = {"r": "Pearson", "rho": "Spearman"}
 @pages.get("/comparison")
 @pages.get(f"/comparison.{TABLE_FORMAT}")
 def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
-    judgements = judgements_for(study)
+    judgements = judgements_in_group(study)
     if judgements.why_no_models and table_format is None:
         return render_template("admin/models/no_comparison.html", judgements=judgements)
     predictions = predictions_for(study)
@@ -38,15 +41,19 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
         comparison = judgements.compare(predictions.frame, by, without)
     if table_format is None:
         mark_seen(study, "comparison")
-        reliability = judgements.reliability(by) if comparison else None
-        ceiling = math.nan if reliability is None else reliability["ceiling"].iloc[-1]
+        # A pooled figure leads no page, since groups are often meant to differ.
+        groups = [g.group] if g.group or not judgements.groups else judgements.groups
+        headlines = {
+            group: _summarise(judgements_for(study).within(group), predictions.frame, by, without)
+            for group in (groups if comparison else ())
+        }
         return render_template(
             "admin/models/comparison.html",
             judgements=judgements,
             predictions=predictions,
             comparison=comparison,
-            reliability=reliability,
-            headline=comparison and summarise_comparison(comparison, describe_model, ceiling),
+            reliability=judgements.reliability(by) if comparison else None,
+            headlines=headlines,
             leaders=comparison and comparison.pick_leaders(family_names(predictions.models)),
             by=by,
             statistic=statistic,
@@ -63,9 +70,21 @@ def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
     return table_download(judgements, name, table, table_format, caption)
 
 
+def _summarise(
+    judgements: Judgements, predictions: pd.DataFrame, by: str | None, without: str | None
+) -> str:
+    if judgements.is_empty:
+        return ""
+    reliability = judgements.reliability(by)
+    ceiling = math.nan if reliability is None else reliability["ceiling"].iloc[-1]
+    return summarise_comparison(
+        judgements.compare(predictions, by, without), describe_model, ceiling
+    )
+
+
 @pages.get("/comparison/model")
 def model(study: Study) -> ResponseReturnValue:
-    judgements, predictions = judgements_for(study), predictions_for(study)
+    judgements, predictions = judgements_in_group(study), predictions_for(study)
     name = request.args.get("model", "")
     if name not in predictions.models:
         abort(404, "That model has no predictions for this study.")

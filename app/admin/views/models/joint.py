@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.results import (
     TABLE_FORMAT,
     chosen_models,
-    judgements_for,
+    judgements_in_group,
     predictions_for,
     table_download,
 )
@@ -20,7 +20,7 @@ pages = Blueprint("joint", __name__, url_prefix="/studies/<slug>")
 @pages.get("/together")
 @pages.get(f"/together.{TABLE_FORMAT}")
 def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
-    judgements = judgements_for(study)
+    judgements = judgements_in_group(study)
     if judgements.why_no_models and table_format is None:
         return render_template("admin/models/no_comparison.html", judgements=judgements)
     predictions = predictions_for(study)

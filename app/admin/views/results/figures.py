@@ -1,5 +1,7 @@
 """The paper's four figures, and every other plot, as images."""
 
+from functools import partial
+
 from flask import Blueprint, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -10,6 +12,7 @@ from wordlikeness.admin.results import (
     figure_reply,
     grouping,
     judgements_for,
+    judgements_in_group,
     predictions_for,
 )
 from wordlikeness.analysis.plots.charts import Figure, Format
@@ -18,7 +21,7 @@ from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import BUNDLED
 from wordlikeness.results import figures
-from wordlikeness.results.judgements import judgements_of
+from wordlikeness.results.judgements import fingerprint_frame, judgements_of
 from wordlikeness.results.regressions import request_onset_fit
 from wordlikeness.web.database import db
 
@@ -40,7 +43,7 @@ def index(study: Study) -> ResponseReturnValue:
         "admin/results/figures.html",
         judgements=judgements,
         predictions=predictions,
-        chosen=chosen_models(judgements, predictions),
+        chosen=chosen_models(judgements_in_group(study), predictions),
         fit=request_onset_fit(db(), study, judgements),
         others=others,
         other_demonstration=next(n for n in BUNDLED if not n.endswith(judgements.block.task.name)),
@@ -66,9 +69,11 @@ def _draw_figure(study: Study, name: str) -> Figure:
         other = _find_related_studies(study).get(request.args.get("other", "")) or abort(404)
         theirs = judgements_of(db(), other, definition_of(other).analysed_blocks[0].name)
         return figures.draw_two_studies((other.slug, theirs), (study.slug, judgements))
-    predictions = predictions_for(study)
+    judgements, predictions = judgements_in_group(study), predictions_for(study)
     columns = predictions.frame[["item", *(chosen_models(judgements, predictions) or abort(404))]]
-    return OF_MODELS[name](judgements, columns, grouping(judgements, judgements.main_grouping))
+    by = grouping(judgements, judgements.main_grouping)
+    draw = partial(OF_MODELS[name], judgements, columns, by)
+    return judgements.remember(("figure", name, fingerprint_frame(columns), by), draw)
 
 
 def _find_related_studies(study: Study) -> dict[str, Study]:

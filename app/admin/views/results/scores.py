@@ -1,6 +1,6 @@
 """Acceptability scores, and how far they can be trusted."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, g, render_template
 from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.results import TABLE_FORMAT, choose_scores, table_download
@@ -22,7 +22,7 @@ def index(study: Study) -> ResponseReturnValue:
         "admin/results/scores.html",
         judgements=judgements,
         by=by,
-        group=request.args.get("group") or None,
+        group=g.group,
         labels=MEASURE_LABELS,
         summarise_scores=summarise_scores,
         left_out=count_left_out(db(), study),
@@ -36,8 +36,6 @@ def table(study: Study, table_format: str) -> ResponseReturnValue:
         return forms(study, table_format)
     scores = judgements.score_table(by) if judgements.shares is None else judgements.shares
     caption, note = judgements.score_label, " ".join(judgements.gaps)
-    if group := request.args.get("group"):
-        caption += f", in the group “{group}”"
     return table_download(judgements, "scores", scores, table_format, caption, note)
 
 
