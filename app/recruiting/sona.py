@@ -18,7 +18,6 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import SONA_CREDIT_PATH
 from wordlikeness.recruiting.outside import can_carry_token, open_client, quote_service
 from wordlikeness.recruiting.payment import CREDIT_FAILED, CREDITED
-from wordlikeness.studies.credits import refuse_while_credit_waits as refuse_while_credit_waits
 from wordlikeness.studies.credits import select_uncredited
 
 MAX_ATTEMPTS = 12  # the waits double from a minute, so this is about a day and a half

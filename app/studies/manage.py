@@ -25,6 +25,7 @@ from wordlikeness.design.lists import build_lists
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import refuse_shared_exits, remove_exits
 from wordlikeness.participants.lifecycle import mark_cut_off
+from wordlikeness.studies.credits import refuse_while_credit_waits
 from wordlikeness.studies.editing import definition_columns
 from wordlikeness.studies.lists import resize_slots, store_trials_in_pieces
 from wordlikeness.studies.pieces import hidden_study
@@ -126,6 +127,7 @@ def delete_study(session: Session, study: Study) -> None:
             raise UserError("Close the study before you delete it.")
         if session.scalar(select(ProlificStudy.id).filter_by(study_id=study.id, status="ACTIVE")):
             raise UserError("Prolific is still sending people. Stop the study there first.")
+        refuse_while_credit_waits(session, study)
         record_removals(session)
         for doomed in (*pilots_of(session, study), study):
             session.execute(delete(Participant).where(Participant.study_id == doomed.id))

@@ -12,7 +12,7 @@ from wordlikeness.admin.forms.design.item_filter import ItemFilter
 from wordlikeness.admin.forms.design.task_settings import Setting, list_settings
 from wordlikeness.admin.forms.fields import choices_from, lines_of, text_area, text_field
 from wordlikeness.admin.forms.settings import Values
-from wordlikeness.design.blocks import Audio, Timing
+from wordlikeness.design.blocks import SHORTEST_MS, Audio, Timing
 from wordlikeness.design.definition import MAX_PARTICIPANTS
 from wordlikeness.design.mistakes import Place
 from wordlikeness.design.new_blocks import list_default_questions, start_settings, suggest_prompt
@@ -35,7 +35,6 @@ LAYOUTS = {
     "page": "All on one page, as in the paper",
 }
 _DESIGN_FIELDS = ("kind", "orders", "trials", "lists", "set_column", "condition_column", "pairs")
-_SHORTEST_MS = {"show_ms": 10, "deadline_ms": 100}  # below these, seconds were meant
 _TEXTS = ("instructions", "prompt", "correct", "picture")
 _AS_STORED = ("layout", "repeat", "feedback")
 _OF_THE_STUDY = ("participants", "seed", "require_javascript", "headphone_check")
@@ -174,7 +173,7 @@ class ListsForm(BlockForm):
         return TASKS[self.list_tasks_with(self.kind.data)[0]]
 
     def problems(self) -> Iterable[tuple[str, str]]:
-        for name, least in _SHORTEST_MS.items():
+        for name, least in SHORTEST_MS.items():
             if self.edited(name) and (self[name].data or least) < least:
                 yield name, f"Give at least {least}. These are milliseconds: a second is 1000."
         for setting in self.settings[self.chosen_task.name]:

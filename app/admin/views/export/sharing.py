@@ -9,7 +9,6 @@ from wordlikeness.admin.once import once
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import main_study_of
 from wordlikeness.db.tables import Study
-from wordlikeness.recruiting.sona import refuse_while_credit_waits
 from wordlikeness.studies import erasure, manage, sharing
 from wordlikeness.web.database import db
 
@@ -49,7 +48,6 @@ def erase_ids(study: Study) -> ResponseReturnValue:
     form = ErasureForm()
     if form.validate():
         with form.errors_shown():
-            refuse_while_credit_waits(db(), study)
             erasure.erase_recruiter_ids(db(), study)
             message = "Recruiter IDs and completion codes are erased."
             return redirect_with_message(message, url_for(".index"))
@@ -62,7 +60,6 @@ def delete(study: Study) -> ResponseReturnValue:
     form = DeleteStudyForm(study.slug)
     if form.validate():
         with form.errors_shown():
-            refuse_while_credit_waits(db(), study)
             manage.delete_study(db(), study)
             return redirect_with_message("The study is deleted.", url_for("admin.studies.index"))
     return _draw_page(study, delete=form)

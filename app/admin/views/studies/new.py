@@ -20,7 +20,7 @@ from wordlikeness.admin.uploads import (
 )
 from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.design.drafts import draft_definition
-from wordlikeness.design.study_file import read_study_file
+from wordlikeness.design.study_file import read_new_study_file
 from wordlikeness.design.templates import TEMPLATES, count_unused_items
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies.manage import create_study, free_slug
@@ -45,7 +45,7 @@ def index() -> ResponseReturnValue:
 def _load_study_file() -> ResponseReturnValue:
     file = posted_file("study")
     slug = free_slug(db(), PurePath(file.name).stem.removesuffix("-study"))
-    create_study(db(), slug, read_study_file(*file), g.researcher)
+    create_study(db(), slug, read_new_study_file(*file), g.researcher)
     return redirect_with_message("The study is loaded.", url_for("admin.studies.show", slug=slug))
 
 
