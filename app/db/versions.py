@@ -1,4 +1,4 @@
-"""Reading a study's versions. A new one begins when a wording changes after the first consent."""
+"""A study's versions. A new one begins when a wording or picture changes after a consent."""
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -7,6 +7,13 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, PastVersion, Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.wording import question_wording
+
+
+def begin_version(session: Session, study: Study) -> None:
+    """Keep the definition as it stands. Call it with the study locked, before the change."""
+    past = {"study_file": study.study_file, "fingerprint": study.fingerprint}
+    session.add(PastVersion(study_id=study.id, number=study.version, **past))
+    study.version += 1
 
 
 def past_versions(session: Session, study: Study) -> list[PastVersion]:

@@ -23,6 +23,7 @@ from wordlikeness.export.plans import (
 )
 from wordlikeness.results.rows import analysed, took_part
 from wordlikeness.studies.hearing import replaced_recordings
+from wordlikeness.studies.seeing import list_replaced_pictures
 
 # What can bear on the answers, besides the items and the blocks.
 SETTINGS = {"seed", "groups", "counterbalance", "levels", "background"}
@@ -67,10 +68,12 @@ def compare_with_plan(session: Session, study: Study) -> Standing | None:
         *_compare_people(session, study, plan),
         *_compare_regressions(session, study, plan),
     ]
-    if replaced := len(replaced_recordings(session, study)):
-        departures.append(
-            f"During collection, {counted(replaced, 'recording')} had to be replaced."
-        )
+    for kind, replaced in [
+        ("recording", len(replaced_recordings(session, study))),
+        ("picture", len(list_replaced_pictures(session, study))),
+    ]:
+        if replaced:
+            departures.append(f"During collection, {counted(replaced, kind)} had to be replaced.")
     return Standing(plan, timing, departures)
 
 

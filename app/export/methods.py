@@ -32,6 +32,7 @@ from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import analysed
 from wordlikeness.results.wordings import QUESTION
 from wordlikeness.studies.hearing import replaced_recordings
+from wordlikeness.studies.seeing import list_replaced_pictures
 from wordlikeness.studies.uploaded import UploadedData
 
 # What holds once every list has been answered.
@@ -190,13 +191,13 @@ def _describe_hearing(session: Session, study: Study) -> list[str]:
     sentences = []
     if trials := session.scalar(unheard.where(analysed(study), Response.answer == UNHEARD)):
         sentences.append(f"A recording failed on {counted(trials, 'trial')}, which got no answer.")
-    replaced = replaced_recordings(session, study)
-    for kept, fate in [(False, "left out"), (True, "kept")]:
-        if number := sum(old.answers_count == kept for old in replaced):
-            sentences.append(
-                f"During collection, {counted(number, 'recording')} had to be replaced, "
-                f"and any answers given before that were {fate}."
-            )
+    replaced = Counter(("recording", o.answers_count) for o in replaced_recordings(session, study))
+    replaced.update(("picture", o.answers_count) for o in list_replaced_pictures(session, study))
+    for (kind, kept), number in sorted(replaced.items()):
+        sentences.append(
+            f"During collection, {counted(number, kind)} had to be replaced, "
+            f"and any answers given before that were {'kept' if kept else 'left out'}."
+        )
     return sentences
 
 

@@ -38,6 +38,7 @@ from wordlikeness.results.rows import (
 from wordlikeness.results.wordings import Rewording, find_rewording
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import replaced_recordings, versions_left_out
+from wordlikeness.studies.seeing import list_replaced_pictures
 from wordlikeness.studies.uploaded import UploadedData
 
 Result = TypeVar("Result")
@@ -307,7 +308,8 @@ def judgements_of(session: Session, study: Study, block: str | None = None) -> J
         raise UserError(f"The block “{chosen.name}” takes no answers, so it has no results.")
     behind = (study.id, study.created_at, study.source, people)
     heard = sorted(versions_left_out(session, study)), len(replaced_recordings(session, study))
-    described = (behind, heard, definition.items, chosen.name, study.import_details)
+    seen = [old.answers_count for old in list_replaced_pictures(session, study)]
+    described = (behind, heard, seen, definition.items, chosen.name, study.import_details)
     # Questions after the task are answered once a participant has finished, and may be coded later.
     later = select(Participant.background).where(analysed(study)).order_by(Participant.number)
     answers = session.scalars(later).all() if definition.questions("after") else []

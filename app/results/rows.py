@@ -28,6 +28,7 @@ from wordlikeness.results.planned_trials import PlannedTrials, fetch_tuples
 from wordlikeness.results.trial_cells import TRIAL_KEY, TrialCells
 from wordlikeness.studies.coding import Coding
 from wordlikeness.studies.hearing import heard_answers, replaced_recordings, versions_left_out
+from wordlikeness.studies.seeing import find_answers_left_out
 from wordlikeness.studies.uploaded import UploadedData
 
 KEPT_CELLS = 50_000  # most rows repeat another's trial and answer
@@ -168,6 +169,8 @@ def read_answers(
         .order_by(Participant.number, Response.trial_number)
     )
     responses = fetch_tuples(session, query)
+    if left_out := find_answers_left_out(session, study):
+        responses = (row for row in responses if (row[0], row[2]) not in left_out)
     if "recording_version" in measures:
         responses = _name_versions(session, study, responses)
     people = session.scalars(select(Participant).where(who)).all()

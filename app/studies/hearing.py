@@ -73,7 +73,7 @@ def heard_answers(
     matched = recording_ids(session, study, definition)
     played = cache(partial(_list_played, definition))
     present = {found: stored.version for found, stored in recordings_of(session, study).items()}
-    answers = _trial_rows(study, Response).add_columns(Response.recordings)
+    answers = select_with_trials(study, Response).add_columns(Response.recordings)
     for who, number, trial, named in session.execute(
         answers.where(Response.answer != UNHEARD, *only)
     ):
@@ -98,8 +98,10 @@ def find_sound_trouble(session: Session, study: Study) -> SoundTrouble:
     used = set(recording_ids(session, study, definition).values())
     stored = recordings_of(session, study).values()
     broken = [recording for recording in stored if recording.problem and recording.id in used]
-    skipped = session.execute(_trial_rows(study, Response).where(Response.answer == UNHEARD)).all()
-    failed = session.execute(_trial_rows(study, Playback).where(Playback.failed > 0)).all()
+    skipped = session.execute(
+        select_with_trials(study, Response).where(Response.answer == UNHEARD)
+    ).all()
+    failed = session.execute(select_with_trials(study, Playback).where(Playback.failed > 0)).all()
     troubled = [*failed, *skipped]  # the report of a failure may itself have been lost
     people = len({row.participant_id for row in troubled})
     failures, skips = (_count_people(definition, rows) for rows in (troubled, skipped))
@@ -118,7 +120,7 @@ def _count_people(definition: StudyDefinition, rows: Sequence[Any]) -> Counter[s
     return Counter({stimulus: len(ids) for stimulus, ids in people.items()})
 
 
-def _trial_rows(
+def select_with_trials(
     study: Study, table: type[Response] | type[Playback]
 ) -> Select[int, int, StoredTrial]:
     """The table's rows for real participants, each with its trial."""

@@ -21,6 +21,7 @@ from wordlikeness.db.tables.participants import (
     Slot,
     TimeProblem,
 )
+from wordlikeness.db.tables.pictures import ReplacedPicture
 from wordlikeness.db.tables.recruiting import BonusPayment, ProlificStudy, ProlificToken, SonaCredit
 from wordlikeness.db.tables.studies import (
     PastVersion,
@@ -57,6 +58,7 @@ __all__ = [
     "Recording",
     "Regression",
     "Removal",
+    "ReplacedPicture",
     "ReplacedRecording",
     "Researcher",
     "Response",

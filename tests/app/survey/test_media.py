@@ -77,7 +77,7 @@ def test_pictures_are_required_served_by_place_and_copied(app, session):
 
 
 @on_sqlite
-def test_the_pictures_page_stores_all_or_none_and_keeps_what_was_seen(app, session, researcher):
+def test_the_pictures_page_stores_all_or_none(app, session, researcher):
     study = open_with_media(session, small_definition(picture="{item}"))
 
     def save(**files):
@@ -86,11 +86,9 @@ def test_the_pictures_page_stores_all_or_none_and_keeps_what_was_seen(app, sessi
 
     assert "bad.png: it is cut short" in save(new=picture(), bad=b"x")
     assert "Saved." in save(blick=picture(size=(30, 20)))
-    Person(app).start()
-    assert "“blick” cannot be replaced" in save(blick=picture("red"))
     session.rollback()
     stored = pictures_of(session, study)
-    assert "new" not in stored and stored["blick"].width == 30
+    assert "new" not in stored and stored["blick"].width == 30 and study.version == 1
 
 
 def test_abx_plays_the_options_as_shown_and_then_the_item(app, session):

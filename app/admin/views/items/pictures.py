@@ -5,12 +5,15 @@ from flask.typing import ResponseReturnValue
 
 from wordlikeness.admin.forms.pictures import PicturesForm
 from wordlikeness.admin.replies import redirect_with_message
-from wordlikeness.db.tables import Study
-from wordlikeness.studies.picture_edits import store_pictures
+from wordlikeness.db.tables import ReplacedPicture, Study
+from wordlikeness.design.parts import quote_names
+from wordlikeness.studies.picture_edits import set_answers_counted, store_pictures
 from wordlikeness.studies.pictures import PICTURE_TYPE, match_pictures, pictures_of
+from wordlikeness.studies.seeing import find_answers_to_replaced, list_replaced_pictures
 from wordlikeness.web.database import db
 
 pages = Blueprint("pictures", __name__, url_prefix="/studies/<slug>/pictures")
+REPLACED = "/replaced/<int(max=99999):version>"
 
 
 @pages.route("", methods=["GET", "POST"])
@@ -18,13 +21,17 @@ def index(study: Study) -> ResponseReturnValue:
     form = PicturesForm()
     if form.validate_on_submit():
         with form.errors_shown(form.files):
-            store_pictures(db(), study, [(file.filename, file.read()) for file in form.files.data])
-            return redirect_with_message("Saved.", url_for(".index"))
+            files = [(file.filename, file.read()) for file in form.files.data]
+            message = "Saved."
+            if replaced := store_pictures(db(), study, files):
+                message += f" Earlier answers to {quote_names(replaced)} leave the results."
+            return redirect_with_message(message, url_for(".index"))
     return render_template(
         "admin/items/pictures.html",
         form=form,
         stored=pictures_of(db(), study),
         matched=match_pictures(db(), study, g.definition),
+        replaced=find_answers_to_replaced(db(), study),
     )
 
 
@@ -32,3 +39,21 @@ def index(study: Study) -> ResponseReturnValue:
 def view(study: Study) -> ResponseReturnValue:
     picture = pictures_of(db(), study).get(request.args.get("name", "")) or abort(404)
     return picture.content, {"Content-Type": PICTURE_TYPE}
+
+
+@pages.get(REPLACED)
+def view_replaced(study: Study, version: int) -> ResponseReturnValue:
+    return _load_replaced(study, version).content, {"Content-Type": PICTURE_TYPE}
+
+
+@pages.post(f"{REPLACED}/<any(count, omit):decision>")
+def decide_on_answers(study: Study, version: int, decision: str) -> ResponseReturnValue:
+    set_answers_counted(db(), _load_replaced(study, version), counted=decision == "count")
+    outcome = "count in" if decision == "count" else "are left out of"
+    return redirect_with_message(f"Those answers {outcome} the results.", url_for(".index"))
+
+
+def _load_replaced(study: Study, version: int) -> ReplacedPicture:
+    wanted = (version, request.args.get("name"))
+    replaced = list_replaced_pictures(db(), study)
+    return next((old for old in replaced if (old.version, old.name) == wanted), None) or abort(404)
