@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -15,6 +16,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from wordlikeness.db.tables import Base
+from wordlikeness.db.turnstile import next_in_turn
 from wordlikeness.models.errors import UserError
 from wordlikeness.settings import Settings
 
@@ -90,8 +92,11 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 def _begin_sqlite(connection: Connection) -> None:
     # A plain BEGIN that reads and then writes fails if anyone else wrote in between.
-    writes = connection.get_execution_options().get("writing")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    if not connection.get_execution_options().get("writing"):
+        connection.exec_driver_sql("BEGIN")
+        return
+    with next_in_turn(Path(connection.engine.url.database or "").parent):
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 def is_sqlite(session: Session) -> bool:
