@@ -3,20 +3,18 @@
 import re
 
 from anyascii import anyascii
-from sqlalchemy import delete, exists, func, insert, literal, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import flush_log, lock, writing
 from wordlikeness.db.stored_studies import definition_of, main_study_of, pilots_of
 from wordlikeness.db.tables import (
-    Participant,
     Picture,
     ProlificStudy,
     Recording,
     Researcher,
     SentForm,
     Source,
-    StoredTrial,
     Study,
     StudyState,
 )
@@ -27,8 +25,8 @@ from wordlikeness.participants.exits import refuse_shared_exits, remove_exits
 from wordlikeness.participants.lifecycle import mark_cut_off
 from wordlikeness.studies.credits import refuse_while_credit_waits
 from wordlikeness.studies.editing import definition_columns
-from wordlikeness.studies.lists import resize_slots, store_trials_in_pieces
-from wordlikeness.studies.pieces import hidden_study
+from wordlikeness.studies.lists import copy_rows, resize_slots, store_trials_in_pieces
+from wordlikeness.studies.pieces import hidden_study, hide_study
 from wordlikeness.studies.recordings import require_recordings
 from wordlikeness.studies.removals import record_removals
 from wordlikeness.studies.uploaded import public_definition
@@ -107,17 +105,8 @@ def copy_study(session: Session, study: Study, owner: Researcher) -> Study:
         copy.lexicon_id, copy.model_options = study.lexicon_id, study.model_options
         copy.outside_predictions = study.outside_predictions
         for table in (Recording, Picture):
-            copy_rows(session, table, study, copy)
+            copy_rows(session, table, study.id, copy.id)
     return copy
-
-
-def copy_rows(
-    session: Session, table: type[Recording | Picture | StoredTrial], study: Study, to: Study
-) -> None:
-    """Give another study the same recordings, pictures or lists."""
-    kept = [column for column in table.__table__.c if column.name not in ("id", "study_id")]
-    originals = select(literal(to.id), *kept).where(table.study_id == study.id)
-    session.execute(insert(table).from_select([table.study_id, *kept], originals))
 
 
 def delete_study(session: Session, study: Study) -> None:
@@ -129,13 +118,15 @@ def delete_study(session: Session, study: Study) -> None:
             raise UserError("Prolific is still sending people. Stop the study there first.")
         refuse_while_credit_waits(session, study)
         record_removals(session)
+        hidden = []
         for doomed in (*pilots_of(session, study), study):
-            session.execute(delete(Participant).where(Participant.study_id == doomed.id))
-            session.delete(doomed)
             # The form that made it can then make another, and leads to no missing page.
             address = f"/studies/{doomed.slug}/"
             its_forms = (SentForm.led_to + "/").contains(address, autoescape=True)
             session.execute(delete(SentForm).where(its_forms))
+            hidden.append(hide_study(session, doomed))
+    for each in hidden:
+        each.erase()
     flush_log(session)
 
 

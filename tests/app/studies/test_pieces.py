@@ -1,5 +1,6 @@
 """A long write lets answers through, and nobody sees it until it is whole."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -14,7 +15,7 @@ from wordlikeness.design.lists import build_lists
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies import lists, pieces, simulation
 from wordlikeness.studies.editing import StudyChanged, change_study
-from wordlikeness.studies.manage import create_study, set_state
+from wordlikeness.studies.manage import create_study, delete_study, set_state
 
 DEFINITION = small_definition(participants=6)
 
@@ -143,3 +144,28 @@ def test_lists_that_stay_the_same_are_not_written_again(session, between_pieces)
     change_study(session, study, items=noted)
     assert left and definition_of(study).items[0].attributes == {"note": "x"}
     assert count(session, Slot) == [6]
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_deleted_study_is_gone_before_its_rows_are(
+    app, session, between_pieces, monkeypatch, killed
+):
+    def look(other):
+        assert count(other, Response) == [1]
+        assert not other.scalars(studies_of(accounts.first_researcher(other))).all()
+        assert person.get(person.link).status == person.get("/s/words").status == 404
+        assert person.send(1, "2") == 404
+        if killed:
+            raise SystemExit
+
+    study = create(session)
+    set_state(session, study, "open")
+    person = Person(app).start().finish()
+    set_state(session, study, "closed")
+    left = between_pieces(look)
+    with suppress(SystemExit):
+        delete_study(session, study)
+    if killed:
+        monkeypatch.setattr(pieces, "ABANDONED_AFTER", timedelta(seconds=-1))
+        pieces.erase_abandoned_studies(session)
+    assert not left and count(session, Study, Participant, Response, Slot, StoredTrial) == [0] * 5
