@@ -22,7 +22,7 @@ from wordlikeness.analysis.regression.specification import (
 )
 from wordlikeness.analysis.regression.transforms import Transforms, check_finite, find_poly_columns
 from wordlikeness.analysis.regression.trials import Trials
-from wordlikeness.analysis.regression.variables import Variable, cross_groups
+from wordlikeness.analysis.regression.variables import NUMBER, Variable, cross_groups
 from wordlikeness.models.errors import UserError
 
 OF_PAIRS: tuple[Method, ...] = ("paired", "split")
@@ -108,7 +108,8 @@ class Model:
                 f"{self.counts.incomplete:,}."
             )
         for name, column in self.columns.items():
-            if marks := sorted(column.missing.intersection(column.cells_in(inside)) - {""}):
+            marks = sorted(column.missing.intersection(column.cells_in(inside)) - {""})
+            if marks := [mark for mark in marks if not NUMBER.fullmatch(mark)]:  # not a 999
                 self.notes.append(
                     f"In {name}, “{'” and “'.join(marks)}” is read as a missing value. To keep "
                     "it as a level, name it when you give the levels."

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from sqlalchemy.orm import Session
 
-from tests.actors import Person, open_study, rows_of
+from tests.actors import Person, open_study, rows_of, run_jobs
 from tests.app.admin.test_editing import STUDY, tab
 from tests.app.db.test_stored_participants import upgraded
 from tests.needs import needs_shared, on_sqlite
@@ -144,3 +144,36 @@ def test_answers_stored_by_the_first_release_are_version_1(settings, tmp_path):
         assert after.columns == [*before.columns[:-2], "version", "group", "block"]
         assert after.rows == [(*row[:-2], 1, *row[-2:]) for row in before.rows] != []
     engine.dispose()
+
+
+@on_sqlite
+def test_results_say_that_they_pool_two_questions_and_offer_each(app, researcher, session, command):
+    open_study(session, items=UNTRANSCRIBED, participants=6)
+    for ratings, texts in [("12", {"done_heading": "Bye"}), ("3", {"question": NEW}), ("56", {})]:
+        for rating in ratings:
+            person = Person(app).start()
+            for _ in UNTRANSCRIBED:
+                person.press(rating)
+        reword(researcher, **texts)
+    pooled = (
+        "(question). These results pool 12 answers to version 1 or 2 and 8 answers to version 3."
+    )
+
+    def scores():
+        return {float(row["score"]) for row in researcher.csv(f"{STUDY}/scores.csv")}
+
+    for page in ("scores", "conditions", "regressions", "figures", "comparison"):
+        assert pooled in researcher.get(f"{STUDY}/{page}").text
+    assert scores() == {3.4}
+    shown = researcher.get(f"{STUDY}/scores").follow("Version 3")
+    assert "have only 8 answers to version 3." in shown.text and scores() == {5.5}
+    researcher.get(f"{STUDY}/regressions?version=1")
+    run_jobs(app)
+    assert "where version is 1 or 2. 12 responses" in researcher.get(f"{STUDY}/regressions").text
+    assert scores() == {2}
+    assert pooled in researcher.get(f"{STUDY}/scores").follow("All versions").text
+    assert pooled in command("study", "scores", "words").output
+    assert "blick,2,5.5," in command("study", "scores", "words", "--version", "3").output
+    assert (
+        "No answer is to version 7" in command("study", "scores", "words", "--version", "7").output
+    )
