@@ -12,7 +12,7 @@ from wordlikeness.analysis.outcomes import WON, Outcome, read_outcome
 from wordlikeness.analysis.phrases import counted, format_figure, join_with_and
 from wordlikeness.analysis.scores import compute_scores
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.missing_codes import guess_attribute_codes
 
 MAX_COLUMNS = 3
@@ -78,7 +78,7 @@ def compare_conditions(
     A column may be the items', the participants' or the responses'. In pairs, a trial counts once
     for each of its items. Intervals are those of `compute_scores` for an attribute's levels.
     """
-    if not 1 <= len(by) <= MAX_COLUMNS or len(set(map(folded, by))) < len(by):
+    if not 1 <= len(by) <= MAX_COLUMNS or len(set(map(fold_heading, by))) < len(by):
         raise UserError(f"Choose one to {MAX_COLUMNS} different columns.")
     responses, notes = responses.reset_index(drop=True), list[str]()
     answers = read_outcome(responses, outcome)
@@ -146,7 +146,7 @@ class _Column:
         """Among the items, then the participants, then the responses, whatever its letter case."""
         given = {unit: table for unit, table in tables.items() if table is not None}
         every = [(name, unit) for unit, table in given.items() for name in table]
-        alike = [found for found in every if folded(found[0]) == folded(wanted)]
+        alike = [found for found in every if fold_heading(found[0]) == fold_heading(wanted)]
         if not alike:
             known = ", ".join(dict.fromkeys(name for name, _ in every))
             raise UserError(f"There is no column “{wanted}”. The columns are: {known}.")

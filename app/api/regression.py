@@ -23,7 +23,7 @@ from wordlikeness.api.responses import (
 from wordlikeness.api.sources import Source, as_texts, check_choice, load
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.any_response import read_with_response
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.items import items_frame
 from wordlikeness.readers.table import read_table
 
@@ -143,13 +143,13 @@ def _read_participants(source: Source) -> pd.DataFrame:
 
 def _find_categories(sources: Iterable[object], predictors: Iterable[str]) -> dict[str, list[str]]:
     """The levels of each predictor that is a pandas category, in its order."""
-    named = {folded(name): name for name in predictors}
+    named = {fold_heading(name): name for name in predictors}
     return {
-        named[folded(str(heading))]: as_texts(column.cat.categories)
+        named[fold_heading(str(heading))]: as_texts(column.cat.categories)
         for frame in sources
         if isinstance(frame, pd.DataFrame)
         for heading, column in frame.select_dtypes("category").items()
-        if folded(str(heading)) in named
+        if fold_heading(str(heading)) in named
     }
 
 

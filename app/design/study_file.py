@@ -15,7 +15,7 @@ from pydantic_core import ErrorDetails
 from wordlikeness.design.blocks import MAIN, SHORTEST_MS, Block
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.language_change import follow_language
-from wordlikeness.design.mistakes import DefinitionError, Mistake
+from wordlikeness.design.mistakes import DefinitionError, describe_error, list_mistakes
 from wordlikeness.design.parts import ITEM_COLUMNS
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.design.translations import translate
@@ -30,27 +30,6 @@ BUNDLED = {
         *("daland2011-likert", "daland2011-pairs", "slider", "magnitude", "wug"),
         *("artificial-grammar", "syllable-count"),
     )
-}
-
-# By pydantic's type of error. Its own words serve for the rest.
-_PLAIN_WORDS = {
-    "missing": "is missing",
-    "extra_forbidden": "is not a known setting",
-    "string_type": "must be text, in quotation marks",
-    "string_too_short": "cannot be empty",
-    "string_too_long": "can have at most {max_length} characters",
-    "too_short": "needs at least {min_length}",
-    "too_long": "can have at most {max_length}",
-    "int_parsing": "must be a whole number",
-    "int_type": "must be a whole number",
-    "float_parsing": "must be a number",
-    "float_type": "must be a number",
-    "bool_parsing": "must be true or false",
-    "bool_type": "must be true or false",
-    "tuple_type": "must be a list, in square brackets",
-    "dict_type": "must be a table of names and values",
-    "model_type": "must be a table of names and values",
-    "value_error": "{error}",
 }
 
 
@@ -74,7 +53,7 @@ def checked_definition(fields: Mapping[str, Any]) -> StudyDefinition:
     if (more := len(problems) - MAX_PROBLEMS_SHOWN) > 0:
         problems[MAX_PROBLEMS_SHOWN:] = [f"and {more} more"]
     raise DefinitionError(
-        (mistake for detail in details for mistake in _mistakes_in(detail)),
+        (mistake for detail in details for mistake in list_mistakes(detail)),
         f"The study cannot be used as it is: {'; '.join(problems)}.",
     )
 
@@ -144,31 +123,8 @@ def _locate(steps: tuple[int | str, ...], fields: Mapping[str, Any]) -> list[int
 def _describe_problem(detail: ErrorDetails, fields: Mapping[str, Any]) -> str:
     path = _locate(detail["loc"], fields)
     where = " › ".join(str(step) for step in path if step != "[key]")
-    what = _describe(detail)
+    what = describe_error(detail)
     return f"{where}: {what}" if where else what
-
-
-def _mistakes_in(detail: ErrorDetails) -> list[Mistake]:
-    cause = detail.get("ctx", {}).get("error")
-    if isinstance(cause, DefinitionError):
-        return [mistake.within(*detail["loc"]) for mistake in cause.mistakes]
-    return [Mistake(detail["loc"], _describe(detail))]
-
-
-def _describe(detail: ErrorDetails) -> str:
-    context = detail.get("ctx", {})
-    if detail["type"] == "string_pattern_mismatch":
-        if detail["loc"][0] == "language":
-            what = "must be a language code, such as en or pt-BR"
-        elif "A-Za-z" in context["pattern"]:
-            what = "must be a letter followed by at most 39 letters, digits or underscores"
-        else:
-            what = "must be one line of text, and not empty"
-    elif detail["type"] in _PLAIN_WORDS:
-        what = _PLAIN_WORDS[detail["type"]].format_map(context)
-    else:
-        what = detail["msg"].replace("Input should", "must")
-    return what
 
 
 def read_new_study_file(data: bytes, name: str) -> StudyDefinition:

@@ -13,7 +13,7 @@ from wordlikeness.launch.design import check_exits
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.progress import count_places
 from wordlikeness.results.rehearsals import find_last_rehearsal
-from wordlikeness.studies.recordings import MissingFiles, require_recordings
+from wordlikeness.studies.recordings import MissingFiles, require_media
 
 UNCOLLECTED = {
     "scores": "The scores are uploaded.",
@@ -73,7 +73,7 @@ def read_situation(session: Session, study: Study, seen: Collection[str] = ()) -
         return now
     files_fault, files = "", "recordings"
     try:
-        require_recordings(session, study, definition)
+        require_media(session, study, definition)
     except UserError as error:
         files_fault = str(error)
         files = error.kind if isinstance(error, MissingFiles) else files

@@ -16,7 +16,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.answers import responses_of
 from wordlikeness.participants.entry import start_preview
-from wordlikeness.studies.recordings import recording_ids, recordings_of, require_recordings
+from wordlikeness.studies.recordings import recording_ids, recordings_of, require_media
 
 RECORDINGS_FETCHED = 10
 _SEE_LOG = "Look at the server's log, and check that any proxy passes /p/ on"
@@ -55,7 +55,7 @@ def _check_answer(session: Session, tester: Participant, client: httpx.Client) -
 def _check_recordings(session: Session, tester: Participant, client: httpx.Client) -> Finding:
     study, definition = tester.study, definition_of(tester.study)
     try:
-        require_recordings(session, study, definition)
+        require_media(session, study, definition)
     except UserError as error:
         return Finding("Recordings", "failed", f"{error} Upload it under Items, Recordings.")
     stored = recordings_of(session, study)

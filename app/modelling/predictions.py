@@ -25,7 +25,7 @@ from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.family import find_plug_ins
 from wordlikeness.models.fit import Result
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.item_columns import HEADINGS, describe_reading
 from wordlikeness.readers.items import numbers_by_item
 from wordlikeness.readers.numbers import is_number
@@ -121,11 +121,11 @@ def add_outside_predictions(session: Session, study: Study, table: Table) -> str
     # Row numbers may equal the names of numbered items, so a heading decides first.
     matches = {c: len(known.intersection(map(nfc, table.cells(c)))) for c in table.columns}
     names = headed if headed and matches[headed] else max(matches, key=matches.__getitem__)
-    own = {folded(name) for name in (names, "score", *definition.attribute_names)}
+    own = {fold_heading(name) for name in (names, "score", *definition.attribute_names)}
     added = {
         column: numbers_by_item(table, names, column, definition.items)
         for column in table.columns
-        if folded(column) not in own and any(map(is_number, table.cells(column)))
+        if fold_heading(column) not in own and any(map(is_number, table.cells(column)))
     }
     if not added:
         raise UserError(f"{table.name} needs a column of numbers, headed with a model's name.")

@@ -1,6 +1,6 @@
 """Responses for a regression, whose response may be any column: a time, say, or yes and no."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from wordlikeness.design.definition import Item
@@ -35,27 +35,35 @@ def read_with_response(
         return read_responses(table, items, reading)
     reading = replace(reading, columns={**reading.columns, "rating": heading})
     given = [cell for cell in table.cells(heading) if not is_missing(cell)]
-    words: dict[str, str] = {}
     has_numbers = 2 * sum(is_number(strip_label(cell)) for cell in given) >= len(given)
     if not has_numbers and (names or is_logistic):
-        words = {cell: str(code) for code, cell in enumerate(dict.fromkeys(given))}
-        table = recode_column(table, heading, words)
-        reading = replace(reading, missing=(), scale_start=0)
-    read = read_responses(table, items, reading)
-    frame = read.frame
-    if words:
-        frame = frame.assign(rating=frame["rating"].map(dict(enumerate(words))))
+        read = read_labels(table, items, reading, heading, {cell: cell for cell in given})
+    else:
+        read = read_responses(table, items, reading)
     # The reader keeps these names for its own columns, and so has renamed the file's.
     own = {f"{column}_original": column for column in [*names[1:], *predictors]}
     freed = {old: new for old, new in own.items() if new in ("rating", "chosen") and new != name}
     source = read.source.replace("rating from", f"{name} from")
-    return replace(read, frame=frame.rename(columns={"rating": name, **freed}), source=source)
+    return replace(read, frame=read.frame.rename(columns={"rating": name, **freed}), source=source)
 
 
-def recode_column(table: ResultsTable, column: str, codes: dict[str, str]) -> ResultsTable:
-    place = table.columns.index(column)
+def read_labels(
+    table: ResultsTable,
+    items: Sequence[Item],
+    reading: Reading,
+    heading: str,
+    labels: Mapping[str, str],
+) -> Responses:
+    """Responses whose `rating` is the label of the cell under `heading`. No label, no answer."""
+    numbers = {label: n for n, label in enumerate(dict.fromkeys(labels.values()))}
+    codes = {cell: str(numbers[label]) for cell, label in labels.items()}
+    place = table.columns.index(heading)
     rows = [
         Row(r.number, [*r.cells[:place], codes.get(r.cells[place], ""), *r.cells[place + 1 :]])
         for r in table.rows
     ]
-    return replace(table, rows=rows, index_column="")
+    columns = {role: name for role, name in reading.columns.items() if role != "chosen"}
+    as_numbers = replace(reading, columns=columns | {"rating": heading}, missing=(), scale_start=0)
+    read = read_responses(replace(table, rows=rows, index_column=""), items, as_numbers)
+    labelled = read.frame["rating"].map(dict(enumerate(numbers)))
+    return replace(read, frame=read.frame.assign(rating=labelled))

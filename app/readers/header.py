@@ -21,7 +21,7 @@ _LIST_HEADING = re.compile(
 )
 
 
-def folded(heading: str) -> str:
+def fold_heading(heading: str) -> str:
     """The form in which headings are compared."""
     return re.sub(r"[\s_.-]+", "", nfc(heading)).casefold()
 
@@ -42,12 +42,12 @@ def guess_header(sheet: Sheet, expected: Headings, optional: bool = False) -> in
 
 def find_named_header(sheet: Sheet, expected: Headings) -> int | None:
     """The place of the row with the most expected headings, if only titles stand above it."""
-    known = {folded(heading) for headings in expected.values() for heading in headings}
+    known = {fold_heading(heading) for headings in expected.values() for heading in headings}
     top, width = sheet.rows[:MAX_ROWS_ABOVE_HEADER], find_usual_width(sheet)
     best, most = None, (0, 0)
     only_titles_above = True
     for at, row in enumerate(top):
-        matches = sum(folded(cell) in known for cell in row.cells)
+        matches = sum(fold_heading(cell) in known for cell in row.cells)
         # A lexicon may have the word "name", and a table of several columns the title "Items".
         doubtful = any(map(looks_transcribed, row.cells)) or (row.filled == 1 and width > 2)
         if matches > 1 or (matches and only_titles_above and not doubtful):

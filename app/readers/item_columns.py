@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from wordlikeness.design.definition import nfc
-from wordlikeness.readers.header import Headings, folded
+from wordlikeness.readers.header import Headings, fold_heading
 from wordlikeness.readers.notation import SAMPLE, is_arpabet, looks_transcribed
 from wordlikeness.readers.numbers import is_number
 from wordlikeness.readers.table import Table
@@ -64,7 +64,7 @@ def transcription_columns(
         cells = table.cells(column)[:SAMPLE]
         fitting = sum(bool(cell) and known.issuperset(nfc(cell).split()) for cell in cells)
         stressed = sum(bool(re.search("ˈ|[A-Z]1", cell)) for cell in cells)
-        return folded(column) == "transcription", fitting, stressed
+        return fold_heading(column) == "transcription", fitting, stressed
 
     if named := [column for h in headings["transcription"] if (column := table.find(h))]:
         return sorted(named, key=merit, reverse=True)
@@ -109,7 +109,10 @@ def _column_of_names(table: Table, taken: Mapping[str, str], headings: Headings)
                 return column
     free = [column for column in columns if column not in taken.values()]
     named = [
-        c for heading in headings.get("item", ()) for c in free if folded(c) == folded(heading)
+        c
+        for heading in headings.get("item", ())
+        for c in free
+        if fold_heading(c) == fold_heading(heading)
     ]
     distinct = [c for c in (*named, *free) if len(set(table.cells(c))) == len(table.rows)]
     words = [c for c in distinct if not any(map(is_number, table.cells(c)[:SAMPLE]))]

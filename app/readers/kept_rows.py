@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.numbers import is_missing
 from wordlikeness.readers.tools.base import PARTICIPANT_HEADINGS, ResultsTable, RowGroup
 
@@ -35,7 +35,8 @@ def guess_left_out(table: ResultsTable) -> dict[RowGroup, int]:
         groups += [
             RowGroup(column, value)
             for value in dict.fromkeys(table.cells(column))
-            if folded(value).startswith(_NOT_TRIALS) or folded(value) in ("catch", "check")
+            if fold_heading(value).startswith(_NOT_TRIALS)
+            or fold_heading(value) in ("catch", "check")
         ]
     for column in filter(None, map(table.find, _FLAG_HEADINGS)):
         values = dict.fromkeys(table.cells(column))
@@ -109,11 +110,11 @@ def _find_uncounted_groups(table: ResultsTable) -> list[RowGroup]:
     ]:
         if column := table.find(heading):
             values = dict.fromkeys(table.cells(column))
-            spellings = set(map(folded, values))
+            spellings = set(map(fold_heading, values))
             if "counted" in spellings or spellings <= {wanted, *others}:
-                groups += [RowGroup(column, v) for v in values if folded(v) != wanted]
+                groups += [RowGroup(column, v) for v in values if fold_heading(v) != wanted]
             elif heading == "status":
-                groups += [RowGroup(column, v) for v in values if folded(v) in others]
+                groups += [RowGroup(column, v) for v in values if fold_heading(v) in others]
     return groups
 
 

@@ -26,7 +26,7 @@ from wordlikeness.readers.lexicon import Entries, Number, read_entries
 from wordlikeness.readers.lexicon_segments import clean_words
 from wordlikeness.readers.notation import ARPABET_SYMBOLS
 from wordlikeness.readers.orthography import read_orthography
-from wordlikeness.readers.segments import SegmentMap, UnmappedSegments, mapped
+from wordlikeness.readers.segments import SegmentMap, UnmappedSegments, map_segments
 from wordlikeness.readers.table import Layout
 from wordlikeness.settings import cache_folder
 
@@ -82,7 +82,9 @@ def read_language(
         notes.append(f"The lexicon is in ARPABET, so it gets the chart {chart.name}.")
     else:
         possible = (
-            mapped(orthography.segments, mapping or {}) if found.source and orthography else ()
+            map_segments(orthography.segments, mapping or {})
+            if found.source and orthography
+            else ()
         )
         if chart := _make_chart(lexicon, possible, notes):
             sources.append(f"The segments' features are those of {features.SOURCE}.")
@@ -98,7 +100,7 @@ def _list_common_words(
     ready: ReadyLanguage, orthography: Orthography, chart: FeatureChart | None, mapping: SegmentMap
 ) -> Entries:
     entries, left_out = load_common_words(ready, orthography, cache_folder())
-    words, notes = clean_words([mapped(entry.segments, mapping) for entry in entries], chart)
+    words, notes = clean_words([map_segments(entry.segments, mapping) for entry in entries], chart)
     reasons = [f"{len(group):,} {reason} ({group[0]})" for reason, group in left_out.items()]
     return Entries(
         [entry._replace(segments=word) for entry, word in zip(entries, words, strict=True)],

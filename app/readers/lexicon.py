@@ -13,12 +13,12 @@ from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.models.phonology.vowels import looks_like_vowel
 from wordlikeness.readers import item_columns
 from wordlikeness.readers.cells import Row, Sheet, decode_text, is_workbook, refuse
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.lexicon_segments import clean_words
 from wordlikeness.readers.marks import split_segments
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, SAMPLE, count_letters
 from wordlikeness.readers.numbers import is_missing, is_number
-from wordlikeness.readers.segments import SegmentMap, mapped
+from wordlikeness.readers.segments import SegmentMap, map_segments
 from wordlikeness.readers.spelling import SPELLING_HEADINGS, holds_spelling
 from wordlikeness.readers.table import (
     GUESSED,
@@ -101,7 +101,7 @@ def read_entries(
             words, note = split_unspaced(words, chart.segments if chart else ())
             how_split = [note]
     if mapping:  # first, since the user's word on a segment overrules ours
-        words = [mapped(word, mapping) for word in words]
+        words = [map_segments(word, mapping) for word in words]
     words, remarks = clean_words(words, chart)
     numeric = [role for role in ("number", *NUMBERS) if role in columns]
     if len(numeric) == 1 and (number or not (chosen or {}).get(numeric[0])):
@@ -188,7 +188,7 @@ def _guess_meaning(
     onsets = 2 * sum(map(vowels.isdisjoint, words)) > len(words)
     if role == "number":
         return "count" if onsets else "frequency"
-    if onsets and folded(column) in ("frequency", "freq") and min(map(len, words)) == 1:
+    if onsets and fold_heading(column) in ("frequency", "freq") and min(map(len, words)) == 1:
         whole = all(count % 1 == 0 and count <= MAX_COUNT for count in table.numbers(column))
         return "count" if whole else role
     return role
@@ -228,8 +228,10 @@ def _transcribe(table: Table, column: str, orthography: Orthography) -> list[Wor
 def _refuse_spelling(table: Table, column: str, vouched_for: bool) -> None:
     """Read as IPA, a spelling would give wrong segments without a sign."""
     cells = table.cells(column)
-    named = folded(column) in map(folded, HEADINGS["transcription"])
-    if not (vouched_for or named) and (folded(column) in SPELLING_HEADINGS or looks_spelled(cells)):
+    named = fold_heading(column) in map(fold_heading, HEADINGS["transcription"])
+    if not (vouched_for or named) and (
+        fold_heading(column) in SPELLING_HEADINGS or looks_spelled(cells)
+    ):
         example = max(cells[:SAMPLE], key=len)[:40]
         raise UserError(
             f"{table.name}, column “{column}” looks like spelling (“{example}”). "

@@ -7,7 +7,7 @@ from wordlikeness.design.definition import Item, nfc
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.design.tasks.choice import Choice
 from wordlikeness.design.tasks.yes_no import YesNo
-from wordlikeness.readers.any_response import recode_column
+from wordlikeness.readers.any_response import read_labels
 from wordlikeness.readers.kept_rows import guess_left_out, keep_rows
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.responses import (
@@ -49,11 +49,7 @@ def read_any_task(table: ResultsTable, items: Sequence[Item], reading: Reading) 
 
     is_yes_no = set(keys.values()) == {"yes", "no"}
     options = ("yes", "no") if is_yes_no else tuple(sorted(set(keys.values())))
-    codes = {cell: str(options.index(key)) for cell, key in keys.items()}
-    columns = {role: name for role, name in reading.columns.items() if role != "chosen"}
-    as_numbers = replace(reading, columns=columns | {"rating": heading}, missing=(), scale_start=0)
-    read = read_responses(recode_column(table, heading, codes), items, as_numbers)
-    frame = read.frame.rename(columns={"rating": "chosen"})
+    read = read_labels(table, items, reading, heading, keys)
     note = (
         f"The answers are taken as options, and the score is the share of “{options[0]}”. "
         "If they are numbers on a scale, say where the scale starts."
@@ -61,7 +57,7 @@ def read_any_task(table: ResultsTable, items: Sequence[Item], reading: Reading) 
     return replace(
         read,
         task=YesNo.name if is_yes_no else Choice.name,
-        frame=frame.assign(chosen=frame["chosen"].map(dict(enumerate(options)))),
+        frame=read.frame.rename(columns={"rating": "chosen"}),
         source=read.source.replace("rating from", "chosen from"),
         notes=[*read.notes, note],
         options=options,

@@ -66,7 +66,7 @@ def look_alike(segment: str, inventory: Collection[str]) -> str:
     return ""
 
 
-def mapped(segments: Iterable[str], mapping: SegmentMap) -> Word:
+def map_segments(segments: Iterable[str], mapping: SegmentMap) -> Word:
     return tuple(new for old in segments for new in mapping.get(old, old).split())
 
 
@@ -155,13 +155,13 @@ class _Transcriber:
                 word = dotted
             if not self.in_arpabet and " " not in text:
                 word = tuple(segment for part in word for segment in self._split(part))
-        word = mapped(word, self.mapping)
+        word = map_segments(word, self.mapping)
         if self.used.issuperset(word):
             return word
         # Coda marks go: the models syllabify for themselves.
         word = tuple(s if s in self.known else s.removesuffix("Coda") or s for s in word)
         if self.in_arpabet:
-            return self._stress_lone_vowel(mapped(self._in_arpabet(word), self.mapping))
+            return self._stress_lone_vowel(map_segments(self._in_arpabet(word), self.mapping))
         toned = attach_tones(self._without_marks(word), self.known)
         return tuple(map(self._as_in_lexicon, toned))
 

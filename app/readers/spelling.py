@@ -7,7 +7,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.languages.catalogue import ENGLISH, find_language
 from wordlikeness.models.phonology.languages.extra import MissingExtra
 from wordlikeness.models.phonology.orthography import Orthography
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.item_columns import HEADINGS
 from wordlikeness.readers.notation import SAMPLE, looks_transcribed
 from wordlikeness.readers.table import Table
@@ -19,7 +19,7 @@ def spelling_of(item: Item) -> str:
     """Its text, unless that is a sentence around it; else a column of spellings, or its name."""
     if len(item.text.split()) == 1:
         return item.text
-    attributes = {folded(name): value for name, value in item.attributes.items()}
+    attributes = {fold_heading(name): value for name, value in item.attributes.items()}
     headings = SPELLING_HEADINGS if item.name.isalpha() else HEADINGS["item"]
     spelled = (attributes.get(heading) for heading in headings if heading != "name")
     return next(filter(None, spelled), item.name)
@@ -27,7 +27,7 @@ def spelling_of(item: Item) -> str:
 
 def holds_spelling(table: Table, column: str, orthography: Orthography) -> bool:
     """Many alphabets have letters from IPA, so what the orthography can read is spelling."""
-    if folded(column) in map(folded, HEADINGS["transcription"]):
+    if fold_heading(column) in map(fold_heading, HEADINGS["transcription"]):
         return False
     cells = [cell for cell in table.cells(column)[:SAMPLE] if cell]
     transcribed = [

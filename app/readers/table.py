@@ -14,7 +14,7 @@ from wordlikeness.readers.header import (
     Headings,
     find_named_header,
     find_usual_width,
-    folded,
+    fold_heading,
     guess_header,
     is_remark,
 )
@@ -59,8 +59,8 @@ class Table:
 
     def find(self, *headings: str) -> str | None:
         """The first of these columns that the table has, in whatever letter case."""
-        own = {folded(column): column for column in reversed(self.columns)}
-        matches = (h if h in self.columns else own.get(folded(h)) for h in headings)
+        own = {fold_heading(column): column for column in reversed(self.columns)}
+        matches = (h if h in self.columns else own.get(fold_heading(h)) for h in headings)
         return next(filter(None, matches), None)
 
     def column(self, *headings: str) -> str:
@@ -145,8 +145,8 @@ def choose_sheet(data: bytes, name: str, expected: Headings, title: str | None =
 def _rate_sheet(sheet: Sheet, expected: Headings) -> tuple[bool, int]:
     """Whether it is more than notes, and how many of the expected things it has."""
     top, at = sheet.rows[:MAX_ROWS_ABOVE_HEADER], find_named_header(sheet, expected)
-    headings = set() if at is None else set(map(folded, top[at].cells))
-    found = sum(not headings.isdisjoint(map(folded, names)) for names in expected.values())
+    headings = set() if at is None else set(map(fold_heading, top[at].cells))
+    found = sum(not headings.isdisjoint(map(fold_heading, names)) for names in expected.values())
     notes = len(top) == 1 or (
         find_usual_width(sheet) < 3 and 2 * sum(map(is_remark, top)) >= len(top)
     )
@@ -203,7 +203,7 @@ def _is_total(body: list[Row]) -> bool:
     if len(body) < 3 or not numbers or not all(map(is_number, numbers)):
         return False
     sparse = body[-1].filled < min(row.filled for row in body[:-1])
-    return folded(label) in ("total", "totals", "grandtotal", "sum", "mean", "average") and (
+    return fold_heading(label) in ("total", "totals", "grandtotal", "sum", "mean", "average") and (
         sparse or (label.istitle() and not body[-2].cells[0].istitle())
     )
 

@@ -9,7 +9,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.ipa import attach_tones, common_spelling, split_ipa
 from wordlikeness.models.phonology.orthography import Orthography
 from wordlikeness.readers.cells import Row
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.item_columns import (
     HEADINGS,
     describe_reading,
@@ -162,18 +162,7 @@ def _is_plain_ipa(column: str, cells: Sequence[str], inventory: Collection[str])
     known = {common_spelling(segment) for segment in inventory}
     words = (attach_tones(split_ipa(cell, known)) for cell in cells)
     return (
-        folded(column) not in SPELLING_HEADINGS
+        fold_heading(column) not in SPELLING_HEADINGS
         and not looks_spelled(cells)
         and all(known.issuperset(map(common_spelling, word)) for word in words)
     )
-
-
-def read_words(
-    data: bytes,
-    name: str,
-    called: str = "item",
-    inventory: Collection[str] = (),
-    orthography: Orthography | None = None,
-) -> list[Item]:
-    """Each word once, with everything guessed."""
-    return distinct_items(read_word_list(data, name, None, inventory, called, orthography))

@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
 from wordlikeness.db.stored_studies import definition_of, is_frozen, list_count, stored_lists
-from wordlikeness.db.tables import PastVersion, Study
+from wordlikeness.db.tables import Study
+from wordlikeness.db.versions import begin_version
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.language_change import follow_language
 from wordlikeness.design.lists import build_block_lists, build_lists
@@ -28,7 +29,7 @@ from wordlikeness.studies.lists import (
     store_trials_in_pieces,
 )
 from wordlikeness.studies.pieces import HiddenStudy, hidden_study
-from wordlikeness.studies.recordings import require_recordings
+from wordlikeness.studies.recordings import require_media
 
 
 class StudyChanged(UserError):
@@ -69,7 +70,7 @@ def revise_study(
     elif study.imported is None and _list_sources(old) != _list_sources(definition):
         lists = build_lists(definition)  # this can be slow, so it is done before the lock is taken
     if study.state == "open":
-        require_recordings(session, study, definition)
+        require_media(session, study, definition)
     columns = definition_columns(definition)
     reworded = frozen and reworded_parts(old, definition)
     with _stage_lists(session, study, lists) as staged, writing(session):
@@ -77,7 +78,7 @@ def revise_study(
         if (study.fingerprint, is_frozen(session, study)) != (before, frozen):
             raise StudyChanged
         if reworded:
-            _begin_version(session, study)
+            begin_version(session, study)
         for name, value in columns.items():
             setattr(study, name, value)
         if lists is not None:
@@ -148,12 +149,6 @@ def _keep_list_counts(old: StudyDefinition, new: StudyDefinition) -> StudyDefini
 
 def _rule_sources(definition: StudyDefinition) -> object:
     return definition.rules, definition.background, [b.analysed for b in definition.blocks]
-
-
-def _begin_version(session: Session, study: Study) -> None:
-    past = {"study_file": study.study_file, "fingerprint": study.fingerprint}
-    session.add(PastVersion(study_id=study.id, number=study.version, **past))
-    study.version += 1
 
 
 def _list_sources(definition: StudyDefinition) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from wordlikeness.studies.credits import refuse_while_credit_waits
 from wordlikeness.studies.editing import definition_columns
 from wordlikeness.studies.lists import copy_rows, resize_slots, store_trials_in_pieces
 from wordlikeness.studies.pieces import hidden_study, hide_study
-from wordlikeness.studies.recordings import require_recordings
+from wordlikeness.studies.recordings import require_media
 from wordlikeness.studies.removals import record_removals
 from wordlikeness.studies.uploaded import public_definition
 
@@ -86,7 +86,7 @@ def set_state(session: Session, study: Study, state: StudyState) -> None:
         if state == "open" and (main := main_study_of(session, study)):
             raise UserError(f"This is a pilot that was set aside. Open {main.slug} instead.")
         if state == "open":
-            require_recordings(session, study, definition_of(study))
+            require_media(session, study, definition_of(study))
         if state == "closed":
             mark_cut_off(session, study)
         study.state = state

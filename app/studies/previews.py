@@ -13,13 +13,13 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.entry import start_preview
 from wordlikeness.participants.progress import find_list_groups
-from wordlikeness.studies.recordings import require_recordings
+from wordlikeness.studies.recordings import require_media
 
 
 def preview_study(session: Session, study: Study, researcher: Researcher) -> Participant:
     if study.imported is not None:
         raise UserError("This study was collected elsewhere, so there is no survey to preview.")
-    require_recordings(session, study, definition_of(study))
+    require_media(session, study, definition_of(study))
     with writing(session):
         participant = start_preview(session, study)
         session.flush()

@@ -65,7 +65,7 @@ def _refuse_missing(kind: str, matched: Mapping[str, object], needed: list[str])
         raise MissingFiles(kind, missing)
 
 
-def require_recordings(session: Session, study: Study, definition: StudyDefinition) -> None:
+def require_media(session: Session, study: Study, definition: StudyDefinition) -> None:
     """Refuse a study whose trials lack a recording or a picture.
 
     A draft is also refused for a broken recording, or for a file that a text lacks.

@@ -20,7 +20,7 @@ from wordlikeness.design.definition import Item, StudyDefinition
 from wordlikeness.jobs.queue import forget_results
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.standing import BY_A_RESEARCHER
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.private_columns import Level, guess_private, guess_rater_columns
 
 BY_CHOICE = "chosen by a researcher"
@@ -187,9 +187,9 @@ def guess_private_attributes(
 def overrule_privacy(reasons: Mapping[str, str], privacy: Mapping[str, bool]) -> dict[str, str]:
     """The reasons, after a researcher has said of some columns whether they are private."""
     chosen = dict(reasons)
-    by_heading = {folded(name): name for name in reasons}
+    by_heading = {fold_heading(name): name for name in reasons}
     for column, is_private in privacy.items():
-        name = column if column in reasons else by_heading.get(folded(column))
+        name = column if column in reasons else by_heading.get(fold_heading(column))
         if name is None:
             raise UserError(
                 f"“{column}” is not among the further columns: {', '.join(reasons) or 'none'}."

@@ -12,6 +12,7 @@ from tests.samples import ITEMS, LEXICON
 from wordlikeness.application import create_dashboard
 
 NOT_PAGES = {"jobs.state", "recordings.listen", "pictures.view", "backups.download"}
+NOT_PAGES |= {"pictures.view_replaced"}
 # These need a study at Prolific.
 NOT_REACHED = {"prolific.draft", "prolific.buy", "recruiters.approve", "recruiters.bonus"}
 

@@ -14,7 +14,7 @@ from wordlikeness.analysis.regression.specification import Method, Result, Slope
 from wordlikeness.analysis.regression.trials import ANSWER_COLUMNS, Trials
 from wordlikeness.models.base import Progress, no_progress
 from wordlikeness.models.errors import UserError
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 
 Values = Mapping[str, str | Iterable[object]]
 
@@ -73,11 +73,11 @@ def regress(
     if both := spec.levels.keys() & spec.sums.keys():
         raise UserError(f"Choose one coding for “{both.pop()}”.")
     columns = {*responses, *items, *(() if participants is None else participants)}
-    wanted = {folded(name): name for name in (named | set(spec.subset)) - columns}
+    wanted = {fold_heading(name): name for name in (named | set(spec.subset)) - columns}
     spellings = {
-        column: wanted[folded(column)]
+        column: wanted[fold_heading(column)]
         for column in columns - named - set(ANSWER_COLUMNS)
-        if folded(column) in wanted
+        if fold_heading(column) in wanted
     }
     responses, items = responses.rename(columns=spellings), items.rename(columns=spellings)
     people = None if participants is None else participants.rename(columns=spellings)

@@ -6,7 +6,7 @@ from statistics import median_low
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, Sheet
-from wordlikeness.readers.header import folded
+from wordlikeness.readers.header import fold_heading
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
 from wordlikeness.readers.tools.base import (
     Record,
@@ -85,7 +85,10 @@ def read(sheet: Sheet) -> ResultsTable:
     not_trials = [RowGroup("question", question) for question in questions if question != main]
     for heading, values in _NOT_PARTICIPANTS.items():
         not_trials += [
-            RowGroup(n, v) for n in names if folded(n) == folded(heading) for v in values
+            RowGroup(n, v)
+            for n in names
+            if fold_heading(n) == fold_heading(heading)
+            for v in values
         ]
     text_entries = {
         n for row in below[:1] for n, c in _name_cells(names, row).items() if "_TEXT" in c
@@ -108,7 +111,7 @@ def read(sheet: Sheet) -> ResultsTable:
 def _find_header(sheet: Sheet) -> int | None:
     """The columns' names stand above their wordings, which for Qualtrics' own are the same."""
     for place, (names, wordings) in enumerate(zip(sheet.rows[:10], sheet.rows[1:], strict=False)):
-        if all("responseid" in map(folded, row.cells) for row in (names, wordings)):
+        if all("responseid" in map(fold_heading, row.cells) for row in (names, wordings)):
             return place
     return None
 
@@ -118,7 +121,7 @@ def _name_cells(names: list[str], row: Row) -> dict[str, str]:
 
 
 def _avoid_own_headings(heading: str) -> str:
-    taken = folded(heading) in ("item", "rating", "question", "column")
+    taken = fold_heading(heading) in ("item", "rating", "question", "column")
     return f"{heading} (answer)" if taken else heading
 
 
@@ -130,7 +133,7 @@ def _find_rated_questions(
     for name, wording in wordings.items():
         points = {strip_label(cells[name]) for _, cells in people}
         points = {point for point in points if not is_missing(point)}
-        is_answer = folded(name) not in _OWN_COLUMNS and not _NOT_A_RATING.search(name)
+        is_answer = fold_heading(name) not in _OWN_COLUMNS and not _NOT_A_RATING.search(name)
         if is_answer and points and 2 * sum(map(is_number, points)) > len(points):
             rated[name] = wording
             given[name] = [int(point) for point in points if point.isdecimal() and len(point) < 9]
@@ -157,7 +160,7 @@ def _find_rated_questions(
 
 def _find_background_questions(wordings: dict[str, str], given: dict[str, list[int]]) -> set[str]:
     """Those that may be worded as the items are: “Age”, or any answered far off a short scale."""
-    found = {name for name in wordings if _ABOUT_THE_PERSON.fullmatch(folded(wordings[name]))}
+    found = {name for name in wordings if _ABOUT_THE_PERSON.fullmatch(fold_heading(wordings[name]))}
     top = median_low([max(points) for points in given.values() if points] or [0])
     if 0 < top <= 11:
         found |= {n for n, points in given.items() if points and min(points) > max(2 * top, 11)}

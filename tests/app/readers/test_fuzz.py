@@ -19,13 +19,16 @@ from wordlikeness.readers.language import read_language
 from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.readers.responses import read_responses, responses_table
 from wordlikeness.readers.segments import words_of
-from wordlikeness.readers.words import read_words
+from wordlikeness.readers.words import distinct_items, read_word_list
 
 TOY = read_language((LEXICON.encode(), "l"), (CHART.encode(), "c")).encoding(True)
 PIECES = [*',;\t|\n\r" #[]^*+-−0.ˈ/\0\x1c\xa0', "\n\n", "item", "1e999", "1,234", "NA", "²", "Coda"]
 READERS = {
     "items": (ITEMS[:150], lambda data: read_items(items_table(data, "f"))),
-    "words": ("B L IH1 K\nˈblɪk\n", lambda data: words_of(read_words(data, "f"), english(), {})),
+    "words": (
+        "B L IH1 K\nˈblɪk\n",
+        lambda data: words_of(distinct_items(read_word_list(data, "f")), english(), {}),
+    ),
     "lexicon": (LEXICON[:80], lambda data: read_language((data, "f"))),
     "onsets": ("p l,3\nt,2\n", lambda data: read_language((data, "f"), (CHART.encode(), "c"))),
     "cmudict": ("CAT  K AE1 T\nA(1)  AH0\n", lambda data: read_language((data, "f"))),

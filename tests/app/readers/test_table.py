@@ -10,7 +10,7 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.readers import cells
 from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.table import read_table
-from wordlikeness.readers.words import read_words
+from wordlikeness.readers.words import read_word_list
 
 CLEAN = "item,transcription,rise\nblick,B L IH1 K,2.5\nNA,N AA1,-1\nıslık,IH1 S,0\n"
 ROWS = [["item", "transcription", "rise"], ["blick", "B L IH1 K", 2.5], ["NA", "N AA1", -1]]
@@ -97,7 +97,7 @@ def test_stimuli_are_never_altered():
 
 
 def test_a_word_called_name_is_no_header():
-    words = read_words(b"blick\nname\nbnick\n", "f")
+    words = read_word_list(b"blick\nname\nbnick\n", "f").items
     assert [item.name for item in words] == ["blick", "name", "bnick"]
 
 

@@ -9,7 +9,7 @@ from wordlikeness.design.study_file import bundled_study
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.english import english
 from wordlikeness.readers.segments import words_of
-from wordlikeness.readers.words import read_words
+from wordlikeness.readers.words import read_word_list
 from wordlikeness.stimuli.audit import FLAG_COSTS, audit_items, count_uneven_uses, list_shortcomings
 from wordlikeness.stimuli.construct import audit_candidates, construct
 from wordlikeness.stimuli.paper import paper_onsets_and_tails
@@ -92,12 +92,9 @@ def test_a_real_word_is_not_chosen_even_to_use_tails_equally():
 
 @pytest.fixture(scope="module")
 def offered_by_the_paper():
-    onsets, tails = (
-        list(zip(found, words_of(found, english(), {}), strict=True))
-        for found in map(
-            read_words, map(str.encode, paper_onsets_and_tails()), "ot", ("onset", "tail")
-        )
-    )
+    parts = zip(paper_onsets_and_tails(), ("onset", "tail"), strict=True)
+    lists = (read_word_list(text.encode(), "f", called=part).items for text, part in parts)
+    onsets, tails = (list(zip(x, words_of(x, english(), {}), strict=True)) for x in lists)
     return audit_candidates(onsets, tails, english(), "paper")
 
 
