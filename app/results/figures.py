@@ -1,11 +1,15 @@
 """Each figure, from a study's own judgements."""
 
 import pandas as pd
+from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.plots import figures
 from wordlikeness.analysis.plots.charts import Figure
 from wordlikeness.analysis.regression.specification import Result
+from wordlikeness.db.stored_studies import definition_of, studies_of
+from wordlikeness.db.tables import Researcher, Study
 from wordlikeness.design.attributes import attestedness_class
+from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.readers.missing_codes import guess_attribute_codes
 from wordlikeness.results.judgements import Judgements
 
@@ -44,6 +48,27 @@ def draw_onset_effects(judgements: Judgements, result: Result) -> Figure:
     table = sonority.rename("sonority").groupby(items[onset].rename("onset")).mean().reset_index()
     table["effect"] = table["onset"].map(effects)
     return figures.plot_onset_effects(table.dropna(), style=_style(judgements))
+
+
+def find_related_studies(
+    session: Session, study: Study, researcher: Researcher
+) -> dict[str, Study]:
+    """The researcher's other studies with items of this one. Simulated goes only with simulated."""
+    simulated = Study.source == "demonstration"
+    alike = simulated if study.source == "demonstration" else ~simulated
+    candidates = studies_of(researcher).where(Study.id != study.id, alike).order_by(Study.id.desc())
+    names = definition_of(study).items_by_name.keys()
+    return {
+        other.slug: other
+        for other in session.scalars(candidates)
+        if len(names & definition_of(other).items_by_name.keys()) >= 3
+        and _is_scored(definition_of(other))
+    }
+
+
+def _is_scored(definition: StudyDefinition) -> bool:
+    """Whether its first analysed block, which Figure 2 takes, gives each item a score."""
+    return any(not block.task.is_free_text for block in definition.analysed_blocks[:1])
 
 
 def draw_two_studies(across: tuple[str, Judgements], up: tuple[str, Judgements]) -> Figure:

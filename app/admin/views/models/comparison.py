@@ -27,47 +27,56 @@ STATISTICS = {"r": "Pearson", "rho": "Spearman"}
 
 
 @pages.get("/comparison")
-@pages.get(f"/comparison.{TABLE_FORMAT}")
-def index(study: Study, table_format: str | None = None) -> ResponseReturnValue:
+def index(study: Study) -> ResponseReturnValue:
     judgements = judgements_in_group(study)
-    if judgements.why_no_models and table_format is None:
+    if judgements.why_no_models:
         return render_template("admin/models/no_comparison.html", judgements=judgements)
-    predictions = predictions_for(study)
-    by = grouping(judgements, judgements.main_grouping)
-    without = judgements.column("tail") if request.args.get("tails") == "removed" else None
-    statistic = "rho" if request.args.get("statistic") == "rho" else "r"
-    comparison = None
+    mark_seen(study, "comparison")
+    predictions, comparison = predictions_for(study), None
+    by, without, statistic = _read_choices(judgements)
     if predictions.models and not judgements.is_empty:
         comparison = judgements.compare(predictions.frame, by, without)
-    if table_format is None:
-        mark_seen(study, "comparison")
-        # A pooled figure leads no page, since groups are often meant to differ.
-        groups = [g.group] if g.group or not judgements.groups else judgements.groups
-        headlines = {
-            group: _summarise(judgements_for(study).within(group), predictions.frame, by, without)
-            for group in (groups if comparison else ())
-        }
-        return render_template(
-            "admin/models/comparison.html",
-            judgements=judgements,
-            predictions=predictions,
-            comparison=comparison,
-            reliability=judgements.reliability(by) if comparison else None,
-            headlines=headlines,
-            leaders=comparison and comparison.pick_leaders(family_names(predictions.models)),
-            by=by,
-            statistic=statistic,
-        )
-    if comparison is None:
+    # A pooled figure leads no page, since groups are often meant to differ.
+    groups = [g.group] if g.group or not judgements.groups else judgements.groups
+    headlines = {
+        group: _summarise(judgements_for(study).within(group), predictions.frame, by, without)
+        for group in (groups if comparison else ())
+    }
+    return render_template(
+        "admin/models/comparison.html",
+        judgements=judgements,
+        predictions=predictions,
+        comparison=comparison,
+        reliability=judgements.reliability(by) if comparison else None,
+        headlines=headlines,
+        leaders=comparison and comparison.pick_leaders(family_names(predictions.models)),
+        by=by,
+        statistic=statistic,
+    )
+
+
+@pages.get(f"/comparison.{TABLE_FORMAT}")
+def table(study: Study, table_format: str) -> ResponseReturnValue:
+    judgements, predictions = judgements_in_group(study), predictions_for(study)
+    if judgements.is_empty or not predictions.models:
         abort(404, "There is nothing to compare yet.")
-    table = comparison.table if table_format == "csv" else comparison.pivot(statistic)
+    by, without, statistic = _read_choices(judgements)
+    comparison = judgements.compare(predictions.frame, by, without)
+    rows = comparison.table if table_format == "csv" else comparison.pivot(statistic)
     caption = f"{STATISTICS[statistic]} correlations of models with scores"
     if without:
         caption += ", with each tail's mean taken out of the predictions"
     if comparison.partial.any():
         caption += f". A model has no figure where it lacks some of the {comparison.unit}s"
     name = "comparison-without-tails" if without else "comparison"
-    return table_download(judgements, name, table, table_format, caption)
+    return table_download(judgements, name, rows, table_format, caption)
+
+
+def _read_choices(judgements: Judgements) -> tuple[str | None, str | None, str]:
+    """The attribute to compare within, the one to take out of the predictions, and r or rho."""
+    without = judgements.column("tail") if request.args.get("tails") == "removed" else None
+    statistic = "rho" if request.args.get("statistic") == "rho" else "r"
+    return grouping(judgements, judgements.main_grouping), without, statistic
 
 
 def _summarise(

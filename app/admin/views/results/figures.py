@@ -16,9 +16,8 @@ from wordlikeness.admin.results import (
     predictions_for,
 )
 from wordlikeness.analysis.plots.charts import Figure, Format
-from wordlikeness.db.stored_studies import definition_of, studies_of
+from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Study
-from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import BUNDLED
 from wordlikeness.results import figures
 from wordlikeness.results.judgements import fingerprint_frame, judgements_of
@@ -38,7 +37,7 @@ OF_MODELS = {
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
     judgements, predictions = judgements_for(study), predictions_for(study)
-    others = _find_related_studies(study)
+    others = figures.find_related_studies(db(), study, g.researcher)
     return render_template(
         "admin/results/figures.html",
         judgements=judgements,
@@ -66,7 +65,8 @@ def _draw_figure(study: Study, name: str) -> Figure:
             abort(404, "This figure needs a current fit of the attestedness regression.")
         return figures.draw_onset_effects(judgements, fit.result)
     if name == "studies":
-        other = _find_related_studies(study).get(request.args.get("other", "")) or abort(404)
+        related = figures.find_related_studies(db(), study, g.researcher)
+        other = related.get(request.args.get("other", "")) or abort(404)
         theirs = judgements_of(db(), other, definition_of(other).analysed_blocks[0].name)
         return figures.draw_two_studies((other.slug, theirs), (study.slug, judgements))
     judgements, predictions = judgements_in_group(study), predictions_for(study)
@@ -74,24 +74,3 @@ def _draw_figure(study: Study, name: str) -> Figure:
     by = grouping(judgements, judgements.main_grouping)
     draw = partial(OF_MODELS[name], judgements, columns, by)
     return judgements.remember(("figure", name, fingerprint_frame(columns), by), draw)
-
-
-def _find_related_studies(study: Study) -> dict[str, Study]:
-    """The researcher's other studies with items of this one. Simulated goes only with simulated."""
-    simulated = Study.source == "demonstration"
-    alike = simulated if study.source == "demonstration" else ~simulated
-    candidates = (
-        studies_of(g.researcher).where(Study.id != study.id, alike).order_by(Study.id.desc())
-    )
-    names = definition_of(study).items_by_name.keys()
-    return {
-        other.slug: other
-        for other in db().scalars(candidates)
-        if len(names & definition_of(other).items_by_name.keys()) >= 3
-        and _is_scored(definition_of(other))
-    }
-
-
-def _is_scored(definition: StudyDefinition) -> bool:
-    """Whether its first analysed block, which Figure 2 takes, gives each item a score."""
-    return any(not block.task.is_free_text for block in definition.analysed_blocks[:1])
