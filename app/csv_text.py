@@ -1,10 +1,15 @@
-"""Results as CSV, the same from a page and from a command."""
+"""Results as rows, which become the same CSV or frame for a page, a command and a call."""
+
+from __future__ import annotations
 
 import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Rows(NamedTuple):
@@ -20,6 +25,16 @@ class RowStream(NamedTuple):
 
     def collect(self) -> Rows:
         return Rows(self.columns, list(self.rows))
+
+
+def frame_of(rows: Rows | RowStream, index: pd.Index | None = None) -> pd.DataFrame:
+    """With the `index` of the caller's frame, a column can be assigned back to that frame."""
+    import pandas as pd  # here, since participants' pages and some commands do without it
+
+    frame = pd.DataFrame(list(map(tuple, rows.rows)), columns=list(rows.columns), index=index)
+    # pandas refuses to merge or group by a name that is both the index's and a column's.
+    names = [None if name in frame.columns else name for name in frame.index.names]
+    return frame.rename_axis(index=names)
 
 
 def csv_text(columns: Iterable[str], rows: Iterable[Sequence[object]]) -> str:

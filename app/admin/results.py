@@ -105,6 +105,8 @@ def table_download(
         name = f"{name}-version-{g.version}"
     if g.get("group"):
         name, caption = f"{name}-{g.group}", f"{caption}, in the group “{g.group}”"
+    elif "group" in g and judgements.groups and request.args.get("by") != "group":
+        caption += ", with the groups pooled"
     if "block" in g:
         name, caption = f"{name}-{g.block}", f"{caption} (block “{g.block}”)"
     note = f"{note} {judgements.wording_note}".strip()

@@ -7,8 +7,8 @@ import pandas as pd
 
 from wordlikeness.api.messages import with_notes
 from wordlikeness.api.reading import Reader, ReadingOptions
-from wordlikeness.api.sources import as_texts, frame_of
-from wordlikeness.csv_text import Rows
+from wordlikeness.api.sources import as_texts
+from wordlikeness.csv_text import Rows, frame_of
 from wordlikeness.models.cooccurrence import COLUMNS, count_pairs
 
 

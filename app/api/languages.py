@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from wordlikeness.api.messages import with_notes
 from wordlikeness.api.reading import Reader, ReadingOptions
-from wordlikeness.api.sources import Source, frame_of
-from wordlikeness.csv_text import Rows
+from wordlikeness.api.sources import Source
+from wordlikeness.csv_text import Rows, frame_of
 from wordlikeness.models.phonology.languages.catalogue import COLUMNS, ENGLISH, list_languages
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from wordlikeness.api.messages import say, with_notes
 from wordlikeness.api.prediction import Tiers
 from wordlikeness.api.progress import progress_line
 from wordlikeness.api.reading import Reader, ReadingOptions
-from wordlikeness.api.sources import Source, as_plain, as_texts, frame_of, load
-from wordlikeness.csv_text import Rows
+from wordlikeness.api.sources import Source, as_plain, as_texts, load
+from wordlikeness.csv_text import Rows, frame_of
 from wordlikeness.design.definition import nfc
 from wordlikeness.model_cache import trained_models
 from wordlikeness.models.cache import cache_key

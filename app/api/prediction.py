@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 from wordlikeness.api.messages import say, with_notes
 from wordlikeness.api.progress import progress_line
 from wordlikeness.api.reading import Reader, ReadingOptions
-from wordlikeness.api.sources import Source, as_dict, as_plain, as_texts, frame_of
-from wordlikeness.csv_text import Rows
+from wordlikeness.api.sources import Source, as_dict, as_plain, as_texts
+from wordlikeness.csv_text import Rows, frame_of
 from wordlikeness.model_cache import trained_models
 from wordlikeness.models import registry
 from wordlikeness.models.errors import UserError

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordlikeness.csv_text import Rows
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.table import Layout, Table
 
@@ -59,16 +58,6 @@ def load(source: Source, called: str) -> Given:
             f"`{called}` is taken as a file's path, and “{str(source)[:200]}” cannot be read: "
             f"{cause}. Give a path, a frame or a list."
         ) from None
-
-
-def frame_of(rows: Rows, index: pd.Index | None = None) -> pd.DataFrame:
-    """With the `index` of the caller's frame, a column can be assigned back to that frame."""
-    import pandas as pd  # as above
-
-    frame = pd.DataFrame(list(map(tuple, rows.rows)), columns=list(rows.columns), index=index)
-    # pandas refuses to merge or group by a name that is both the index's and a column's.
-    names = [None if name in frame.columns else name for name in frame.index.names]
-    return frame.rename_axis(index=names)
 
 
 def as_text(value: object) -> str | None:

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.orm import Session
 
 from wordlikeness.api.messages import say, with_notes
-from wordlikeness.api.sources import frame_of
-from wordlikeness.csv_text import Rows
+from wordlikeness.csv_text import Rows, frame_of
 from wordlikeness.db import tables
 from wordlikeness.db.migrate import open_database
 from wordlikeness.db.stored_studies import study_named

@@ -3,8 +3,16 @@
 import click
 from sqlalchemy.orm import Session
 
+from wordlikeness.accounts import first_researcher, known_researcher
 from wordlikeness.db.migrate import open_database
+from wordlikeness.db.tables import Researcher
 from wordlikeness.settings import Settings
+
+owner_option = click.option("--owner", help="A researcher's name. By default, the first account.")
+
+
+def find_owner(session: Session, name: str | None) -> Researcher:
+    return known_researcher(session, name) if name else first_researcher(session)
 
 
 def open_session() -> Session:

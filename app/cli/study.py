@@ -5,10 +5,9 @@ from pathlib import Path
 import click
 from sqlalchemy.orm import Session
 
-from wordlikeness.accounts import first_researcher, known_researcher
 from wordlikeness.api.progress import progress_line
 from wordlikeness.api.studies import say_if_simulated, score_rows
-from wordlikeness.cli.database import open_session
+from wordlikeness.cli.database import find_owner, open_session, owner_option
 from wordlikeness.cli.streams import print_csv, say
 from wordlikeness.cli.study_import import import_study
 from wordlikeness.cli.study_rehearse import rehearse
@@ -34,7 +33,7 @@ study.add_command(rehearse)
 @click.argument("slug")
 @click.option("--from", "source", required=True, help=f"{', '.join(BUNDLED)} or a study file.")
 @click.option("--open", "open_now", is_flag=True, help="Let participants in at once.")
-@click.option("--owner", help="A researcher's name. By default, the first account.")
+@owner_option
 def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
     """Create a study, whose participants' link is /s/SLUG."""
     if source in BUNDLED:
@@ -44,7 +43,7 @@ def create(slug: str, source: str, open_now: bool, owner: str | None) -> None:
     else:
         raise UserError(f"“{source}” is neither a file nor one of {', '.join(BUNDLED)}.")
     session = open_session()
-    researcher = known_researcher(session, owner) if owner else first_researcher(session)
+    researcher = find_owner(session, owner)
     with progress_line("Making the lists"):
         created = manage.create_study(session, slug, definition, researcher)
     if open_now:
@@ -107,6 +106,8 @@ def export(slug: str, out: Path) -> None:
     from wordlikeness.modelling.predictions import predictions_of
 
     session, found = _with_results(slug)
+    if out.suffix.lower() in (".csv", ".tsv", ".txt", ".xls"):
+        raise UserError("This writes a .zip or an .xlsx. `study responses` prints CSV.")
     if not out.parent.is_dir():
         raise UserError(f"There is no folder {out.parent}.")
     with progress_line() as progress:

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from wordlikeness.accounts import first_researcher, known_researcher
-from wordlikeness.cli.database import open_session
+from wordlikeness.cli.database import find_owner, open_session, owner_option
 from wordlikeness.cli.streams import FILE, as_lists, say
 from wordlikeness.readers.tools.detection import TOOLS
 
@@ -36,7 +35,7 @@ from wordlikeness.readers.tools.detection import TOOLS
 @click.option("--private", multiple=True, metavar="COLUMN", help="Keep it out of all results.")
 @click.option("--public", multiple=True, metavar="COLUMN", help="Publish it after all.")
 @click.option("--title", help="By default, the file's name.")
-@click.option("--owner", help="A researcher's name. By default, the first account.")
+@owner_option
 def import_study(
     slug: str,
     file: Path,
@@ -55,7 +54,7 @@ def import_study(
 
     responses = read_given_responses(file, items_file, **reading)
     session = open_session()
-    researcher = known_researcher(session, owner) if owner else first_researcher(session)
+    researcher = find_owner(session, owner)
     privacy = dict.fromkeys(public, False) | dict.fromkeys(private, True)
     study = import_responses(session, researcher, title or file.stem, responses, privacy, slug)
     say(*UploadedData(study).describe_columns())

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, write_r_script
 from wordlikeness.analysis.regression.specification import Specification
-from wordlikeness.csv_text import Rows, RowStream, csv_text, write_csv
+from wordlikeness.csv_text import Rows, RowStream, csv_text, frame_of, write_csv
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.study_file import write_study_file
@@ -22,7 +22,7 @@ from wordlikeness.export.tables import collect_public_tables
 from wordlikeness.jobs.queue import Progress, ignore_progress
 from wordlikeness.jobs.run import run_jobs_now
 from wordlikeness.modelling.predictions import Predictions
-from wordlikeness.results.judgements import Judgements, frame_of, judgements_of_each
+from wordlikeness.results.judgements import Judgements, judgements_of_each
 from wordlikeness.results.regressions import list_regressions, request_offered_fits
 
 Tables = dict[str, Rows | RowStream]

@@ -9,7 +9,7 @@ import pandas as pd
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.scores.shares import count_forms
-from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
+from wordlikeness.csv_text import Rows, RowStream, frame_of, spreadsheet_safe
 from wordlikeness.db.tables import Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.export.typed import ReleasedText
@@ -20,7 +20,7 @@ from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import find_unaccepted
 from wordlikeness.participants.standing import exclusion_of, label_of
 from wordlikeness.readers.items import items_frame
-from wordlikeness.results.judgements import Judgements, frame_of
+from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import (
     participant_rows,
     response_rows,

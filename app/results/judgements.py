@@ -19,7 +19,7 @@ from wordlikeness.analysis.reliability import estimate_reliability
 from wordlikeness.analysis.response_habits import SideBias, measure_side_bias, warn_of_pile_ups
 from wordlikeness.analysis.scores import Scores, compute_pair_shares, compute_scores, score_groups
 from wordlikeness.analysis.scores.shares import Tally, count_forms
-from wordlikeness.csv_text import Rows, RowStream, spreadsheet_safe
+from wordlikeness.csv_text import Rows, frame_of, spreadsheet_safe
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.attributes import find_attribute
@@ -366,10 +366,6 @@ def _load_uploaded(data: UploadedData, fingerprint: str) -> Judgements:
 def fingerprint_frame(frame: pd.DataFrame) -> Hashable:
     cells = pd.util.hash_pandas_object(frame).to_numpy()
     return (*frame.columns, hashlib.sha256(cells.tobytes()).digest())
-
-
-def frame_of(rows: Rows | RowStream) -> pd.DataFrame:
-    return pd.DataFrame.from_records(list(rows.rows), columns=rows.columns)
 
 
 def stored_frame(text: str) -> pd.DataFrame:

@@ -127,10 +127,10 @@ def stream_responses(
         return RowStream(*UploadedData(study).response_rows(everyone))
     answers = read_answers(session, study, blocks, everyone, every_trial, verbatim)
     columns = [*answers.columns, "status"] if everyone else answers.columns
-    return RowStream(columns, _write_out(answers, with_status=everyone))
+    return RowStream(columns, _spell_out_rows(answers, with_status=everyone))
 
 
-def _write_out(answers: StoredAnswers, with_status: bool) -> Iterator[tuple[Any, ...]]:
+def _spell_out_rows(answers: StoredAnswers, with_status: bool) -> Iterator[tuple[Any, ...]]:
     labels = {person.id: label_of(person) for person in answers.people}
     statuses = {person.id: (status_of(person),) if with_status else () for person in answers.people}
     make_cells = lru_cache(KEPT_CELLS)(answers.cells.make_cells)
@@ -151,7 +151,7 @@ def read_answers(
 ) -> StoredAnswers:
     definition, blocks = definition_of(study), [each for each in blocks if each.task.column]
     cells = TrialCells(definition, blocks, True, verbatim, Coding.of(study))
-    measures = _measure_columns(session, study, blocks, every_trial)
+    measures = _choose_measures(session, study, blocks, every_trial)
     who = took_part(study) if everyone else analysed(study)
     query = (
         select(Participant.id, *ANSWER_KEY, *measures.values())
@@ -177,7 +177,7 @@ def read_answers(
     return StoredAnswers(responses, list(measures), people, PlannedTrials(session, study), cells)
 
 
-def _measure_columns(
+def _choose_measures(
     session: Session, study: Study, blocks: Sequence[Block], every_trial: bool
 ) -> dict[str, Any]:
     """What is known of a response besides its answer, as far as these blocks have it."""
@@ -231,7 +231,7 @@ def participant_rows(session: Session, study: Study) -> Rows:
             *([groups.get(person.list_number)] if definition.groups else []),
             *(column.read(person.background or {}) for column in answers),
         ]
-        for person in _people(session, study)
+        for person in _list_people(session, study)
     ]
     return Rows([*fixed, *(column.name for column in answers)], rows)
 
@@ -254,7 +254,7 @@ def free_text_rows(session: Session, study: Study) -> Rows:
             if reworded
             else []
         )
-        for person in _people(session, study)
+        for person in _list_people(session, study)
         for name, answer in (person.background or {}).items()
         if name in typed and answer
     ]
@@ -286,7 +286,7 @@ def _name_versions(session: Session, study: Study, responses: Iterable[Any]) -> 
     return ((*row[:-1], kept[row[0], row[-1]]) for row in responses if (row[0], row[-1]) in kept)
 
 
-def _people(session: Session, study: Study) -> Sequence[Participant]:
+def _list_people(session: Session, study: Study) -> Sequence[Participant]:
     return session.scalars(
         select(Participant).where(took_part(study)).order_by(Participant.number)
     ).all()

@@ -94,7 +94,7 @@ def changed_wordings(session: Session, study: Study, who: ColumnElement[bool]) -
     consents = select(Participant.id, Consent.text).join(Participant.consent).where(who)
     for person, text in session.execute(consents.order_by(Consent.id)):
         seen[CONSENT, text].add(person)
-    for part, version, person in _sightings(session, who, edited):
+    for part, version, person in _list_parts_answered(session, who, edited):
         seen[part, versions[version][part]].add(person)
 
     changed = {part for part, text in seen if text != present.get(part)}
@@ -116,7 +116,7 @@ def changed_wordings(session: Session, study: Study, who: ColumnElement[bool]) -
     return sorted(wordings, key=lambda wording: (order.get(wording.part, -1), wording.versions))
 
 
-def _sightings(
+def _list_parts_answered(
     session: Session, who: ColumnElement[bool], parts: set[Part]
 ) -> Iterator[tuple[Part, int, int]]:
     """Which of `parts` was answered, in which version, by which participant."""

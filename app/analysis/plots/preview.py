@@ -11,6 +11,7 @@ from PIL import Image
 
 from wordlikeness.analysis.plots.charts import Figure, render
 
+LARGEST_DRAWING = 300_000  # bytes; the paper's Figure 3 takes 200,000
 MOST_BYTES = 100_000
 SCALES = (2, 1.5, 1)  # the sharpest that is small enough, or else the last
 
@@ -18,7 +19,7 @@ SCALES = (2, 1.5, 1)  # the sharpest that is small enough, or else the last
 def render_preview(figure: Figure) -> bytes:
     """SVG with every point, at the figure's own size."""
     drawing = render(figure, "svg")
-    return drawing if len(drawing) <= MOST_BYTES else _turn_into_pixels(drawing)
+    return drawing if len(drawing) <= LARGEST_DRAWING else _turn_into_pixels(drawing)
 
 
 @cached(

@@ -42,4 +42,5 @@ def test_each_group_is_compared_with_the_models_by_itself(session, researcher):
     for headline, (group, r) in zip(headlines, found.items(), strict=True):
         assert f"Group {group}." in headline.text and f"{abs(r):.2f}" in headline.text
     assert "pools the groups" in researcher.text
+    assert "with the groups pooled" in researcher.get(f"{STUDY}/comparison.tex").response.text
     assert "no group “x”" in researcher.get(f"{STUDY}/comparison?group=x").text

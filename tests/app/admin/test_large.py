@@ -152,7 +152,7 @@ def test_a_plot_of_thousands_is_light_on_a_page_and_keeps_its_size():
         return plot_scores(pd.DataFrame({"item": map(str, range(count)), "score": scores}))
 
     assert render_preview(plot(50)) == render(plot(50), "svg")
-    drawing, preview = render(plot(1000), "svg"), render_preview(plot(1000))
+    drawing, preview = render(plot(2000), "svg"), render_preview(plot(2000))
     assert len(preview) < 100_000 < len(drawing)
     sizes = [ElementTree.fromstring(each).get("viewBox") for each in (drawing, preview)]
     assert sizes[0] == sizes[1]

@@ -10,8 +10,8 @@ from scipy.stats import binomtest
 from tests.actors import rows_of, run_jobs
 from tests.app.results.conftest import files_of
 from tests.needs import needs_r, on_sqlite
+from wordlikeness.csv_text import frame_of
 from wordlikeness.db.stored_studies import definition_of, study_named
-from wordlikeness.results.judgements import frame_of
 from wordlikeness.results.response_frame import frame_answers
 from wordlikeness.results.rows import read_answers, response_rows
 
