@@ -1,16 +1,25 @@
 """The background questions: checking the answers, storing them, and screening out."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wordlikeness.db.engine import lock, writing
+from wordlikeness.db.stored_studies import lock_study
 from wordlikeness.db.tables import Participant, now
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.questions import When
 from wordlikeness.participants.lifecycle import finish
 from wordlikeness.participants.rules import background_reason, find_unaccepted
+
+
+class LastReplies(NamedTuple):
+    participant_id: int
+    answers: dict[str, str]
+    version: int | None = None  # of the page on which they were given, if not the present one
 
 
 def read_background(
@@ -32,20 +41,30 @@ def read_background(
 
 
 def record_last_questions(
-    session: Session, participant: Participant, answers: dict[str, str], version: int | None = None
-) -> None:
-    """Store the answers to the questions after the task, and finish. The first ones stand."""
+    session: Session, study_id: int, replies: Sequence[LastReplies]
+) -> list[None]:
+    """Store people's answers to the questions after the task, and finish. The first ones stand."""
     with writing(session):
-        lock(session, participant.study)
-        lock(session, participant)
-        if participant.finished_at or participant.withdrawal or not participant.task_ended_at:
-            return
-        participant.after_version = version or participant.study.version
-        if participant.background is None:
-            participant.background_version = participant.after_version
-        participant.background = (participant.background or {}) | answers
-        participant.active_at, participant.revising_visit = now(), None
-        finish(session, [participant])
+        if (study := lock_study(session, study_id)) is None:
+            return [None] * len(replies)
+        first = {each.participant_id: each for each in reversed(replies)}
+        asked = select(Participant).where(
+            Participant.id.in_(first),
+            Participant.task_ended_at.is_not(None),
+            Participant.finished_at.is_(None),
+            Participant.withdrawal.is_(None),
+            Participant.study_id == study_id,
+        )
+        people = session.scalars(asked.with_for_update(key_share=True)).all()
+        for person in people:
+            _, answers, version = first[person.id]
+            person.after_version = version or study.version
+            if person.background is None:
+                person.background_version = person.after_version
+            person.background = (person.background or {}) | answers
+            person.active_at, person.revising_visit = now(), None
+        finish(session, people)
+    return [None] * len(replies)
 
 
 def record_background(

@@ -1,6 +1,8 @@
 """How often each trial's recordings were played, and how often they failed."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from sqlalchemy import case, select
 from sqlalchemy.orm import Session
@@ -18,25 +20,30 @@ class PlayCounts:
     failed: int = 0
 
 
-def record_playback(
-    session: Session, participant: Participant, trial_number: int, counts: PlayCounts
-) -> None:
-    """Store a page's running totals. They never fall, so reports may come twice or out of order."""
-    totals = {name: min(count, MAX_COUNT) for name, count in asdict(counts).items()}
-    stored = Playback.__table__.c
-    statement = (
-        upsert(session, Playback)
-        .values(participant_id=participant.id, trial_number=trial_number, **totals)
-        .on_conflict_do_update(
-            index_elements=[Playback.participant_id, Playback.trial_number],
-            set_={
-                name: case((stored[name] < total, total), else_=stored[name])
-                for name, total in totals.items()
-            },
-        )
-    )
+class PlayReport(NamedTuple):
+    participant_id: int
+    trial_number: int
+    counts: PlayCounts
+
+
+def record_playback(session: Session, reports: Sequence[PlayReport]) -> list[None]:
+    """Store pages' running totals. They never fall, so reports may come twice or out of order."""
+    rows = [
+        {"participant_id": who, "trial_number": number}
+        | {name: min(count, MAX_COUNT) for name, count in asdict(counts).items()}
+        # In one order, so that two processes cannot wait for each other.
+        for who, number, counts in sorted(reports, key=lambda report: report[:2])
+    ]
+    statement, stored = upsert(session, Playback), Playback.__table__.c
+    new = statement.excluded
+    highest = {
+        name: case((stored[name] < new[name], new[name]), else_=stored[name])
+        for name in asdict(PlayCounts())
+    }
+    key = [Playback.participant_id, Playback.trial_number]
     with writing(session):
-        session.execute(statement)
+        session.connection().execute(statement.on_conflict_do_update(index_elements=key, set_=highest), rows)
+    return [None] * len(reports)
 
 
 def play_counts_of(session: Session, participant: Participant) -> dict[int, PlayCounts]:

@@ -6,6 +6,7 @@ import math
 import struct
 import wave
 from collections.abc import Sequence
+from functools import cache
 
 from sqlalchemy.orm import Session
 
@@ -44,6 +45,7 @@ def _passes(participant: Participant, heard: Sequence[str]) -> bool:
     return right >= headphones.ROUNDS_TO_PASS
 
 
+@cache
 def make_beeps(count: int) -> bytes:
     """A WAV file, of the same length whatever the count."""
     length = _RATE // 5

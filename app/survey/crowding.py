@@ -41,8 +41,10 @@ def init_app(app: Flask) -> None:
 
 
 def write_in_group(line: str, write: Callable[..., Sequence[Result]], *arguments: Any) -> Result:
-    """Have `write(session, *shared, tasks)` done for the last argument, and for others who wait.
+    """Have a task written together with others that wait in this line, and give its result.
 
+    The task is the last argument. `write` takes a session, the other arguments and a list of
+    tasks, commits, and gives a result for each.
     The request gives up its place and its session. Rows that it gets back can only be read.
     """
     *shared, task = arguments
@@ -85,7 +87,7 @@ def _hold_newcomer_back() -> ResponseReturnValue | None:
 def _wait_for_turn() -> None:
     if request.endpoint == "survey.answer":
         return  # most go straight to a group
-    if request.blueprint in ("entry", "survey", "sounds"):
+    if request.blueprint in ("entry", "survey", "sounds", "text_files"):
         step = request.form.get("_step", "task")  # read first, so that a slow sender holds no place
         stand_in_line("joining" if request.blueprint == "entry" or step != "task" else "working")
 

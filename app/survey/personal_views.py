@@ -92,7 +92,9 @@ def advance(token: str) -> ResponseReturnValue:
             if when == "before":
                 background.record_background(db(), participant, given, version)
             else:
-                background.record_last_questions(db(), participant, given, version)
+                replies = background.LastReplies(participant.id, given, version)
+                record = background.record_last_questions
+                write_in_group("finishing", record, participant.study_id, replies)
         case "sound" if form.get("beeps") or form.get("tone-1"):
             heard = form.getlist("beeps") or [form.get(name, "") for name in _TONE_FIELDS]
             sound_check.record_sound_check(db(), participant, form["attempt"], heard)

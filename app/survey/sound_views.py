@@ -6,11 +6,12 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.db.tables import StoredTrial
 from wordlikeness.design.presentation import Presentation, present_trial
 from wordlikeness.participants import headphones, sound_check
-from wordlikeness.participants.playback import PlayCounts, record_playback
+from wordlikeness.participants.playback import PlayCounts, PlayReport, record_playback
 from wordlikeness.participants.visit import Visit
 from wordlikeness.studies.pictures import PICTURE_TYPE, find_picture
 from wordlikeness.studies.recordings import find_recording
 from wordlikeness.survey.answer_fields import read_whole_number
+from wordlikeness.survey.crowding import write_in_group
 from wordlikeness.survey.personal_views import current_visit
 from wordlikeness.survey.rendering import keep_forms_when_unavailable
 from wordlikeness.web.database import db
@@ -61,7 +62,8 @@ def report_playback(token: str, number: int) -> ResponseReturnValue:
     counts = (
         read_whole_number(request.form.get(name)) or 0 for name in ("started", "heard", "failed")
     )
-    record_playback(db(), visit.participant, number, PlayCounts(*counts))
+    report = PlayReport(visit.participant.id, number, PlayCounts(*counts))
+    write_in_group("answering", record_playback, report)
     return "", 204
 
 

@@ -119,7 +119,8 @@ class World:
             self.send(human, human.tokens[-1], Answer(number, str(choice + 1)), self.clock)
 
     def last_questions(self, human, choice):
-        background.record_last_questions(self.session, self.row(human), {"noticed": str(choice)})
+        replies = background.LastReplies(human.id, {"noticed": str(choice)})
+        background.record_last_questions(self.session, self.study.id, [replies])
         if human.did_task and not human.gone:
             human.finished = human.finished or self.clock
 

@@ -233,3 +233,16 @@ def test_one_group_admits_a_person_once_and_counts_a_slot_once(app, session):
     counted = [person for person in people if person.counted]
     assert len(counted) == len({person.slot_id for person in counted}) == 2
     assert all(person.finished_at for person in people)
+
+
+def test_last_questions_in_one_group_finish_everyone_with_their_first_replies(app, session):
+    question = {"name": "noticed", "question": "Noticed?", "kind": "text", "when": "after"}
+    open_study(session, participants=2, background=[question])
+    paths = [start(app.test_client()) for _ in range(2)]
+    for path in paths:
+        app.test_client().post(f"{path}/answers", data={f"trial-{n}": n for n in range(1, 5)})
+    replies = zip(paths * 2, "abcd", strict=True)
+    post_together(app, "finishing", [(p, {"_step": "questions", "noticed": x}) for p, x in replies])
+    session.rollback()
+    people = session.scalars(select(Participant).order_by(Participant.number))
+    assert [(each.background["noticed"], each.counted) for each in people] == [("a", 1), ("b", 1)]
