@@ -25,7 +25,7 @@ from wordlikeness.export.plans import make_plan
 from wordlikeness.modelling.calculations import add_calculation
 from wordlikeness.modelling.lexicons import store_lexicon
 from wordlikeness.modelling.predictions import predictions_of
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 from wordlikeness.results.regressions import request_offered_fits
 from wordlikeness.results.rehearsals import request_rehearsal
 from wordlikeness.settings import Settings
@@ -108,7 +108,7 @@ def prepare_others(app: Flask, session: Session, items: list[Item]) -> list[Valu
     store_recordings(session, study, decode_files([(f"{n}.wav", wav(tone(0.1))) for n in names]))
     set_state(session, study, "open")
     person = Person(app, "heard").consent()
-    person.press("Continue", beeps=beep_count(person.row(session))).press("Start")
+    person.press("Continue", beeps=draw_beep_count(person.row(session))).press("Start")
     first = session.scalars(select(Recording).filter_by(study_id=study.id).limit(1)).one()
     heard = {"slug": "heard", "recording_id": first.id, "version": 1, "number": 1, "place": 0}
     store_recordings(session, study, decode_files([(first.name, wav(tone(0.2)))]))

@@ -7,7 +7,7 @@ from flask import render_template
 from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.presentation import Trial, find_right_answer
 from wordlikeness.participants.shown_trials import ShownBlock, describe_trial
-from wordlikeness.survey.task_page import task_context
+from wordlikeness.survey.task_page import build_task_context
 from wordlikeness.survey.typography import directed_texts
 
 
@@ -23,7 +23,7 @@ def draw_sample(definition: StudyDefinition, block_name: str, turn: int = 0) -> 
         texts=directed_texts(definition),
         group=trial.group,
         right_answer=right and block.show_answer(right, trial.stimuli),
-        **task_context(definition, shown),
+        **build_task_context(definition, shown),
     )
 
 

@@ -5,7 +5,7 @@ from wordlikeness.design.definition import Ending, StudyDefinition
 from wordlikeness.design.english_texts import find_english_texts
 from wordlikeness.design.translations import name_language
 from wordlikeness.launch.findings import Finding
-from wordlikeness.participants.exits import endings_that_share_completion
+from wordlikeness.participants.exits import find_endings_like_completion
 
 _ENDINGS: dict[Ending, str] = {
     "completed": "finish",
@@ -41,7 +41,7 @@ def check_exits(definition: StudyDefinition) -> Finding:
         return Finding("Exits", "passed", "There is no recruiter. Finishers get a random code.")
     gaps, serious = [], False
     for recruiter in definition.recruiters:
-        shared = endings_that_share_completion(recruiter)
+        shared = find_endings_like_completion(recruiter)
         missing = [
             ending
             for ending in _list_endings(definition)

@@ -14,7 +14,7 @@ from wordlikeness.design.tasks.base import Impression
 from wordlikeness.launch.findings import Finding
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.allocation import hand_out_list
-from wordlikeness.participants.answers import responses_of
+from wordlikeness.participants.answers import read_responses
 from wordlikeness.participants.entry import start_preview
 from wordlikeness.studies.recordings import recording_ids, recordings_of, require_media
 
@@ -46,7 +46,7 @@ def _check_answer(session: Session, tester: Participant, client: httpx.Client) -
         headers={"X-Requested-With": "fetch"},
     )
     session.rollback()  # to see what the server has written
-    if response.status_code == 204 and responses_of(session, tester):
+    if response.status_code == 204 and read_responses(session, tester):
         return Finding("Test answer", "passed", "It was stored, and has been removed again.")
     problem = f"It was not stored: the server answered {response.status_code}."
     return Finding("Test answer", "failed", f"{problem} {_SEE_LOG}, and that the disk has room.")

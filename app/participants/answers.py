@@ -149,13 +149,15 @@ def _store(session: Session, checked: list[_Checked]) -> dict[int, int]:
         return {}
     connection = session.connection()
     for changeable in {each.changeable for each in checked}:
-        rows = [row for each in checked if each.changeable == changeable for row in _rows(each)]
+        rows = [
+            row for each in checked if each.changeable == changeable for row in _list_rows(each)
+        ]
         connection.execute(_build_upsert(is_sqlite(session), changeable), rows)
     activity = {"who": [each.visit.participant.id for each in checked], "when": now()}
     return dict(connection.execute(_NOTE_ACTIVITY, activity).all())
 
 
-def _rows(checked: _Checked) -> list[dict[str, Any]]:
+def _list_rows(checked: _Checked) -> list[dict[str, Any]]:
     participant, submission = checked.visit.participant, checked.submission
     version = version_shown(participant.study, submission.version)
     return [
@@ -210,7 +212,7 @@ def _takes_answers(session: Session, checked: _Checked) -> bool:
     if (step := visit.step) != "closed":
         return step == "task"
     given = {answer.trial_number for answer in checked.answers}
-    stored = responses_of(session, visit.participant)
+    stored = read_responses(session, visit.participant)
     return checked.submission.queued or len(given | stored.keys()) == visit.participant.trials
 
 
@@ -220,7 +222,7 @@ def _are_stored(session: Session, participant_id: int, answers: list[Answer]) ->
     return all(stored.get(answer.trial_number) == answer.answer for answer in answers)
 
 
-def responses_of(session: Session, participant: Participant) -> dict[int, Response]:
+def read_responses(session: Session, participant: Participant) -> dict[int, Response]:
     stored = select(Response).where(Response.participant_id == participant.id)
     return {response.trial_number: response for response in session.scalars(stored)}
 

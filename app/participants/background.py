@@ -13,7 +13,7 @@ from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.definition import StudyDefinition
 from wordlikeness.design.questions import When
 from wordlikeness.participants.lifecycle import finish
-from wordlikeness.participants.rules import background_reason, find_unaccepted
+from wordlikeness.participants.rules import find_unaccepted, word_background_reason
 
 
 class LastReplies(NamedTuple):
@@ -86,4 +86,4 @@ def record_background(
         for question in find_unaccepted(definition_as_asked(session, participant), background):
             if question.otherwise == "screen_out":
                 participant.turned_away = "screened_out"
-                participant.broken_rule = background_reason(question, background)
+                participant.broken_rule = word_background_reason(question, background)

@@ -27,7 +27,7 @@ def find_exit(
     """The recruiter's URL or code for this ending. For the owed, our own code stands in."""
     completed = ending == "completed"
     target = ""
-    if recruiter and ending not in endings_that_share_completion(recruiter):
+    if recruiter and ending not in find_endings_like_completion(recruiter):
         target = recruiter.exits.get(ending, "")
     credit_follows = completed and is_server_side(target)
     if is_server_side(target):
@@ -78,7 +78,7 @@ def code_in(target: str) -> str:
 def refuse_shared_exits(new: StudyDefinition, old: StudyDefinition | None = None) -> None:
     """A recruiter that is stored already is let be: `find_exit` withholds what it would share."""
     for recruiter in new.recruiters:
-        shared = endings_that_share_completion(recruiter)
+        shared = find_endings_like_completion(recruiter)
         if shared and not (old and recruiter in old.recruiters):
             raise UserError(
                 f"Only those who finish may get the completion code or URL, but {recruiter.name} "
@@ -99,7 +99,7 @@ def remove_exits(definition: StudyDefinition) -> StudyDefinition:
     )
 
 
-def endings_that_share_completion(recruiter: Recruiter) -> list[Ending]:
+def find_endings_like_completion(recruiter: Recruiter) -> list[Ending]:
     # SONA's stand-in for the survey code is replaced, so it makes no difference.
     meanings = {
         ending: re.sub(r"survey_code=[^&#]*", "", code_in(target) or target).strip().lower()

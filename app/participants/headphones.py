@@ -18,7 +18,7 @@ ORDERS = list(permutations((PLAIN, SOFT, ANTIPHASE)))
 _RATE, _HERTZ, _PEAK, _RAMP_SECONDS = 8000, 200, 12_000, 0.1
 
 
-def place_of_softest(order: int) -> int:
+def find_softest_place(order: int) -> int:
     return ORDERS[order].index(SOFT) + 1
 
 

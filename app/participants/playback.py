@@ -42,10 +42,12 @@ def record_playback(session: Session, reports: Sequence[PlayReport]) -> list[Non
     }
     key = [Playback.participant_id, Playback.trial_number]
     with writing(session):
-        session.connection().execute(statement.on_conflict_do_update(index_elements=key, set_=highest), rows)
+        session.connection().execute(
+            statement.on_conflict_do_update(index_elements=key, set_=highest), rows
+        )
     return [None] * len(reports)
 
 
-def play_counts_of(session: Session, participant: Participant) -> dict[int, PlayCounts]:
+def read_play_counts(session: Session, participant: Participant) -> dict[int, PlayCounts]:
     stored = session.scalars(select(Playback).where(Playback.participant_id == participant.id))
     return {row.trial_number: PlayCounts(row.started, row.heard, row.failed) for row in stored}

@@ -26,7 +26,7 @@ def find_unaccepted(definition: StudyDefinition, background: Mapping[str, str]) 
     ]
 
 
-def background_reason(question: Question, background: Mapping[str, str]) -> str:
+def word_background_reason(question: Question, background: Mapping[str, str]) -> str:
     return f"{question.name} is “{background.get(question.name) or 'not given'}”"
 
 
@@ -57,7 +57,7 @@ def _list_broken_rules(
 ) -> list[str]:
     assert participant.started_at and participant.finished_at
     rules, background = definition.rules, participant.background or {}
-    reasons = [background_reason(q, background) for q in find_unaccepted(asked, background)]
+    reasons = [word_background_reason(q, background) for q in find_unaccepted(asked, background)]
 
     main = [(trial, answer) for trial, answer in answered if trial.kind == "main"]
     with_media = {block.name for block in definition.blocks if block.audio or block.picture}

@@ -12,8 +12,8 @@ from wordlikeness.design.definition import Block, StudyDefinition
 from wordlikeness.design.frames import names_in
 from wordlikeness.design.parts import UNHEARD
 from wordlikeness.design.presentation import Trial, find_right_answer, present_trial
-from wordlikeness.participants.answers import responses_of
-from wordlikeness.participants.playback import PlayCounts, play_counts_of
+from wordlikeness.participants.answers import read_responses
+from wordlikeness.participants.playback import PlayCounts, read_play_counts
 from wordlikeness.participants.visit import Visit
 
 
@@ -30,13 +30,13 @@ def find_shown_block(session: Session, visit: Visit) -> ShownBlock:
     """The first block with a trial still to answer, or else the last."""
     participant, definition = visit.participant, visit.definition
     assert participant.list_number is not None
-    responses = responses_of(session, participant)
+    responses = read_responses(session, participant)
     whole = trials_of(session, participant.study, participant.list_number)
     name = next((trial for trial in whole if trial.number not in responses), whole[-1]).block
     block, trials = definition.block_named(name), [trial for trial in whole if trial.block == name]
     totals = Counter(trial.kind == "practice" for trial in trials)
     positions: Counter[bool] = Counter()
-    play_counts = play_counts_of(session, participant) if block.audio else {}
+    play_counts = read_play_counts(session, participant) if block.audio else {}
     shown = []
     for trial in trials:
         response, practice = responses.get(trial.number), trial.kind == "practice"
@@ -71,7 +71,7 @@ class JudgedTrial:
 def judge_answered_trial(session: Session, visit: Visit, number: int) -> JudgedTrial | None:
     """For feedback without JavaScript. There is none on a trial that is still to answer."""
     participant, definition = visit.participant, visit.definition
-    response = responses_of(session, participant).get(number)
+    response = read_responses(session, participant).get(number)
     if response is None or visit.name not in ("", response.visit):
         return None
     trial = session.get_one(StoredTrial, (participant.study_id, participant.list_number, number))

@@ -21,12 +21,12 @@ CHOICES = range(1, 9)
 _RATE = 16_000
 
 
-def beep_count(participant: Participant) -> int:
+def draw_beep_count(participant: Participant) -> int:
     """Two to six."""
     return 2 + _draw(participant)[0] % 5
 
 
-def tone_orders(participant: Participant) -> list[int]:
+def draw_tone_orders(participant: Participant) -> list[int]:
     """For each round of the headphone check, one of `headphones.ORDERS`."""
     return [byte % len(headphones.ORDERS) for byte in _draw(participant)[: headphones.ROUNDS]]
 
@@ -39,8 +39,8 @@ def _draw(participant: Participant) -> bytes:
 
 def _passes(participant: Participant, heard: Sequence[str]) -> bool:
     if not definition_of(participant.study).headphone_check:
-        return heard[0] == str(beep_count(participant))
-    softest = (str(headphones.place_of_softest(order)) for order in tone_orders(participant))
+        return heard[0] == str(draw_beep_count(participant))
+    softest = (str(headphones.find_softest_place(order)) for order in draw_tone_orders(participant))
     right = sum(given == place for given, place in zip(heard, softest, strict=False))
     return right >= headphones.ROUNDS_TO_PASS
 

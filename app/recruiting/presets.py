@@ -7,7 +7,7 @@ from wordlikeness.design.definition import Ending, Recruiter
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.exits import (
     PROLIFIC_EXIT,
-    endings_that_share_completion,
+    find_endings_like_completion,
     is_server_side,
 )
 from wordlikeness.recruiting.sona import read_credit_url
@@ -40,7 +40,7 @@ def find_problems(recruiter: Recruiter) -> list[tuple[str, str]]:
     """What is wrong with a recruiter as typed: the field, and the message."""
     problems: list[tuple[str, str]] = [
         (ending, "Only those who finish may get the completion code or URL.")
-        for ending in endings_that_share_completion(recruiter)
+        for ending in find_endings_like_completion(recruiter)
     ]
     completed = recruiter.exits.get("completed", "")
     if not recruiter.name:

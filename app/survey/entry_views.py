@@ -19,10 +19,10 @@ from wordlikeness.survey.crowding import remember_study, write_in_group
 from wordlikeness.survey.rendering import (
     COOKIE,
     ENDED,
-    ending_page,
     keep_forms_when_unavailable,
-    refusal_page,
     render,
+    render_ending,
+    render_refusal,
     set_browser_cookie,
 )
 from wordlikeness.web.database import db
@@ -38,13 +38,13 @@ def welcome(slug: str) -> ResponseReturnValue:
     if known := recruits.find_by_id(db(), study, recruit):
         return redirect(_url_for_recruit(known))
     if recruit and (erased := recruits.find_erased(db(), study, recruit)):
-        return ending_page(definition, "erased", find_own_exit(erased, definition, recruit.id))
+        return render_ending(definition, "erased", find_own_exit(erased, definition, recruit.id))
     if recruits.lacks_id(definition, request.args):
-        return ending_page(definition, "id_missing"), 400
+        return render_ending(definition, "id_missing"), 400
     if not recruit and "afresh" not in request.args and (page := _resume_page(study, definition)):
         return page
     if refusal := find_refusal(db(), study):
-        return refusal_page(definition, refusal, recruit)
+        return render_refusal(definition, refusal, recruit)
     # Back must bring up this very form, with its link, rather than a new one. So it may be
     # cached, and it posts to another address: a browser forgets a page that it has posted to.
     page = render(
@@ -62,12 +62,12 @@ def consent(slug: str) -> ResponseReturnValue:
     study, definition = _load_study(slug)
     recruit = recruits.read_recruit(definition, request.args)
     if recruits.lacks_id(definition, request.args):
-        return ending_page(definition, "id_missing"), 400
+        return render_ending(definition, "id_missing"), 400
     link = request.form.get("link", "")
     if request.form.get("consent") == "no":
         return _decline(study, definition, recruit, link)
     if request.form.get("consent") != "yes":
-        return ending_page(definition, "refused"), 400
+        return render_ending(definition, "refused"), 400
     welcome_url = f"{url_for('.welcome', slug=slug)}?{_query_for(recruit)}"
     if recruits.find_erased(db(), study, recruit):
         return redirect(welcome_url, 303)
@@ -75,7 +75,7 @@ def consent(slug: str) -> ResponseReturnValue:
     arrival = entry.Arrival(link, recruit, request.form.get("wording", ""))
     admitted = write_in_group("admitting", entry.admit, study.id, arrival)
     if isinstance(admitted, str):
-        return refusal_page(definition, admitted, recruit)
+        return render_refusal(definition, admitted, recruit)
     if admitted.link != link or admitted.answered or has_ended(admitted):
         # The ID has been here before, or the form is an old one that anyone may reach by Back.
         return redirect(welcome_url, 303)
@@ -88,8 +88,8 @@ def declined(slug: str) -> ResponseReturnValue:
     study, definition = _load_study(slug)
     recruit = recruits.read_recruit(definition, request.args)
     if known := recruits.find_by_id(db(), study, recruit):
-        return ending_page(definition, "agreed_before", link=_url_for_recruit(known))
-    return refusal_page(definition, "declined", recruit)
+        return render_ending(definition, "agreed_before", link=_url_for_recruit(known))
+    return render_refusal(definition, "declined", recruit)
 
 
 def _decline(
@@ -101,11 +101,11 @@ def _decline(
     proven = known is None or known.link == link or cookie == make_browser_token(known)
     if proven and entry.decline(db(), study, known):
         if recruit is None and "afresh" not in request.args and _last_in_this_browser(study):
-            return ending_page(
+            return render_ending(
                 definition, "agreed_before", link=url_for(".welcome", slug=study.slug)
             )
     elif recruit is None:
-        return ending_page(definition, "agreed_before")
+        return render_ending(definition, "agreed_before")
     return redirect(f"{url_for('.declined', slug=study.slug)}?{_query_for(recruit)}", 303)
 
 

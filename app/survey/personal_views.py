@@ -26,13 +26,13 @@ from wordlikeness.survey.answer_fields import read_submission, read_whole_number
 from wordlikeness.survey.crowding import stand_in_line, write_in_group
 from wordlikeness.survey.rendering import (
     ENDED,
-    ending_page,
     keep_forms_when_unavailable,
-    refusal_page,
     render,
+    render_ending,
+    render_refusal,
     set_browser_cookie,
 )
-from wordlikeness.survey.task_page import task_context, word_correction
+from wordlikeness.survey.task_page import build_task_context, word_correction
 from wordlikeness.web.database import db
 
 pages = Blueprint("survey", __name__, url_prefix="/p/<token>")
@@ -50,7 +50,9 @@ def show(token: str) -> ResponseReturnValue:
         case "consent":
             return render("consent", definition, wording=entry.consent_fingerprint(definition))
         case "background" | "questions":
-            return render("background", definition, when=_when(visit), given={}, errors={})
+            return render(
+                "background", definition, when=_find_question_page(visit), given={}, errors={}
+            )
         case "sound":
             return _sound_check_page(visit)
         case "instructions":
@@ -59,11 +61,11 @@ def show(token: str) -> ResponseReturnValue:
             return _task_page(visit)
     way_out = find_own_exit(participant, definition, participant.recruiter_id or "")
     if visit.step == "closed":
-        return ending_page(definition, "closed", way_out, resend=participant.trials > 0)
+        return render_ending(definition, "closed", way_out, resend=participant.trials > 0)
     if visit.step == "completed":
         page = make_response(render("completed", definition, exit=way_out))
     else:
-        page = ending_page(definition, visit.step, way_out)
+        page = render_ending(definition, visit.step, way_out)
     if participant.number is None:
         return page
     return set_browser_cookie(page, participant.study.slug, ENDED)
@@ -82,9 +84,9 @@ def advance(token: str) -> ResponseReturnValue:
             recruit = _recruit_of(visit)
             if participant.number is None or entry.decline(db(), participant.study, participant):
                 del g.visit  # nothing is left to link to
-                return refusal_page(definition, "declined", recruit)
+                return render_refusal(definition, "declined", recruit)
         case "background" | "questions":
-            when = _when(visit)
+            when = _find_question_page(visit)
             posted = form.to_dict(flat=False)
             given, errors = background.read_background(definition, posted, when)
             if errors:
@@ -101,7 +103,7 @@ def advance(token: str) -> ResponseReturnValue:
         case "instructions":
             start = Start(participant.id, version)
             if refusal := write_in_group("admitting", hand_out_lists, participant.study_id, start):
-                return refusal_page(definition, refusal, _recruit_of(visit))
+                return render_refusal(definition, refusal, _recruit_of(visit))
         case "task":  # a block's instructions have been read
             return redirect(url_for(".show", token=token, block=form.get("block")), 303)
     return redirect(url_for(".show", token=token), 303)
@@ -122,7 +124,7 @@ def answer(token: str) -> ResponseReturnValue:
         visit = _visit_in_turn(token)
         if visit.definition.require_javascript and _is_at_single_trials(visit):
             back = url_for(".show", token=token)
-            return ending_page(visit.definition, "script_required", back=back), 400
+            return render_ending(visit.definition, "script_required", back=back), 400
     outcome = write_in_group("answering", answers.save_ordinary_answers, submission)
     while outcome == "left":
         study_id = _visit_in_turn(token).participant.study_id
@@ -131,7 +133,7 @@ def answer(token: str) -> ResponseReturnValue:
         return "", 204 if outcome == "saved" else 409
     visit = _visit_in_turn(token)
     if outcome == "impossible":
-        return ending_page(visit.definition, "refused", back=url_for(".show", token=token)), 400
+        return render_ending(visit.definition, "refused", back=url_for(".show", token=token)), 400
     return _lead_on(token, visit, submission.answers, outcome == "saved")
 
 
@@ -176,7 +178,7 @@ def _task_page(visit: Visit) -> str:
     passed = shown.begun or request.args.get("block") == block.name or "gaps" in request.args
     if block.instructions and not passed:
         return render("block_instructions", definition, block=block)
-    context = task_context(definition, shown)
+    context = build_task_context(definition, shown)
     return render(f"task_{block.layout}", definition, sequence=sequence, **context)
 
 
@@ -200,7 +202,7 @@ def _word_feedback(visit: Visit, number: int | None) -> str:
     return word_correction(visit.definition, judged.block, judged.trial)
 
 
-def _when(visit: Visit) -> When:
+def _find_question_page(visit: Visit) -> When:
     return "after" if visit.step == "questions" else "before"
 
 

@@ -39,21 +39,21 @@ def render(template: str, definition: StudyDefinition, **context: Any) -> str:
     )
 
 
-def ending_page(
+def render_ending(
     definition: StudyDefinition, ending: str, way_out: Exit | None = None, **context: Any
 ) -> Response:
     """Any page that ends the visit short of completion. `ending` names its text."""
     return make_response(render("ending", definition, ending=ending, exit=way_out, **context))
 
 
-def refusal_page(
+def render_refusal(
     definition: StudyDefinition, why: Refusal | Literal["declined"], recruit: Recruit | None
 ) -> Response:
     """For someone who does not get as far as the task."""
     if recruit is None or why == "busy":
-        return ending_page(definition, why)
+        return render_ending(definition, why)
     way_out = find_exit(recruit.recruiter, recruit.id, "declined" if why == "declined" else "full")
-    return ending_page(definition, why, way_out)
+    return render_ending(definition, why, way_out)
 
 
 def set_browser_cookie(response: Response, slug: str, value: str) -> Response:

@@ -22,13 +22,13 @@ keep_forms_when_unavailable(pages)
 
 @pages.get("/beeps")
 def beeps(token: str) -> ResponseReturnValue:
-    count = sound_check.beep_count(current_visit(token).participant)
+    count = sound_check.draw_beep_count(current_visit(token).participant)
     return sound_check.make_beeps(count), {"Content-Type": "audio/wav"}
 
 
 @pages.get(f"/tones/<int(min=1, max={headphones.ROUNDS}):number>")
 def tones(token: str, number: int) -> ResponseReturnValue:
-    order = sound_check.tone_orders(current_visit(token).participant)[number - 1]
+    order = sound_check.draw_tone_orders(current_visit(token).participant)[number - 1]
     return headphones.make_tones(order), {"Content-Type": "audio/wav"}
 
 

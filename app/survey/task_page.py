@@ -23,7 +23,7 @@ _SCRIPT_TEXTS = {
 }
 
 
-def task_context(definition: StudyDefinition, shown: ShownBlock) -> dict[str, Any]:
+def build_task_context(definition: StudyDefinition, shown: ShownBlock) -> dict[str, Any]:
     block, page = shown.block, definition.direction
     labels = [label for trial in shown.trials for _, label in trial.get("options", ())]
     long_options = any(len(label) > LONG_OPTION for label in labels)

@@ -10,7 +10,7 @@ from tests.browsing import PHONE, assert_accessible, press
 from tests.sounds import tone, wav
 from wordlikeness import accounts
 from wordlikeness.db.tables import Participant, Playback, Response
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 from wordlikeness.studies.manage import create_study, set_state
 from wordlikeness.studies.recording_edits import decode_files, store_recordings
 
@@ -62,7 +62,9 @@ def reach_sound_check(page, server):
 
 def pass_sound_check(page, session):
     session.rollback()
-    page.locator(f"[name=beeps][value='{beep_count(session.scalar(select(Participant)))}']").check()
+    page.locator(
+        f"[name=beeps][value='{draw_beep_count(session.scalar(select(Participant)))}']"
+    ).check()
     press(page, "Continue")
     press(page, "Start")
     page.wait_for_selector("#task .play[data-state]")

@@ -15,7 +15,7 @@ from tests.browsing import PHONE, assert_accessible, press
 from tests.pictures import open_with_media
 from wordlikeness.db.tables import Participant, Response
 from wordlikeness.design.tasks.magnitude import Magnitude
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 
 ITEMS = [{"name": name, "attributes": {"past": f"<b>{name}t"}} for name in ("blick", "plom")]
 NARROW = PHONE | {"viewport": {"width": 320, "height": 700}}
@@ -228,7 +228,7 @@ def test_abx_plays_by_itself_and_a_failed_picture_can_be_passed(site, new_page):
     )
     press(page, "I agree to take part")
     press(page, "Play")
-    page.locator(f"[name=beeps][value='{beep_count(newest(site))}']").check()
+    page.locator(f"[name=beeps][value='{draw_beep_count(newest(site))}']").check()
     for label in ("Continue", "Start", "Continue"):
         press(page, label)
     expect(page.locator(".plays-left")).to_have_text("No plays left")

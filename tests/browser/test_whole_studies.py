@@ -12,7 +12,7 @@ from tests.actors import rows_of
 from tests.browsing import PHONE, assert_accessible, create_first_account, press
 from tests.samples import workbook
 from wordlikeness.db.tables import Participant
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 
 
 @pytest.fixture
@@ -167,7 +167,9 @@ def test_an_audio_head_to_head_study_from_sona(server, session, desk, new_page):
     page.wait_for_load_state()
     press(page, "Play")
     session.rollback()
-    page.locator(f"[name=beeps][value='{beep_count(session.scalar(select(Participant)))}']").check()
+    page.locator(
+        f"[name=beeps][value='{draw_beep_count(session.scalar(select(Participant)))}']"
+    ).check()
     press(page, "Continue")
     press(page, "Start")
     page.wait_for_selector("#task")

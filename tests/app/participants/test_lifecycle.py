@@ -16,7 +16,7 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Slot
 from wordlikeness.participants import answers, background, entry, lifecycle, recruits
 from wordlikeness.participants.allocation import hand_out_list
-from wordlikeness.participants.answers import Answer, Submission, responses_of
+from wordlikeness.participants.answers import Answer, Submission, read_responses
 from wordlikeness.participants.exits import find_own_exit
 from wordlikeness.participants.visit import find_visit, make_limited_token
 from wordlikeness.recruiting.payment import list_payments
@@ -165,7 +165,7 @@ class World:
         rows = {human.id: self.row(human) for human in self.humans}
         for human in self.humans:
             row = rows[human.id]
-            stored = {n: r.answer for n, r in responses_of(self.session, row).items()}
+            stored = {n: r.answer for n, r in read_responses(self.session, row).items()}
             assert stored == human.saved
             way_out = find_own_exit(row, definition_of(self.study), "id")
             owed = bool(human.finished or human.screened_out)

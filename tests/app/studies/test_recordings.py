@@ -16,7 +16,7 @@ from wordlikeness.db.migrate import open_database
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Recording
 from wordlikeness.export.methods import draft_methods
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 from wordlikeness.results.judgements import judgements_of
 from wordlikeness.settings import Settings
 from wordlikeness.studies.manage import copy_study, create_study, set_state
@@ -53,7 +53,7 @@ def stored(session, study):
 def listener(app, session):
     """At the task. `trial` gives each word's number in their list."""
     person = Person(app).consent()
-    person.press("Continue", beeps=beep_count(person.row(session))).press("Start")
+    person.press("Continue", beeps=draw_beep_count(person.row(session))).press("Start")
     row = person.row(session)
     person.trial = {t.first: t.number for t in trials_of(session, row.study, row.list_number)}
     return person

@@ -236,7 +236,7 @@ def test_one_group_admits_a_person_once_and_counts_a_slot_once(app, session):
 
 
 def test_last_questions_in_one_group_finish_everyone_with_their_first_replies(app, session):
-    question = {"name": "noticed", "question": "Noticed?", "kind": "text", "when": "after"}
+    question = {"name": "noticed", "label": "Noticed?", "kind": "text", "when": "after"}
     open_study(session, participants=2, background=[question])
     paths = [start(app.test_client()) for _ in range(2)]
     for path in paths:

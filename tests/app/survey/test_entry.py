@@ -7,7 +7,7 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Base, Participant, Recording
 from wordlikeness.design.study_file import bundled_study, changed_definition
 from wordlikeness.participants import entry
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 from wordlikeness.results.rows import free_text_rows, participant_rows, response_rows
 from wordlikeness.studies.editing import revise_study
 from wordlikeness.studies.manage import set_state
@@ -114,7 +114,7 @@ def test_the_sound_check_allows_two_tries(app, session):
 
     url, fields = hearing.form("Continue")
     hearing.post(url, fields | {"beeps": "1"}).post(url, fields | {"beeps": "1"})
-    hearing.press("Continue", beeps=beep_count(hearing.row(session))).press("Start")
+    hearing.press("Continue", beeps=draw_beep_count(hearing.row(session))).press("Start")
     assert "blick" not in hearing.response.text
     assert hearing.send(1, "3") == 400
     assert hearing.send(1, "3", **{"plays-1": "1"}) == 204

@@ -13,7 +13,7 @@ from tests.pictures import open_with_media, picture
 from tests.sounds import tone, wav
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.models.errors import UserError
-from wordlikeness.participants.sound_check import beep_count
+from wordlikeness.participants.sound_check import draw_beep_count
 from wordlikeness.readers.picture import read_picture
 from wordlikeness.studies.hearing import heard_answers
 from wordlikeness.studies.manage import copy_study
@@ -94,7 +94,7 @@ def test_the_pictures_page_stores_all_or_none(app, session, researcher):
 def test_abx_plays_the_options_as_shown_and_then_the_item(app, session):
     study = open_with_media(session, small_definition(layout="trial", **ABX))
     person = Person(app).consent()
-    person.press("Continue", beeps=beep_count(person.row(session))).press("Start")
+    person.press("Continue", beeps=draw_beep_count(person.row(session))).press("Start")
     assert "x1" not in person.page.main.decode() and '"a1"' not in person.page.main.decode()
     first = trials_of(session, study, person.row(session).list_number)[0]
     names = {each.content: each.name for each in recordings_of(session, study).values()}

@@ -12,7 +12,7 @@ from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.stored_studies import trials_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.participants import standing
-from wordlikeness.participants.answers import responses_of
+from wordlikeness.participants.answers import read_responses
 from wordlikeness.participants.lifecycle import overrule
 from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.rules import count_failed_checks
@@ -56,7 +56,7 @@ def show(
         advice=next(p.advice for p in list_payments(db(), study) if p.person is person),
         failed_checks=count_failed_checks(db(), study).get(person.id),
         trials=trials_of(db(), study, person.list_number or 0) if shown else [],
-        responses=responses_of(db(), person),
+        responses=read_responses(db(), person),
     )
 
 
