@@ -1,6 +1,7 @@
 """Calling an outside service. Nothing that serves a participant imports this."""
 
 import logging
+from functools import cache
 from urllib.parse import urlsplit
 
 import httpx
@@ -10,11 +11,18 @@ TIMEOUT_SECONDS = 20.0
 # httpx logs each request's URL, and SONA's holds the credit token.
 logging.getLogger("httpx").setLevel(logging.WARNING)
 
+# Reading the trusted certificates takes longer than many a call, so it is done once.
+_load_authorities = cache(httpx.create_ssl_context)
+
 
 def open_client(address: str) -> httpx.Client:
     """It follows no redirect, so a token goes only where it was meant to."""
+    is_remote = not is_on_this_machine(address)
     return httpx.Client(
-        timeout=TIMEOUT_SECONDS, follow_redirects=False, trust_env=not is_on_this_machine(address)
+        timeout=TIMEOUT_SECONDS,
+        follow_redirects=False,
+        trust_env=is_remote,
+        verify=_load_authorities(trust_env=is_remote),
     )
 
 
