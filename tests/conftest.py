@@ -70,7 +70,7 @@ def pytest_collection_modifyitems(items):
             {"chromium", "server", "postgres"} & set(item.fixturenames)
             or "postgresql" in item.name
             or folder == "operations"
-            or (folder in WITH_SLOW_PAGES and "app" in item.fixturenames)
+            or (folder in WITH_SLOW_PAGES and "settings" in item.fixturenames)
             or needs_r.mark in item.iter_markers()
         ):
             item.add_marker("slow")

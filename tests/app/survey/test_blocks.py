@@ -47,6 +47,7 @@ def test_an_example_is_taken_and_simulated(app, command, name):
     assert len(responses(command, slug="made-up")) == people * analysed
 
 
+@pytest.mark.slow
 @on_sqlite
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_no_page_of_the_dashboard_fails_on_an_example(app, session, name):

@@ -107,6 +107,7 @@ def test_a_simulated_study_gets_the_p_that_regress_gives_it(task):
     assert find_p(scene.fitter, scene.term, answers) == pytest.approx(result.tests[0].p, rel=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("effect", [0, 0.35])
 def test_power_and_reliability_agree_with_closed_forms(effect):
     question = ask(effect, 16, runs=300, minutes=9, hourly_pay=10, fee=50)
