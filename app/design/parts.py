@@ -1,5 +1,6 @@
 """The small pieces that a study, its blocks and its tasks are all made of."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -16,6 +17,9 @@ MAX_STIMULUS_LENGTH = 200
 UNHEARD, MISSED = "unheard", "missed"
 ITEM_COLUMNS = ("item", "text", "transcription", "recording")
 KEY_SEPARATOR = "|"  # between options' keys, where one cell holds several
+
+# 1,000 and 1.000 are each a thousand to some and one to others.
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]00")
 
 # No control characters: a stimulus is one line, and PostgreSQL cannot store a NUL.
 Stimulus = Annotated[
@@ -55,6 +59,8 @@ def nfc(text: str) -> str:
 def read_number(text: str) -> float | None:
     """A number as someone types it, in any script's digits and with a decimal point or comma."""
     plain = text.strip().replace("−", "-").replace(",", ".").replace("٫", ".")
+    if _AMBIGUOUS.fullmatch(plain.removeprefix("-")):
+        return None
     digits = plain.removeprefix("-").replace(".", "", 1)
     return float(plain) if digits.isdecimal() and len(digits) <= 15 else None
 

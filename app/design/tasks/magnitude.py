@@ -1,6 +1,5 @@
 """Magnitude estimation: how good an item is, in proportion to a reference word."""
 
-import re
 from collections.abc import Sequence
 from math import exp
 
@@ -9,8 +8,6 @@ from pydantic import Field
 from wordlikeness.design.parts import Stimulus, read_number, write_number
 from wordlikeness.design.tasks.base import Impression, Task
 
-# 1,000 and 1.000 are each a thousand to some and one to others.
-_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]00")
 SMALLEST = 0.0001
 
 
@@ -37,7 +34,7 @@ class Magnitude(Task):
 
     def read_answer(self, posted: str) -> str | None:
         number = read_number(posted)
-        if number is None or number < SMALLEST or _AMBIGUOUS.fullmatch(posted.strip()):
+        if number is None or number < SMALLEST:
             return None
         return write_number(number)
 

@@ -7,6 +7,7 @@ import pytest
 from tests.actors import Person, open_study, rows_of, small_definition
 from tests.needs import on_sqlite
 from wordlikeness.design.parts import MISSED, UNHEARD
+from wordlikeness.design.questions import Question
 from wordlikeness.design.study_file import read_study_file, write_study_file
 from wordlikeness.design.tasks import TASKS, measure_of
 from wordlikeness.design.tasks.base import Impression
@@ -79,3 +80,10 @@ def test_an_answer_is_read_as_it_was_meant(name, posted, exported):
     task = definition_for(name).blocks[0].task
     stored = task.read_answer(posted)
     assert (stored and task.export_answer(stored, ["blick"])) == exported
+
+
+@pytest.mark.parametrize("typed", ["1,000", "2.500"])
+def test_a_thousand_is_never_stored_as_one(typed):
+    question = Question(name="hours", label="Hours of practice", kind="number")
+    assert question.read_answer([typed]) is None and question.read_answer(["2,5"]) == "2.5"
+    assert TASKS["slider"](maximum=5000).read_answer(typed) is None
