@@ -34,3 +34,25 @@ def test_one_request_unless_one_answer_is_refused(
     online.append(True)
     expect(page.get_by_text(re.compile("answers are saved|was not saved")).first).to_be_visible()
     assert (sent, stored(session)) == (requests, kept)
+
+
+def test_one_page_sends_its_queue_in_one_request_with_the_last_of_each(server, session, new_page):
+    open_study(session, layout="page")
+    page, online, sent = new_page(), [], []
+
+    def carry(route):
+        if not online:
+            return route.abort()
+        sent.append("".join(re.findall(r"trial-(\d)", route.request.post_data)))
+        return route.continue_()
+
+    start(page, server)
+    rate(page, 1, 6)
+    expect(page.locator(".saving")).to_contain_text("answers are saved")
+    page.route("**/answers*", carry)
+    for number, answer in [(1, 1), (2, 5), (3, 3), (2, 2)]:
+        rate(page, number, answer)
+    expect(page.locator(".saving")).to_contain_text("Saving is delayed")
+    online.append(True)
+    expect(page.locator(".saving")).to_contain_text("answers are saved")
+    assert (sent, stored(session)) == (["123"], {1: "1", 2: "2", 3: "3"})
