@@ -14,6 +14,7 @@ from wordlikeness.models.phonology.syllabifier import Syllabifier
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 
 
 class EncodedWords:
@@ -112,6 +113,11 @@ class Encoding:
     def counts(self) -> Floats:
         """How many words each entry of the lexicon stands for."""
         return np.array([entry.count for entry in self._lexicon.entries], dtype=np.float64)
+
+    @cached_property
+    def words_of_length(self) -> Floats:
+        """How many of the lexicon's words have 0 symbols, 1, 2 and so on."""
+        return np.bincount(self.words.lengths, self.counts).astype(np.float64)
 
     def ngram_counts(self, n: int) -> Floats:
         """The lexicon's type counts, with one axis for each place and # last on each."""

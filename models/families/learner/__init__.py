@@ -1,6 +1,6 @@
 """The Phonotactic Learner of Hayes & Wilson (2008), with exact expected counts.
 
-Read `constraints`, `field`, `search` and `learning` in that order. `grammar` is the outcome, and
-`model` joins it to the other families. `tiers`, `tier_finding`, `sample` and `tier_learning` add
-projections.
+Read `constraints`, `field`, `accuracy`, `search`, `scan` and `learning` in that order. `grammar` is
+the outcome, and `model` joins it to the other families. `tiers`, `tier_finding`, `sample` and
+`tier_learning` add projections.
 """

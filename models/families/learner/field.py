@@ -5,7 +5,8 @@ A word is padded as # # s1 … sL #, and each of its trigrams abc has the potent
 L segments, and the lexicon has N_L words of that length. One pass forwards and one backwards
 give every Z_L and every expected count.
 
-Contexts ab that share b and begin the same constraints behave alike, so they are one state.
+ψ is the product of a part for the short constraints, which sees only bc, and a part for the
+trigram constraints. To these, contexts ab that share b and begin the same ones are one state.
 """
 
 from typing import NamedTuple
@@ -15,23 +16,17 @@ from scipy.sparse import csr_array
 
 from wordlikeness.models.phonology.encoding import Floats, Ints
 
-# States with the same last symbol are stacked in blocks, so that a step is one batched product.
-BLOCK = 8
-
-
-class Passes(NamedTuple):
-    log_partition: float  # Σ_L N_L ln Z_L
-    potentials: Floats  # blocks × BLOCK × next symbol
-    forward: Floats  # steps × blocks × BLOCK: the weight of reaching a state
-    onward: Floats  # steps × b × c: the weight of all that can follow bc, scaled by N_L / Z_L
-
 
 class Expectations(NamedTuple):
     """What a lexicon with these lengths should hold, if the grammar were right."""
 
+    log_partition: float  # Σ_L N_L ln Z_L
     violations: Floats  # of each constraint
     bigrams: Floats
-    passes: Passes
+    # The factors of the expected trigrams: E[a,b,c] = ψ[a,b,c] Σₜ αₜ[a,b] βₜ[b,c].
+    potentials: Floats  # b × state × c: the trigram constraints' part of ψ
+    reaching: Floats  # steps × a × b: α, the weight of all that can lead to ab
+    onward: Floats  # steps × b × c: β, of all that can follow, times the short constraints' part
 
 
 class Field:
@@ -39,122 +34,115 @@ class Field:
         """`symbols` counts #, which is the last."""
         self.words_of_length, self.symbols = words_of_length, symbols
         self._classes = np.zeros((3, 0, symbols))
-        # a × b; alike contexts are equal
-        self._kind_of_context = np.tile(np.arange(symbols), (symbols, 1))
+        self._is_trigram = np.zeros(0, np.bool_)
+        self._latest: tuple[Floats, Expectations] | None = None
         self._lay_out_states()
 
     def add(self, trigrams: Floats) -> None:
         """Further constraints, as places × constraints × symbols."""
+        is_trigram = ~trigrams[0].all(axis=1)
         self._classes = np.concatenate([self._classes, trigrams], axis=1)
-        for first, second in zip(trigrams[0], trigrams[1], strict=True):
-            split = 2 * self._kind_of_context + (np.outer(first, second) > 0)
-            self._kind_of_context = (np.cumsum(np.bincount(split.ravel()) > 0) - 1)[split]
-        self._lay_out_states()
-
-    def _lay_out_states(self) -> None:
-        kinds, example = np.unique(self._kind_of_context, return_index=True)
-        a, b = np.divmod(example, self.symbols)  # a context of each kind, sorted by b
-        per_symbol = np.bincount(b)
-        blocks = -(-per_symbol // BLOCK)
-        first_state = (np.cumsum(blocks) - blocks) * BLOCK
-        state = first_state[b] + kinds - (np.cumsum(per_symbol) - per_symbol)[b]
-        self._last_symbol: Ints = np.repeat(np.arange(self.symbols), blocks)  # of each block
-        self._state_of_context: Ints = state[self._kind_of_context]
-        self._next_state: Ints = self._state_of_context[self._last_symbol].ravel()
-        self._states = len(self._last_symbol) * BLOCK
-        last = np.repeat(self._last_symbol, BLOCK)
-        self._ending_in = csr_array((np.ones(len(last)), (last, np.arange(len(last)))))
-        self._last_expectations: tuple[Floats, Expectations] | None = None
-
-        # Short constraints depend on b alone, which is cheaper to work with than the state.
-        first, second, _ = self._classes > 0
-        self._is_trigram = ~first.all(axis=1)
-        begun = np.zeros((self._states, self._is_trigram.sum() + 1), np.bool_)  # never of width 0
-        begun[state, 1:] = first[self._is_trigram].T[a] & second[self._is_trigram].T[b]
-        bits = np.packbits(begun, axis=1)
-        _, example, self._set_of_state = np.unique(
-            bits.view(f"V{bits.shape[1]}").ravel(), return_index=True, return_inverse=True
-        )
-        self._trigrams_begun = csr_array(begun[:, 1:], dtype=np.float64)  # states × trigrams
-        self._trigrams_begun_by_set = self._trigrams_begun[example]
+        self._is_trigram = np.append(self._is_trigram, is_trigram)
+        if is_trigram.any():
+            self._lay_out_states()
 
     def expectations(self, weights: Floats) -> Expectations:
-        if self._last_expectations is None or not np.array_equal(
-            weights, self._last_expectations[0]
-        ):
-            self._last_expectations = (weights.copy(), self._expectations(weights))
-        return self._last_expectations[1]
+        if self._latest is None or not np.array_equal(weights, self._latest[0]):
+            self._latest = (weights.copy(), self._expect(weights))
+        return self._latest[1]
 
     def expected_ngrams(self, weights: Floats, length: int) -> Floats:
         """How often the lexicon should have each sequence of one, two or three symbols."""
-        expectations = self.expectations(weights)
+        found = self.expectations(weights)
         if length < 3:
-            return expectations.bigrams if length == 2 else expectations.bigrams.sum(axis=0)
-        return self._expected_trigrams(expectations.passes)
+            return found.bigrams if length == 2 else found.bigrams.sum(axis=0)
+        by_middle = found.reaching.transpose(2, 1, 0).copy() @ found.onward.transpose(1, 0, 2)
+        trigrams: Floats = found.potentials.reshape(-1, self.symbols)[self._state_of_context]
+        trigrams *= by_middle.transpose(1, 0, 2)
+        return trigrams
 
-    def _expectations(self, weights: Floats) -> Expectations:
-        passes = self._passes(weights)
-        onward = passes.onward.transpose(1, 0, 2)[self._last_symbol]
-        transitions = passes.forward.transpose(1, 2, 0) @ onward
-        transitions *= passes.potentials
-        transitions = transitions.reshape(self._states, -1)
-        bigrams = self._ending_in @ transitions
-        _, second, third = self._classes
-        before_last = np.empty_like(third)
-        before_last[~self._is_trigram] = second[~self._is_trigram] @ bigrams
-        before_last[self._is_trigram] = self._trigrams_begun.T @ transitions
-        return Expectations((before_last * third).sum(axis=1), bigrams, passes)
+    def _lay_out_states(self) -> None:
+        """A prefix is a set of trigram constraints that some context has begun to violate.
 
-    def _expected_trigrams(self, passes: Passes) -> Floats:
-        """E[a,b,c] = ψ[a,b,c] Σₜ αₜ[a,b] βₜ[b,c]."""
-        steps, size = len(passes.forward), self.symbols
-        potentials = passes.potentials.reshape(self._states, size)
-        # αₜ[a,b], from the states one step earlier, and rescaled as the forward pass was.
-        contexts = np.zeros((size, steps, size))  # a × step × b
-        contexts[-1, 0, -1] = 1
-        for a in range(size):
-            blocks_ending_in_a = self._last_symbol == a
-            reached = passes.forward[:-1, blocks_ending_in_a].reshape(steps - 1, -1)
-            contexts[a, 1:, :-1] = (
-                reached @ passes.potentials[blocks_ending_in_a].reshape(-1, size)[:, :-1]
-            )
-        contexts /= contexts.sum(axis=(0, 2))[:, None]
-        by_middle = contexts.transpose(2, 0, 1) @ passes.onward.transpose(1, 0, 2)
-        expected: Floats = potentials[self._state_of_context]
-        expected *= by_middle.transpose(1, 0, 2)
-        return expected
+        Every b gets as many states as any needs, so that a step is one batched product.
+        """
+        size = self.symbols
+        first, second, _ = self._classes[:, self._is_trigram] > 0
+        begun = (first.T[:, None] & second.T).reshape(size**2, -1)  # contexts × constraints
+        bits = np.packbits(np.pad(begun, [(0, 0), (1, 0)]), axis=1).copy("C")  # never of width 0
+        _, example, prefix_of_context = np.unique(
+            bits.view(f"V{bits.shape[1]}").ravel(), return_index=True, return_inverse=True
+        )
+        self._begun_by_prefix = csr_array(begun[example], dtype=np.float64)
 
-    def _potentials(self, weights: Floats) -> Floats:
-        _, second, third = self._classes
+        codes = np.arange(size) * len(example) + prefix_of_context.reshape(size, size)
+        distinct, which = np.unique(codes.ravel(), return_inverse=True)
+        b, prefix = np.divmod(distinct, len(example))
+        rank = np.arange(len(b)) - np.searchsorted(b, b)
+        self._prefix_of_state: Ints = np.zeros((size, rank.max() + 1), np.intp)
+        self._prefix_of_state[b, rank] = prefix
+        state = np.ravel_multi_index((b, rank), self._prefix_of_state.shape)
+        self._state_of_context: Ints = state[which].reshape(size, size)
+        self._states_of_prefix = csr_array(
+            (np.ones(len(state)), (prefix, state)), (len(example), self._prefix_of_state.size)
+        )
+
+    def _expect(self, weights: Floats) -> Expectations:
+        is_trigram, (_, second, third) = self._is_trigram, self._classes
         harmony = -weights[:, None] * third
-        short_harmonies = second[~self._is_trigram].T @ harmony[~self._is_trigram]
-        # Many states begin the same long constraints, and exponentials are dear.
-        trigram_potentials = np.exp(self._trigrams_begun_by_set @ harmony[self._is_trigram])
-        potentials: Floats = trigram_potentials[self._set_of_state].reshape(-1, BLOCK, self.symbols)
-        potentials *= np.exp(short_harmonies)[self._last_symbol, None]
-        return potentials
+        short_potentials = np.exp(second[~is_trigram].T @ harmony[~is_trigram])
+        prefix_potentials = np.exp(self._begun_by_prefix @ harmony[is_trigram])
+        potentials = prefix_potentials[self._prefix_of_state]
 
-    def _passes(self, weights: Floats) -> Passes:
-        """Each step is rescaled to sum to 1, so that long words do not underflow."""
-        potentials, counts = self._potentials(weights), self.words_of_length
-        steps, blocks = len(counts), len(self._last_symbol)
-        forward = np.zeros((steps, blocks, BLOCK))
-        forward[0].flat[self._state_of_context[-1, -1]] = 1
-        scale, weight_of_ending = np.ones(steps + 1), np.ones(steps)
+        reaching, in_state, flows, scales = self._pass_forwards(potentials, short_potentials)
+        endings = flows[:, :, -1].sum(axis=1)
+        log_z = np.cumsum(np.log(scales)) + np.log(endings)
+        onward = self._pass_backwards(potentials, short_potentials, endings, scales)
+
+        bigrams = np.einsum("tbc,tbc->bc", flows, onward)
+        onward *= short_potentials
+        leaving_state = in_state.transpose(1, 2, 0) @ onward.transpose(1, 0, 2)
+        leaving_prefix = self._states_of_prefix @ leaving_state.reshape(-1, self.symbols)
+        last_symbols = np.empty_like(third)  # what follows the beginning of each constraint
+        last_symbols[~is_trigram] = second[~is_trigram] @ bigrams
+        last_symbols[is_trigram] = self._begun_by_prefix.T @ (leaving_prefix * prefix_potentials)
+        violations = (last_symbols * third).sum(axis=1)
+        log_partition = float(self.words_of_length @ log_z)
+        return Expectations(log_partition, violations, bigrams, potentials, reaching, onward)
+
+    def _pass_forwards(
+        self, potentials: Floats, short_potentials: Floats
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """At each step, the weight of each context, of each state, and of each bc that follows.
+
+        The contexts are rescaled to sum to 1, so that long words do not underflow, and the scales
+        are given last.
+        """
+        steps, (size, states, _) = len(self.words_of_length), potentials.shape
+        reaching, flows = np.zeros((steps, size, size)), np.empty((steps, size, size))
+        in_state, scales = np.empty((steps, size, states)), np.ones(steps)
+        reaching[0, -1, -1] = 1
         for step in range(steps):
-            flow = (forward[step, :, None] @ potentials)[:, 0]
-            weight_of_ending[step] = flow[:, -1].sum()
-            if step + 1 < steps:
-                flow[:, -1] = 0
-                reached = np.bincount(self._next_state, flow.ravel(), self._states)
-                scale[step + 1] = reached.sum()
-                forward[step + 1] = reached.reshape(blocks, BLOCK) / scale[step + 1]
+            if step:
+                reaching[step, :, :-1] = flows[step - 1, :, :-1]
+                scales[step] = reaching[step].sum()
+                reaching[step] *= 1 / scales[step]
+            sums = np.bincount(
+                self._state_of_context.ravel(), reaching[step].ravel(), size * states
+            )
+            in_state[step] = sums.reshape(size, states)
+            flows[step] = (in_state[step, :, None] @ potentials)[:, 0] * short_potentials
+        return reaching, in_state, flows, scales
 
+    def _pass_backwards(
+        self, potentials: Floats, short_potentials: Floats, endings: Floats, scales: Floats
+    ) -> Floats:
+        """At each step, the weight of all that can follow bc. An end after L counts N_L / Z_L."""
+        steps = len(self.words_of_length)
         onward = np.zeros((steps, self.symbols, self.symbols))
-        onward[-1, :, -1] = counts[-1] / weight_of_ending[-1]
-        for step in reversed(range(steps - 1)):
-            backward = potentials @ onward[step + 1][self._last_symbol, :, None]
-            onward[step] = (backward.ravel() / scale[step + 1])[self._state_of_context]
-            onward[step, :, -1] = counts[step] / weight_of_ending[step]
-        log_z = np.cumsum(np.log(scale[:-1])) + np.log(weight_of_ending)
-        return Passes(float(counts @ log_z), potentials, forward, onward)
+        for step in reversed(range(steps)):
+            if step + 1 < steps:
+                from_state = potentials @ (onward[step + 1] * short_potentials)[:, :, None]
+                onward[step] = (from_state / scales[step + 1]).take(self._state_of_context)
+            onward[step, :, -1] = self.words_of_length[step] / endings[step]
+        return onward

@@ -110,16 +110,18 @@ class _Learner:
             )
         self.encoding, self.variance = encoding, variance
         self.trigrams = encoding.ngram_counts(3)
-        words_of_length = np.bincount(encoding.words.lengths, encoding.counts).astype(np.float64)
-        self.field = Field(words_of_length, len(encoding.labels))
+        self.attested = np.nonzero(self.trigrams)
+        self.field = Field(encoding.words_of_length, len(encoding.labels))
         self.constraints: list[Constraint] = []
         self.observed, self.weights = np.zeros(0), np.zeros(0)
         self.stages: list[Stage] = []
 
     def add(self, constraints: Sequence[Constraint], weight: float) -> None:
         places = as_trigrams(constraints, len(self.trigrams))
+        a, b, c = self.attested
         observed = [
-            b @ np.tensordot(a, self.trigrams, 1) @ c for a, b, c in zip(*places, strict=True)
+            (first[a] * second[b] * third[c]) @ self.trigrams[a, b, c]
+            for first, second, third in zip(*places, strict=True)
         ]
         self.field.add(places)
         self.constraints += constraints
@@ -138,7 +140,7 @@ class _Learner:
 
     def _expect(self, weights: Floats) -> tuple[float, Floats]:
         expected = self.field.expectations(weights)
-        return expected.passes.log_partition, expected.violations
+        return expected.log_partition, expected.violations
 
     def grammar(self) -> Grammar:
         if not self.stages or len(self.stages[-1].weights) < len(self.constraints):

@@ -9,14 +9,12 @@ weights Z_L is the mean of exp(harmony)/q over the words of length L.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from wordlikeness.models.families.learner.constraints import Constraint, as_trigrams
 from wordlikeness.models.families.learner.tiers import Tier, count_violations
-from wordlikeness.models.phonology.encoding import EncodedWords, Floats, Ints
+from wordlikeness.models.phonology.encoding import EncodedWords, Floats, Ints, Singles
 
-Singles = NDArray[np.float32]
 FEWEST_OF_A_LENGTH = 50
 BATCH = 2000  # words drawn together, which then stay in the processor's cache
 LEAST_LOG_POTENTIAL = -12.0  # so that products stay within single precision

@@ -17,6 +17,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordlikeness.models.base import Progress, no_progress
+from wordlikeness.models.families.learner.accuracy import accuracy_limit
 from wordlikeness.models.families.learner.constraints import Constraint, candidate_classes
 from wordlikeness.models.families.learner.grammar import Grammar, Stage
 from wordlikeness.models.families.learner.learning import class_sizes, weigh_constraints
@@ -25,7 +26,7 @@ from wordlikeness.models.families.learner.sample import (
     find_trigram_cells,
     tabulate_trigrams,
 )
-from wordlikeness.models.families.learner.search import Choice, Search, accuracy_limit
+from wordlikeness.models.families.learner.search import Choice, Search
 from wordlikeness.models.families.learner.settings import Settings
 from wordlikeness.models.families.learner.tiers import Tier, count_violations, whole_word
 from wordlikeness.models.families.learner.weights import fit_weights, guess_weight
@@ -139,8 +140,8 @@ class _TierLearner:
         offers = {}
         for tier in tiers:
             trigrams = self.sample.expected_trigrams(tier, stands_for)
-            expected = {2: trigrams.sum(axis=0), 3: trigrams}
-            if choice := self.searches[tier].offer(expected.__getitem__, threshold, [length]):
+            expected = trigrams if length == 3 else trigrams.sum(axis=0)
+            if choice := self.searches[tier].offer(expected, threshold):
                 offers[tier] = choice
         return offers
 
@@ -178,7 +179,7 @@ class _TierLearner:
             self.constraints,
             self.tiers,
             self.weights - np.clip(ease, 0, self.weights),
-            np.bincount(encoding.words.lengths, encoding.counts).astype(np.float64),
+            encoding.words_of_length,
             encoding.boundary,
             int(min(draws[0] * total, draws[1])),
         )

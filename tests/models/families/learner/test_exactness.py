@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import t
 
+from wordlikeness.models.families.learner import scan as scan_module
 from wordlikeness.models.families.learner import search as search_module
+from wordlikeness.models.families.learner.accuracy import accuracy_limit
 from wordlikeness.models.families.learner.constraints import (
     SymbolClass,
     as_trigrams,
@@ -60,7 +62,7 @@ def test_expected_counts_are_those_of_enumeration(seed, symbols, count):
     field.add(as_trigrams(constraints[:2], symbols))
     field.add(as_trigrams(constraints[2:], symbols))
     found = field.expectations(weights)
-    assert found.passes.log_partition == pytest.approx(log_partition, abs=1e-9)
+    assert found.log_partition == pytest.approx(log_partition, abs=1e-9)
     assert found.violations == pytest.approx(violations)
     assert field.expected_ngrams(weights, 3) == pytest.approx(trigrams)
     assert field.expected_ngrams(weights, 2) == pytest.approx(trigrams.sum(axis=0))
@@ -71,7 +73,7 @@ def test_a_very_long_word_neither_overflows_nor_underflows():
     field.add(as_trigrams([(SymbolClass("", tuple(range(60))),)], 61))
     found = field.expectations(np.array([40.0]))
     assert found.violations == pytest.approx([200])
-    assert found.passes.log_partition == pytest.approx(200 * (np.log(60) - 40))
+    assert found.log_partition == pytest.approx(200 * (np.log(60) - 40))
 
 
 def exhaustive(classes, sizes, observed, expected, threshold, used):
@@ -95,8 +97,8 @@ def exhaustive(classes, sizes, observed, expected, threshold, used):
     return None
 
 
-@given(seeds, st.sampled_from([0.001, 0.01, 0.1, 0.3, 0.5]))
-def test_the_pruned_search_finds_what_an_exhaustive_one_finds(seed, threshold):
+@given(seeds, st.sampled_from([0.001, 0.01, 0.1, 0.3, 0.5]), st.sampled_from([0.01, 0.3, 200]))
+def test_the_pruned_search_finds_what_an_exhaustive_one_finds(seed, threshold, kept_share):
     rng, symbols = np.random.default_rng(seed), 7
     drawn = {random_class(rng, symbols).members for _ in range(20)} - {(symbols - 1,)}
     classes = [SymbolClass("", members, bool(rng.random() < 0.2)) for members in sorted(drawn)]
@@ -108,16 +110,19 @@ def test_the_pruned_search_finds_what_an_exhaustive_one_finds(seed, threshold):
 
     search, used = Search(classes, sizes, observed), set()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search_module, "BATCH", 3)  # so that a few classes are many batches
-        for _ in range(8):
+        patch.setattr(scan_module, "BATCH", 3)  # so that a few classes are many batches
+        patch.setattr(search_module, "KEPT_FOR_EACH_CLASS", dict.fromkeys((1, 2, 3), kept_share))
+        patch.setattr(search_module, "CHECKED_TOGETHER", 4)
+        for _ in range(12):
+            # Counts drift between choices, mostly within a shortlist's ceiling and sometimes not.
+            expected = expected * rng.lognormal(0.02, rng.choice([0.01, 0.01, 0.3]), expected.shape)
             best = exhaustive(classes, sizes, observed, expected, threshold, used)
-            choice = search.choose(lambda n: expected.sum(tuple(range(3 - n))), threshold, 3)
+            tables = {n: expected.sum(tuple(range(3 - n))) for n in (1, 2, 3)}
+            choice = search.choose(tables.get, threshold, 3)
             if best is None:
                 assert choice is None
-                break
+                continue
             generality = np.prod([sizes[classes.index(part)] for part in choice.constraint])
-            limit = search_module.accuracy_limit(
-                np.array(choice.observed), np.array(choice.expected)
-            )
+            limit = accuracy_limit(np.array(choice.observed), np.array(choice.expected))
             assert (len(choice.constraint), -generality, limit) == pytest.approx(best)
             used.add(choice.constraint)
