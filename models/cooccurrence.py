@@ -12,7 +12,7 @@ import numpy as np
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.families.learner.tiers import Tier, parse_tier, whole_word
-from wordlikeness.models.phonology.encoding import Floats, Ints
+from wordlikeness.models.phonology.encoding import Floats, Ints, membership_matrix
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Entry
 
@@ -72,14 +72,9 @@ def count_pairs(
         raise UserError(f"A table has at most {MAX_CLASSES} rows and columns. Name some classes.")
     firsts = [parse_tier(text, encoding, "class") for text in first] or segments
     seconds = [parse_tier(text, encoding, "class") for text in second] or firsts
-    rows, columns = (_mark_members(classes, encoding.boundary) for classes in (firsts, seconds))
+    rows, columns = (membership_matrix(side, encoding.boundary) for side in (firsts, seconds))
     expected = np.outer(rows @ counts.sum(axis=1), columns @ counts.sum(axis=0))
     observed = rows @ counts @ columns.T
     return PairTable(
         language, chosen, firsts, seconds, observed, expected / max(counts.sum(), 1), pairs
     )
-
-
-def _mark_members(classes: Sequence[Tier], symbols: int) -> Floats:
-    marks = [np.isin(np.arange(symbols), found.members) for found in classes]
-    return np.array(marks, np.float64).reshape(len(classes), symbols)

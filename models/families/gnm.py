@@ -78,7 +78,7 @@ class Neighbourhood(Model):
             raise NotApplicable("It weights words by frequency, and the lexicon has none.")
 
     def _fit(self, progress: Progress) -> None:
-        membership = self.encoding.membership.astype(np.float64)
+        membership = self.encoding.membership
         shared_classes = membership.T @ membership
         classes_per_symbol = np.diag(shared_classes)
         either_classes = classes_per_symbol[:, None] + classes_per_symbol - shared_classes

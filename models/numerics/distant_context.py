@@ -148,7 +148,8 @@ class Continuations:
         weights = tables.reshape(-1, tables.shape[2]).astype(np.float32)
         loss, expected = -float(np.vdot(self.observed, tables)), np.zeros(weights.shape)
         for contexts, chances, totals in self._batches:
-            odds = np.exp(np.minimum(contexts @ weights, 60))
+            odds = contexts @ weights
+            np.exp(np.minimum(odds, 60, out=odds), out=odds)
             odds *= chances
             normalisers = odds @ np.ones(odds.shape[1], np.float32) + np.float32(1e-30)
             loss += float(totals @ np.log(normalisers))

@@ -1,11 +1,8 @@
 """Weighted edit distances from one word to many, all at once."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordlikeness.models.phonology.encoding import EncodedWords, Floats, Ints
-
-Singles = NDArray[np.float32]
+from wordlikeness.models.phonology.encoding import EncodedWords, Floats, Ints, Singles
 
 
 class EditTable:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,19 @@ from wordlikeness.models.phonology.syllabifier import Syllabifier
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
+
+
+class HasMembers(Protocol):
+    @property
+    def members(self) -> tuple[int, ...]: ...
+
+
+def membership_matrix(classes: Sequence[HasMembers], symbols: int) -> Floats:
+    """classes × symbols: 1 where the class holds the symbol."""
+    matrix = np.zeros((len(classes), symbols))
+    for row, symbol_class in zip(matrix, classes, strict=True):
+        row[list(symbol_class.members)] = 1
+    return matrix
 
 
 class EncodedWords:
@@ -149,9 +163,5 @@ class Encoding:
         return natural_classes(*self.feature_table)
 
     @cached_property
-    def membership(self) -> NDArray[np.bool_]:
-        """classes × symbols: whether the class holds the symbol."""
-        matrix = np.zeros((len(self.classes), len(self.symbols)), dtype=np.bool_)
-        for row, natural_class in zip(matrix, self.classes, strict=True):
-            row[list(natural_class.members)] = True
-        return matrix
+    def membership(self) -> Floats:
+        return membership_matrix(self.classes, len(self.symbols))

@@ -54,6 +54,21 @@ def test_pretrained_models_give_a_fresh_trainings_numbers_whichever_are_asked_fo
     assert not trainings
 
 
+def test_a_word_is_explained_by_the_grammar_asked_for_though_a_larger_one_is_kept(cache, trainings):
+    settings, word = {"hw": {"size": 101, "longest": 2, "tiers": ["[]"]}}, ("NG", "ZH", "AA0", "HH")
+
+    def explain(cache):
+        return registry.explain(language(5), word, ["hw100:unsyl"], settings, cache=cache)
+
+    fresh = explain(None)
+    predict(cache, ["hw100:unsyl", "hw101:unsyl", "hw.tiers:unsyl"], settings, every=5)
+    trainings.clear()
+    (kept,) = explain(cache)
+    assert [kept] == fresh and not trainings
+    harmony = -sum(count * weight for *_, count, weight in kept.tables[0].rows)
+    assert kept.predictions == {"hw100:unsyl": pytest.approx(harmony)}
+
+
 def test_another_lexicon_chart_or_setting_is_trained_anew(cache, trainings):
     chart = english_chart()
     reordered = FeatureChart(chart.features[::-1], {s: r[::-1] for s, r in chart.rows.items()})

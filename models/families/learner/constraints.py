@@ -8,7 +8,7 @@ import numpy as np
 
 from wordlikeness.models.errors import UserError
 from wordlikeness.models.phonology.chart import NaturalClass
-from wordlikeness.models.phonology.encoding import Encoding, Floats
+from wordlikeness.models.phonology.encoding import Encoding, Floats, membership_matrix
 
 MAX_LENGTH = 3
 
@@ -25,14 +25,6 @@ Constraint = tuple[SymbolClass, ...]
 def write_constraint(constraint: Constraint) -> str:
     parts = [part.notation for part in constraint]
     return "*" + "".join(p if p[0] in "[#" else f" {p} " for p in parts).replace("  ", " ").strip()
-
-
-def membership_matrix(classes: Sequence[SymbolClass], symbols: int) -> Floats:
-    """classes × symbols: 1 where the class holds the symbol."""
-    matrix = np.zeros((len(classes), symbols))
-    for row, symbol_class in zip(matrix, classes, strict=True):
-        row[list(symbol_class.members)] = 1
-    return matrix
 
 
 def as_trigrams(constraints: Sequence[Constraint], symbols: int) -> Floats:

@@ -95,8 +95,9 @@ class Grammar:
             rows,
         )
 
-    def explain(self, word: Word) -> Table:
-        counts, weights = self.violations([word])[0], self.stage().weights
+    def explain(self, word: Word, size: int | None = None) -> Table:
+        weights = self.stage(size).weights
+        counts = self.violations([word])[0, : len(weights)]
         rows: list[list[str | float]] = [
             [int(n) + 1, self._name(int(n)), int(counts[n]), weights[n]]
             for n in np.flatnonzero(counts)

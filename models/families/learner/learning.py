@@ -15,7 +15,6 @@ from wordlikeness.models.families.learner.constraints import (
     SymbolClass,
     as_trigrams,
     candidate_classes,
-    membership_matrix,
     parse_constraint,
 )
 from wordlikeness.models.families.learner.field import Field
@@ -23,7 +22,7 @@ from wordlikeness.models.families.learner.grammar import Grammar, Stage
 from wordlikeness.models.families.learner.search import Search
 from wordlikeness.models.families.learner.settings import MAX_CONSTRAINTS, SIZES, Settings
 from wordlikeness.models.families.learner.weights import fit_weights, guess_weight
-from wordlikeness.models.phonology.encoding import Encoding, Floats
+from wordlikeness.models.phonology.encoding import Encoding, Floats, membership_matrix
 
 MAX_SYMBOLS = 300  # memory grows with the cube
 MAX_CLASSES = 12_000

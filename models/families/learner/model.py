@@ -147,9 +147,12 @@ class PhonotacticLearner(StorableModel):
         return predictions
 
     def _explain(self, word: Word) -> list[Table]:
-        plain = [self.grammar] if set(self.variants) - {WITH_TIERS} else []
-        tiered = [self.tiered] if self.tiered and WITH_TIERS in self.variants else []
-        return [grammar.explain(word) for grammar in plain + tiered]
+        """By the largest grammar asked for: one from the cache may have gone on further."""
+        sizes = [self.sizes[variant] for variant in self.variants if variant != WITH_TIERS]
+        tables = [self.grammar.explain(word, max(sizes))] if sizes else []
+        if self.tiered and WITH_TIERS in self.variants:
+            tables.append(self.tiered.explain(word))
+        return tables
 
 
 def grammar_sizes(size: int, given: Sequence[str]) -> dict[str, int]:

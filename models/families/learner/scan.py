@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wordlikeness.models.families.learner.accuracy import least_slack, may_pass
-from wordlikeness.models.families.learner.constraints import SymbolClass, membership_matrix
-from wordlikeness.models.phonology.encoding import Floats, Ints, Singles
+from wordlikeness.models.families.learner.constraints import SymbolClass
+from wordlikeness.models.phonology.encoding import Floats, Ints, Singles, membership_matrix
 
 BATCH = 32  # classes whose sums are taken together
 MOST_CELLS = 2_000_000  # candidates tested together

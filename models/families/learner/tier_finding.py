@@ -8,6 +8,7 @@ The candidates are the classes with the fewest features, and the vowels without 
 Within a tenth of the best gain, natural and smaller classes win.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Trial(NamedTuple):
     chances: Floats  # for each of them, of each member, now that the previous one is known
 
 
+@lru_cache(maxsize=1)  # the grammars with and without syllables ask in turn
 def find_tiers(encoding: Encoding) -> list[str]:
     """The notation of each, the most useful first. There may be none."""
     step = -(-len(encoding.words) // MOST_WORDS)

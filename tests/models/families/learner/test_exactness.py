@@ -14,10 +14,10 @@ from wordlikeness.models.families.learner.accuracy import accuracy_limit
 from wordlikeness.models.families.learner.constraints import (
     SymbolClass,
     as_trigrams,
-    membership_matrix,
 )
 from wordlikeness.models.families.learner.field import Field
 from wordlikeness.models.families.learner.search import Search
+from wordlikeness.models.phonology.encoding import membership_matrix
 
 seeds = st.integers(0, 10**6)
 
