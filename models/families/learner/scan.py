@@ -31,19 +31,14 @@ class Classes:
         self.members = membership_matrix(self.listed, symbols)
         self.members_single = self.members.astype(np.float32)
         self.is_natural = np.array([not found.is_complement for found in self.listed])
-        # As `np.ix_` would shape them, for the last place, the one before, and the one before that.
-        shapes = [(-1,), (-1, 1), (-1, 1, 1)]
+        # As `np.ix_` would shape them, once for all, for each of three places.
+        shapes = [(-1, 1, 1), (-1, 1), (-1,)]
         self._as_index = [[np.reshape(c.members, shape) for c in self.listed] for shape in shapes]
 
-    def sum_over(self, table: Floats, candidates: Ints) -> Floats:
-        """Each candidate's sum over a table with an axis for each place."""
-        sums = np.empty(len(candidates))
-        for row, numbers in enumerate(candidates.tolist()):
-            cells = tuple(
-                self._as_index[table.ndim - 1 - place][n] for place, n in enumerate(numbers)
-            )
-            sums[row] = table[cells].sum()
-        return sums
+    def sum_over(self, table: Floats, numbers: Sequence[int]) -> float:
+        """A candidate's sum over a table that has an axis for each of its classes."""
+        by_place = zip(self._as_index[-table.ndim :], numbers, strict=True)
+        return float(table[tuple(index[number] for index, number in by_place)].sum())
 
 
 class Candidates(NamedTuple):

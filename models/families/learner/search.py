@@ -54,19 +54,22 @@ class Search:
     def offer(self, expected: Floats, threshold: float) -> Choice | None:
         """The best constraint with a class for each of the table's axes, unless it is in `used`."""
         length, headroom = expected.ndim, HEADROOM
-        most = math.ceil(KEPT_FOR_EACH_CLASS[length] * len(self.classes.listed))
         shortlist = self._shortlists.get(length)
-        if shortlist and not shortlist.holds_for(expected, threshold):
-            shortlist = None
-        while True:
-            if shortlist:
+        if shortlist and shortlist.threshold == threshold:
+            headroom = shortlist.headroom
+            if shortlist.holds_for(expected):
                 choice = shortlist.find_best(expected, self.used)
                 if choice or shortlist.is_complete:
                     return choice
-            shortlist = self._shortlists[length] = _Shortlist(
-                self.classes, self.observed[length], expected, threshold, headroom, most
+        while True:
+            shortlist = _Shortlist(
+                self.classes, self.observed[length], expected, threshold, headroom
             )
-            headroom, most = headroom / 4, most * 2  # in case near misses have filled it
+            self._shortlists[length] = shortlist
+            choice = shortlist.find_best(expected, self.used)
+            if choice or shortlist.is_complete:
+                return choice
+            headroom /= 2  # near misses filled it
 
 
 class _Shortlist:
@@ -82,40 +85,42 @@ class _Shortlist:
         expected: Floats,
         threshold: float,
         headroom: float,
-        most: int,
     ) -> None:
-        self.classes, self.threshold, self.growth = classes, threshold, 1 + headroom
-        self.ceiling = self.growth * expected
+        """The less headroom, the more candidates are kept."""
+        self.classes, self.threshold, self.headroom = classes, threshold, headroom
+        self.observed, self.ceiling = observed, (1 + headroom) * expected
         self.spare = headroom * least_slack(threshold) / threshold
-        scan = Scan(classes, observed, self.ceiling, self.spare, threshold, most)
+        most = KEPT_FOR_EACH_CLASS[expected.ndim] * len(classes.listed) * HEADROOM / headroom
+        scan = Scan(classes, observed, self.ceiling, self.spare, threshold, math.ceil(most))
         self.candidates = scan.found  # the most general first
         self.is_complete = not scan.least_generality
 
-    def holds_for(self, expected: Floats, threshold: float) -> bool:
-        excess = np.maximum(expected - self.ceiling, 0).sum()
-        return threshold == self.threshold and bool(excess <= self.spare)
+    def holds_for(self, expected: Floats) -> bool:
+        return bool(np.maximum(expected - self.ceiling, 0).sum() <= self.spare)
 
     def find_best(self, expected: Floats, used: Collection[tuple[int, ...]]) -> Choice | None:
         """Of the most general that pass, the most accurate."""
-        candidates = self.candidates
-        passing: list[tuple[float, float, tuple[int, ...], float, float]] = []
+        candidates, growth = self.candidates, 1 + self.headroom
         hopeful = np.ones(len(candidates.numbers), np.bool_)
+        passing: list[tuple[float, float, tuple[int, ...]]] = []  # −generality, U and classes
         for start in range(0, len(hopeful), CHECKED_TOGETHER):
             if passing and candidates.generality[start] < -passing[0][0]:
                 break
             part = slice(start, start + CHECKED_TOGETHER)
             numbers, generality, observed = candidates.select(part)
-            sums = self.classes.sum_over(expected, numbers)
-            hopeful[part] = may_pass(observed, self.growth * sums + self.spare, self.threshold)
+            sums = np.array([self.classes.sum_over(expected, own) for own in numbers.tolist()])
+            hopeful[part] = may_pass(observed, growth * sums + self.spare, self.threshold)
             limits = accuracy_limit(observed, sums)
             for n in np.flatnonzero(limits < self.threshold):
                 if (own := tuple(numbers[n].tolist())) not in used:
-                    passing.append((-generality[n], limits[n].round(9), own, observed[n], sums[n]))
-        if not hopeful.all():  # most were variants of a constraint that has now been added
+                    passing.append((-generality[n], limits[n].round(9), own))
+        if not hopeful.all():
+            # Variants of constraints since added. They stay out as long as this ceiling holds.
             self.candidates = candidates.select(np.flatnonzero(hopeful))
-            np.minimum(self.ceiling, self.growth * expected, out=self.ceiling)
+            np.minimum(self.ceiling, growth * expected, out=self.ceiling)
         if not passing:
             return None
-        _, _, own, observed_sum, expected_sum = min(passing)
-        constraint = tuple(self.classes.listed[number] for number in own)
-        return Choice(constraint, float(observed_sum), float(expected_sum), own)
+        *_, best = min(passing)
+        constraint = tuple(self.classes.listed[number] for number in best)
+        counts = [self.classes.sum_over(table, best) for table in (self.observed, expected)]
+        return Choice(constraint, counts[0], counts[1], best)
