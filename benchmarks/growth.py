@@ -4,7 +4,8 @@
 
 ITEMS is the size of the tenfold study, by default 2,000, and WORD keeps to the names that hold it.
 Times are CPU seconds in one process, after a round that loads the libraries and the models. The
-data are simulated. It fails if a GET route, a command or a function is neither timed nor `UNTIMED`.
+data are simulated, and the responses grow as the items do only from 2,000 on, since a small study's
+lists are shorter. It fails if a GET route, a command or a function is neither timed nor `UNTIMED`.
 """
 
 import contextlib
@@ -74,6 +75,7 @@ QUERIES = {
     "admin.modelling.study.word": ["item={item}"],
     "admin.modelling.calculation.word": ["item={item}"],
     "admin.pictures.view": ["name={item}"],
+    "admin.pictures.view_replaced": ["name={item}"],
     "admin.scores.index": ["", "sort=1&page=2"],
 }
 
@@ -187,7 +189,13 @@ def list_commands(app: Flask, slug: str, folder: Path) -> Work:
         "study responses": [slug],
         "study scores": [slug],
         "study export": [slug, folder / "data.zip"],
-        "study rehearse": [slug, "--fixed=attestedness", "--effect=1", "--participants=10"],
+        "study rehearse": [
+            slug,
+            "--fixed=attestedness",
+            "--effect=1",
+            "--runs=10",
+            "--participants=10",
+        ],
         "predict": [items, "--model", MODEL],
         "compare": [folder / "scored.csv", "--human", "score", "--model", MODEL],
         "stimuli audit": [items],
@@ -271,6 +279,7 @@ def list_uncovered(timings: dict, word: str) -> list[str]:
 
 if __name__ == "__main__":
     size, word = int(sys.argv[1]) if sys.argv[1:] else 2000, "".join(sys.argv[2:3])
+    logging.basicConfig(level=logging.ERROR)  # a page's failure gets past the silencing below
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     rounds = []
     for count in (40, size // 10, size):

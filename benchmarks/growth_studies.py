@@ -26,7 +26,8 @@ from wordlikeness.modelling.calculations import add_calculation
 from wordlikeness.modelling.lexicons import store_lexicon
 from wordlikeness.modelling.predictions import predictions_of
 from wordlikeness.participants.sound_check import draw_beep_count
-from wordlikeness.results.regressions import request_offered_fits
+from wordlikeness.results.judgements import judgements_of
+from wordlikeness.results.regressions import request_offered_fits, request_onset_fit
 from wordlikeness.results.rehearsals import request_rehearsal
 from wordlikeness.settings import Settings
 from wordlikeness.studies.editing import change_study
@@ -76,6 +77,7 @@ def prepare_results(app: Flask, session: Session, items: list[Item], folder: Pat
     question = {"fixed": "attestedness", "effect": 1, "participants": [10], "runs": 10}
     request_rehearsal(session, study, read_question(question), None)
     fit, *_ = request_offered_fits(session, study, predictions_of(session, study).frame)
+    request_onset_fit(session, study, judgements_of(session, study))
     calculation = add_calculation(session, owner, "Words", items, None)
     predictions_of(session, calculation)
     run_jobs(app)
@@ -112,6 +114,7 @@ def prepare_others(app: Flask, session: Session, items: list[Item]) -> list[Valu
     first = session.scalars(select(Recording).filter_by(study_id=study.id).limit(1)).one()
     heard = {"slug": "heard", "recording_id": first.id, "version": 1, "number": 1, "place": 0}
     store_recordings(session, study, decode_files([(first.name, wav(tone(0.2)))]))
+    store_pictures(session, study, [(f"{names[0]}.png", picture("red", (8, 8)))])
     change_study(session, study, texts=definition.texts.model_copy(update={"question": "Is it?"}))
     back_up_now(session, settings := Settings.from_environment())
     return [
