@@ -112,7 +112,7 @@ def test_the_dashboard_and_the_export_have_a_plug_in(install, app, researcher):
     run_jobs(app)
     page = researcher.get("/admin/studies/words/predictions")
     assert "shortness:unsyl" in page.page.thead.text and "hw100:syl" in page.page.thead.text
-    assert "How much shorter" in page.text and "ZeroDivisionError" in page.text
+    assert "Segments below the mean." in page.text and "ZeroDivisionError" in page.text
     page.follow("lpata")
     run_jobs(app)
     assert "shortness:unsyl" in researcher.get(researcher.url).text
