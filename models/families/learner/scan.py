@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wordlikeness.models.families.learner.accuracy import least_slack, may_pass
 from wordlikeness.models.families.learner.constraints import SymbolClass
@@ -31,14 +32,22 @@ class Classes:
         self.members = membership_matrix(self.listed, symbols)
         self.members_single = self.members.astype(np.float32)
         self.is_natural = np.array([not found.is_complement for found in self.listed])
+        self._member_counts = self.members.sum(axis=1)
         # As `np.ix_` would shape them, once for all, for each of three places.
         shapes = [(-1, 1, 1), (-1, 1), (-1,)]
         self._as_index = [[np.reshape(c.members, shape) for c in self.listed] for shape in shapes]
 
-    def sum_over(self, table: Floats, numbers: Sequence[int]) -> float:
-        """A candidate's sum over a table that has an axis for each of its classes."""
-        by_place = zip(self._as_index[-table.ndim :], numbers, strict=True)
-        return float(table[tuple(index[number] for index, number in by_place)].sum())
+    def sum_over(self, table: Floats, candidates: Ints) -> Floats:
+        """Each candidate's sum over a table that has an axis for each of its classes."""
+        if self._member_counts[candidates].prod(axis=1).sum() < table.size:  # few cells
+            places = self._as_index[-table.ndim :]
+            cells = (tuple(map(list.__getitem__, places, own)) for own in candidates.tolist())
+            return np.array([table[own].sum() for own in cells])
+        firsts, which = np.unique(candidates[:, 0], return_inverse=True)
+        sums: Floats = np.tensordot(self.members[firsts], table, 1)[which]
+        for place in candidates.T[1:]:
+            sums = np.einsum("ns,ns...->n...", self.members[place], sums)
+        return sums
 
 
 class Candidates(NamedTuple):
@@ -71,7 +80,9 @@ class Scan:
         self.least_generality = 0.0  # that is still of interest
         self._found = [Candidates(np.zeros((0, observed.ndim), np.intp), np.zeros(0), np.zeros(0))]
         self._unsorted = 0
-        slack, counts = (t.astype(np.float32) for t in (threshold * expected - observed, observed))
+        counts = observed.astype(np.float32)
+        slack = np.multiply(expected, threshold, dtype=np.float32)
+        slack -= counts
         if observed.ndim == 1:
             everything = np.arange(len(self.sizes))[:, None]
             self._keep(everything, self.members @ slack, self.members @ counts)
@@ -90,17 +101,22 @@ class Scan:
     def _try_trigrams(self, slack: Singles, observed: Singles) -> None:
         """Branch on a candidate's largest class, in each of the three places."""
         slack[:, -1] = 0  # # # c is the bigram # c
-        by_place = [
-            np.stack([np.moveaxis(t, p, 0) for t in (slack, observed)], 1) for p in range(3)
-        ]
+        size, cells = len(slack), np.array(np.nonzero(observed))
+        counts, by_place = observed[tuple(cells)], []
+        for place in range(3):
+            y, z = np.delete(cells, place, axis=0)
+            attested = csr_array((counts, (cells[place], y * size + z)), (size, size**2))
+            by_place.append((np.ascontiguousarray(np.moveaxis(slack, place, 0)), attested))
         for start in range(0, len(self.sizes), BATCH):
             if self.sizes[start] ** 3 < self.to_reach:
                 return
-            for place, tables in enumerate(by_place):
-                slices = np.tensordot(self.members[start : start + BATCH], tables, 1)
-                may_reach_margin = np.maximum(slices[:, 0], 0).sum(axis=(1, 2)) > self.margin
+            batch = self.members[start : start + BATCH]
+            for place, (table, attested) in enumerate(by_place):
+                slices, observed_slices = np.tensordot(batch, table, 1), batch @ attested
+                may_reach_margin = np.maximum(slices, 0).sum(axis=(1, 2)) > self.margin
                 for largest in (start + np.flatnonzero(may_reach_margin)).tolist():
-                    own_slack, own_observed = slices[largest - start]
+                    own_slack = slices[largest - start]
+                    own_observed = observed_slices[largest - start].reshape(size, size).copy()
                     for pairs, *sums in self._find_pairs(own_slack, own_observed, largest):
                         self._keep(np.insert(pairs, place, largest, axis=1), *sums)
 

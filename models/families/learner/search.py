@@ -36,7 +36,7 @@ class Search:
         self.classes = Classes(classes, sizes, len(observed))
         self.observed = {1: observed.sum(axis=(0, 1)), 2: observed.sum(axis=0), 3: observed}
         self.used: set[tuple[int, ...]] = set()
-        self._shortlists: dict[int, _Shortlist] = {}  # by length
+        self._shortlists: dict[int, _Shortlist | None] = {}  # by length
 
     def choose(
         self, expected: Callable[[int], Floats], threshold: float, longest: int
@@ -62,6 +62,7 @@ class Search:
                 if choice or shortlist.is_complete:
                     return choice
         while True:
+            shortlist = self._shortlists[length] = None  # its ceiling may be large
             shortlist = _Shortlist(
                 self.classes, self.observed[length], expected, threshold, headroom
             )
@@ -96,7 +97,8 @@ class _Shortlist:
         self.is_complete = not scan.least_generality
 
     def holds_for(self, expected: Floats) -> bool:
-        return bool(np.maximum(expected - self.ceiling, 0).sum() <= self.spare)
+        above = expected > self.ceiling
+        return bool((expected[above] - self.ceiling[above]).sum() <= self.spare)
 
     def find_best(self, expected: Floats, used: Collection[tuple[int, ...]]) -> Choice | None:
         """Of the most general that pass, the most accurate."""
@@ -108,7 +110,7 @@ class _Shortlist:
                 break
             part = slice(start, start + CHECKED_TOGETHER)
             numbers, generality, observed = candidates.select(part)
-            sums = np.array([self.classes.sum_over(expected, own) for own in numbers.tolist()])
+            sums = self.classes.sum_over(expected, numbers)
             hopeful[part] = may_pass(observed, growth * sums + self.spare, self.threshold)
             limits = accuracy_limit(observed, sums)
             for n in np.flatnonzero(limits < self.threshold):
@@ -122,5 +124,7 @@ class _Shortlist:
             return None
         *_, best = min(passing)
         constraint = tuple(self.classes.listed[number] for number in best)
-        counts = [self.classes.sum_over(table, best) for table in (self.observed, expected)]
+        counts = [
+            self.classes.sum_over(t, np.array([best])).item() for t in (self.observed, expected)
+        ]
         return Choice(constraint, counts[0], counts[1], best)
