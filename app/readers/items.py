@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from wordlikeness.design.attributes import attestedness_class, find_attribute
 from wordlikeness.design.definition import ITEM_COLUMNS, MAX_ITEMS, MAX_STIMULUS_LENGTH, Item, nfc
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.capitals import match_capitals
 from wordlikeness.readers.cells import refuse
 from wordlikeness.readers.english_ipa import has_plain_vowel, spell_out_vowels
 from wordlikeness.readers.header import find_usual_width
@@ -148,8 +149,10 @@ def _attribute_name(column: str, columns: list[str]) -> str:
 
 
 def _attribute(table: Table, column: str) -> list[str]:
-    """Text as it is, but numbers with decimal commas or true minus signs in the plain form."""
+    """Text as it is, but labels in one spelling, and numbers such as `−1,5` in the plain form."""
     cells = [nfc(cell) for cell in table.cells(column)]
+    if usual := match_capitals(cells):
+        cells = [usual.get(cell, cell) for cell in cells]
     distinct = set(cells)
     unusual = any(is_number(cell) and not set(cell) <= set("0123456789.+-eE") for cell in distinct)
     if not unusual or not all(is_number(cell) or is_missing(cell) for cell in distinct):

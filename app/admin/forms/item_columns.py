@@ -9,8 +9,9 @@ from wordlikeness.admin.forms.base import Form
 from wordlikeness.admin.forms.fields import choices_from
 from wordlikeness.admin.forms.layout import LayoutForm
 from wordlikeness.admin.uploads import File
-from wordlikeness.design.definition import Item
+from wordlikeness.design.definition import Item, nfc
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.capitals import match_capitals
 from wordlikeness.readers.english_ipa import NOTATIONS, guess_notation, has_plain_vowel
 from wordlikeness.readers.item_columns import HEADINGS, guess_item_columns
 from wordlikeness.readers.items import in_notation, read_items
@@ -66,6 +67,15 @@ class ItemColumnsForm(Form):
     @property
     def chosen_notation(self) -> str | None:
         return self.notation.data if self.notation.data in NOTATIONS else None
+
+    def list_respellings(self) -> list[tuple[str, str, str]]:
+        """The column, the cell and its reading, wherever an attribute's capitals are evened out."""
+        return [
+            (column, cell, usual)
+            for column in self.table.columns
+            if column not in self.guessed.values()
+            for cell, usual in match_capitals([*map(nfc, self.table.cells(column))]).items()
+        ]
 
     def read_items(self) -> list[Item]:
         return in_notation(read_items(self.table, self.chosen), self.chosen_notation)
