@@ -14,6 +14,7 @@ from cachetools import LRUCache, cached
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from wordlikeness.analysis.agreement import measure_agreement
 from wordlikeness.analysis.comparison import Comparison, compare_models
 from wordlikeness.analysis.reliability import estimate_reliability
 from wordlikeness.analysis.response_habits import SideBias, measure_side_bias, warn_of_pile_ups
@@ -272,6 +273,12 @@ class Judgements:
         return estimate_reliability(
             answers, self.items, self._design_for_scores, by=by, levels=self.definition.levels
         )
+
+    @cached_property
+    def agreement(self) -> pd.Series:
+        """Each participant's correlation with the others, lowest first."""
+        assert self.responses is not None
+        return measure_agreement(self.tally.mark(self.responses) if self.tally else self.responses)
 
     @cached_property
     def side_bias(self) -> SideBias | None:
