@@ -12,6 +12,7 @@ from wordlikeness.admin.paging import paginate
 from wordlikeness.models.registry import describe_model
 
 DASH = "–"
+MODEL_CODE = re.compile(r"(`?)(?P<code>\w[\w.-]*:(?:un)?syl)\b\1")
 POINT_SPACE, DIGIT_SPACE = "\N{PUNCTUATION SPACE}", "\N{FIGURE SPACE}"
 
 
@@ -60,6 +61,11 @@ def model_label(name: str) -> str:
     return name if title == name else f"{title} ({name})"
 
 
+def name_models(text: str) -> str:
+    """A sentence or a regression's term, with each model's readable name before its code."""
+    return MODEL_CODE.sub(lambda found: model_label(found["code"]), text)
+
+
 def model_options(names: Iterable[str]) -> dict[str, str]:
     return {name: model_label(name) for name in names}
 
@@ -78,5 +84,5 @@ def init_app(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.globals.update(random_token=secrets.token_urlsafe, paginate=paginate)
     for_numbers = (number, significant, aligned, p_value, counted, numeric)
-    for_text = (options, with_code, describe_model, model_label, model_options)
+    for_text = (options, with_code, describe_model, model_label, name_models, model_options)
     app.jinja_env.filters.update({each.__name__: each for each in (*for_numbers, *for_text)})

@@ -5,6 +5,10 @@ GLOSSARY = {
     "Item": "One non-word, with its transcription and any further columns, its attributes.",
     "Transcription": "An item's sounds, in IPA or ARPABET. The models read this, not the spelling.",
     "ARPABET": "English sounds in capital letters, as in B L IH1 K. A vowel's digit is its stress.",
+    "ARPABET's sounds": "IY as in beat, IH bit, EY bait, EH bet, AE bat, AA hot, AO bought, "
+    "OW boat, UH book, UW boot, AH but, ER bird, AY bite, AW bout, OY boy; TH thin, DH this, "
+    "SH ship, ZH vision, CH chip, JH jam, NG sing, HH hat, Y yes. Stress is 1 for main, 2 for "
+    "secondary and 0 for none.",
     "Segment": "One consonant or vowel.",
     "Onset": "The consonants before a vowel: bl in blick.",
     "Coda": "The consonants that end a syllable: ck in blick.",

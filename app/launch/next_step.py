@@ -137,6 +137,8 @@ def _collect(now: Situation) -> Step:
         advice = "Open it again to fill the remaining places, or close it."
         return Step("Recruit", "The study is paused.", advice, "Go to Progress", "progress")
     advice = "Send people to it, by its link or through your recruiter."
+    if now.counted:
+        advice += " If nobody else is coming, close it: the results do not need every place filled."
     return Step(
         "Recruit", "The study is collecting answers.", advice, "Watch the places fill", "progress"
     )

@@ -1,7 +1,6 @@
 """A study's regressions: those shown unasked, and the researcher's own."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.regression import blocks
 from wordlikeness.analysis.regression.defaults import as_published, default_method, paper_questions
-from wordlikeness.analysis.regression.expressions import quote_name, write
+from wordlikeness.analysis.regression.expressions import quote_name
 from wordlikeness.analysis.regression.fitting import fit_regression
 from wordlikeness.analysis.regression.likelihood_ratio import compare_fits
 from wordlikeness.analysis.regression.specification import Comparison, Method, Result, Specification
@@ -35,12 +34,6 @@ class Fit:
     job: JobRequest | None  # None: it waits for a model's predictions
     result: Result | None = None
     outdated: bool = False
-
-    def label_term(self, term: str) -> str:
-        """A coefficient's name, with the space that R leaves out of `classmarginal`."""
-        names = sorted(map(write, self.specification.parse().variables), key=len)
-        pattern = rf"(^|:)({'|'.join(map(re.escape, reversed(names))) or '$'})"
-        return re.sub(pattern, r"\1\2 ", term).replace(" :", ":").strip()
 
 
 def list_regressions(
@@ -69,6 +62,15 @@ def list_regressions(
         for regression_id, specification in entries
         if regression_id is None or (specification.block or first) == judgements.block.name
     ]
+
+
+def list_paper_questions(judgements: Judgements) -> list[Specification]:
+    """Those of Daland et al. (2011), if one group judged how good such items are."""
+    if judgements.responses is None or judgements.why_no_models or judgements.groups:
+        return []
+    if judgements.block.task.measure not in ("rating", "pair"):
+        return []
+    return paper_questions(judgements.items, default_method(judgements.responses))
 
 
 def suit_to_block(specification: Specification, judgements: Judgements) -> Specification:

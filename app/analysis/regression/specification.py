@@ -1,11 +1,12 @@
 """What to fit, and what comes back. Both survive a trip through JSON."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from wordlikeness.analysis.regression.expressions import parse_expression
+from wordlikeness.analysis.regression.expressions import parse_expression, write
 from wordlikeness.analysis.regression.formula import Formula, parse, parse_model
 
 Method = Literal["linear", "logistic", "ordinal", "paired", "split"]
@@ -73,6 +74,12 @@ class Specification(Record):
             return parse_model(self.formula)
         response = parse_expression(self.response) if self.response else None
         return replace(parse(self.fixed), response=response)
+
+    def label_term(self, term: str) -> str:
+        """A coefficient's name, with the space that R leaves out of `classmarginal`."""
+        names = sorted(map(write, self.parse().variables), key=len)
+        pattern = rf"(^|:)({'|'.join(map(re.escape, reversed(names))) or '$'})"
+        return re.sub(pattern, r"\1\2 ", term).replace(" :", ":").strip()
 
     def levels_of(self, name: str) -> tuple[str, ...] | None:
         """The levels given for a column. None if it is not declared to be a factor."""

@@ -19,12 +19,13 @@ class Variation:
     bar: Bar
     effects: list[RandomEffect]
     is_singular: bool
+    slopes: list[str]  # as a reader would name them
 
     def describe(self) -> str:
-        group, names = self.effects[0].group, [effect.term for effect in self.effects]
-        if names == [INTERCEPT]:
+        group = self.effects[0].group
+        if not self.slopes:
             return f"the intercept by {group}"
-        return f"the slope of {' and '.join(n for n in names if n != INTERCEPT)} by {group}"
+        return f"the slope of {' and '.join(self.slopes)} by {group}"
 
 
 def find_variation(fitted: Fitted) -> list[Variation]:
@@ -58,7 +59,8 @@ def find_variation(fitted: Fitted) -> list[Variation]:
                 for k, name in enumerate(term.names)
             ]
             smallest = np.linalg.svd(block[own, own], compute_uv=False)[-1]
-            found[id(term)] = (effects, bool(smallest < ZERO_THETA))
+            slopes = [fitted.model.spec.label_term(n) for n in term.names if n != INTERCEPT]
+            found[id(term)] = (effects, bool(smallest < ZERO_THETA), slopes)
     pairs = zip(fitted.fitter.bars, fitted.fitter.terms, strict=True)
     return [Variation(bar, *found[id(term)]) for bar, term in pairs]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from wordlikeness.admin.formats import aligned, model_label, with_code
+from wordlikeness.admin.formats import aligned, model_label, name_models, with_code
 from wordlikeness.admin.glossary import GLOSSARY
 from wordlikeness.settings import shipped_folder
 
@@ -30,3 +30,10 @@ def test_a_model_has_its_name_beside_its_code():
 
 def test_only_backticks_become_markup():
     assert with_code("<b> run `a <i>`") == "&lt;b&gt; run <code>a &lt;i&gt;</code>"
+
+
+def test_models_are_named_in_sentences_and_terms():
+    name = "Classical bigram model, syllabified (bigram:syl)"
+    assert name_models("with `bigram:syl` controlled for") == f"with {name} controlled for"
+    assert name_models("class:`bigram:syl`") == f"class:{name}"
+    assert name_models("Adding: bigram:syl, mine:syl.") == f"Adding: {name}, mine:syl."

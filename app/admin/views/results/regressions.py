@@ -32,6 +32,7 @@ from wordlikeness.results.regressions import (
     request_comparison,
     request_fit,
 )
+from wordlikeness.results.replication import list_findings
 from wordlikeness.web.database import db
 
 pages = Blueprint("regressions", __name__, url_prefix="/studies/<slug>/regressions")
@@ -41,11 +42,12 @@ KEY = "<string(length=64):key>"
 
 @pages.get("")
 def index(study: Study) -> ResponseReturnValue:
-    judgements = judgements_for(study)
+    judgements, fits = judgements_for(study), _request_fits(study)
     return render_template(
         "admin/results/regressions.html",
         judgements=judgements,
-        fits=_request_fits(study),
+        fits=fits,
+        findings=list_findings(judgements, fits),
         published=list_published_to_add(db(), study, judgements),
     )
 

@@ -9,6 +9,7 @@ from wordlikeness.analysis.headlines import summarise_scores
 from wordlikeness.analysis.scores import MEASURE_LABELS
 from wordlikeness.db.tables import Study
 from wordlikeness.participants.progress import count_left_out
+from wordlikeness.results.regressions import list_paper_questions
 from wordlikeness.web.database import db
 
 pages = Blueprint("scores", __name__, url_prefix="/studies/<slug>")
@@ -23,6 +24,7 @@ def index(study: Study) -> ResponseReturnValue:
         judgements=judgements,
         by=by,
         group=g.group,
+        replicates=bool(list_paper_questions(judgements)),
         labels=MEASURE_LABELS,
         summarise_scores=summarise_scores,
         left_out=count_left_out(db(), study),
