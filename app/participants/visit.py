@@ -55,6 +55,11 @@ class Visit:
         """Names the participant in a browser's storage, whichever link they come by."""
         return _digest(self.participant.resume_link)
 
+    @property
+    def queue_token(self) -> str:
+        """Where queued answers go once the browser has passed on: never the personal link."""
+        return f"{self.participant.resume_link}.{self.name or self.memory_key}"
+
     def signed_by(self, key: str) -> "Visit":
         """The visit in which an answer was given, if it carries that visit's key."""
         if not _NAME.fullmatch(key) or key == self.key:

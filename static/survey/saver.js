@@ -9,6 +9,27 @@ const MOST_AT_ONCE = 50;
 // release 0.1.0's page left waiting has a plain `sequence`.
 const SHARED_FIELDS = ["version", "visit", "sequence"];
 
+export const REFUSALS = [400, 404, 409];
+
+// Gives the response's status, or 0 if none came in time.
+export async function postAnswers(address, fields) {
+  const request = new AbortController();
+  const timer = setTimeout(() => request.abort(), PATIENCE_MS);
+  try {
+    const response = await fetch(address, {
+      method: "POST",
+      headers: { "X-Requested-With": "fetch" },
+      body: new URLSearchParams(fields),
+      signal: request.signal,
+    });
+    return response.status;
+  } catch {
+    return 0;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 // A trial's number comes as text from a page's markup, and as a number from its data.
 class ByNumber extends Map {
   get = (number) => super.get(Number(number));
@@ -24,7 +45,8 @@ export class Saver {
     this.sending = null;
     const names = rememberedNames().filter((name) => name.startsWith("answer "));
     for (const number of names.map((name) => Number(name.split(" ")[1])).sort((a, b) => a - b)) {
-      this.unsent.set(number, recall(`answer ${number}`));
+      const { address, ...fields } = recall(`answer ${number}`) ?? {};
+      this.unsent.set(number, fields);
     }
     // A closed study still takes answers that had to wait.
     this.waited = this.unsent.size > 0;
@@ -40,9 +62,10 @@ export class Saver {
   save(number, given) {
     // An answer that waits may be sent by a later page, so it carries the version of this one.
     const { version } = this.form.dataset;
-    const fields = { ...given, version, visit: document.getElementById("visit").dataset.key };
+    const { key, address } = document.getElementById("visit").dataset;
+    const fields = { ...given, version, visit: key };
     this.unsent.set(Number(number), fields);
-    remember(`answer ${number}`, fields);
+    remember(`answer ${number}`, { ...fields, address }); // for leftovers.js
     this.allSaved();
   }
 
@@ -61,7 +84,7 @@ export class Saver {
     while (this.unsent.size) {
       const batch = this.findOldest(most);
       const status = await this.post(Object.assign({}, ...batch.map(([, fields]) => fields)));
-      const isRefusal = [400, 404, 409].includes(status);
+      const isRefusal = REFUSALS.includes(status);
       if (isRefusal && batch.length > 1) {
         most = 1; // so that one refused answer takes no other with it
       } else if (isRefusal || status === 204) {
@@ -91,24 +114,11 @@ export class Saver {
   }
 
   async post(fields) {
-    const request = new AbortController();
-    const timers = [
-      setTimeout(() => this.show("delayed"), SLOW_MS),
-      setTimeout(() => request.abort(), PATIENCE_MS),
-    ];
-    try {
-      const response = await fetch(this.form.action, {
-        method: "POST",
-        headers: { "X-Requested-With": "fetch" },
-        body: new URLSearchParams({ ...fields, ...(this.waited && { queued: "yes" }) }),
-        signal: request.signal,
-      });
-      return response.status;
-    } catch {
-      return 0;
-    } finally {
-      timers.forEach(clearTimeout);
-    }
+    const timer = setTimeout(() => this.show("delayed"), SLOW_MS);
+    const queued = this.waited && { queued: "yes" };
+    const status = await postAnswers(this.form.action, { ...fields, ...queued });
+    clearTimeout(timer);
+    return status;
   }
 
   forget(number, fields) {

@@ -1,5 +1,6 @@
 // On a shared computer, Back must not lead the next person to the last one's pages.
 // It runs before the page is drawn, so that no code shows for a moment.
+// Any answers that the last person could not send are sent from here.
 {
   const { memory = "", step, study } = document.currentScript.dataset;
   const check = (cameBack) => {
@@ -14,6 +15,9 @@
           if (key.startsWith(memory)) localStorage.removeItem(key);
         }
       }
+      const isLeftOver = (key) => key.includes(" answer ") && !key.startsWith(`${memory} `);
+      const leftovers = Object.keys(localStorage).filter(isLeftOver);
+      if (leftovers.length) import("./leftovers.js").then((module) => module.sendLeftovers(leftovers));
     } catch {
       // Storage is blocked.
     }
