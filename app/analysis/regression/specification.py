@@ -177,6 +177,8 @@ class Comparison(Record):
 
 
 class Counts(Record):
+    model_config = ConfigDict(extra="ignore")  # a stored fit may have a count that is now unused
+
     responses: int = 0
     participants: int = 0
     items: int = 0

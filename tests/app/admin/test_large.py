@@ -20,6 +20,7 @@ from wordlikeness.analysis.plots.charts import render
 from wordlikeness.analysis.plots.figures import plot_scores
 from wordlikeness.analysis.plots.preview import render_preview
 from wordlikeness.analysis.regression.fitter import Fitter
+from wordlikeness.analysis.regression.specification import Counts
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Participant, Response, now
 from wordlikeness.design.definition import Item
@@ -144,6 +145,10 @@ def test_the_zip_fits_a_regression_once_for_each_change_of_the_data(session, mon
     assert (export_script(), len(fits)) == (script, 2)
     monkeypatch.setattr(archive, "request_offered_fits", lambda *given, refit=False: [])
     assert (export_script(), len(fits)) == (script, 3)  # the script's own fit keeps the same terms
+
+
+def test_a_stored_fit_opens_with_a_count_that_is_no_longer_kept():
+    assert Counts.model_validate({"items": 4, "outside_subset": 0}) == Counts(items=4)
 
 
 def test_a_plot_of_thousands_is_light_on_a_page_and_keeps_its_size():
