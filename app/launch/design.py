@@ -7,6 +7,7 @@ from wordlikeness.design.translations import name_language
 from wordlikeness.launch.findings import Finding
 from wordlikeness.participants.exits import find_endings_like_completion
 
+MOST_NAMED = 8
 _ENDINGS: dict[Ending, str] = {
     "completed": "finish",
     "declined": "decline",
@@ -27,11 +28,13 @@ def check_language(definition: StudyDefinition) -> Finding:
     english, language = find_english_texts(definition), name_language(definition.language)
     if not english:
         return Finding("Language", "passed", "The ready-made texts are in the study's language.")
+    places = list(english)
+    more = f"; and {len(places) - MOST_NAMED:,} more" if places[MOST_NAMED:] else ""
     return Finding(
         "Language",
         "failed" if any(" " in text for text in english.values()) else "note",
-        f"The study is in {language}, but these are still in English: {'; '.join(english)}. "
-        "Write your own under Design.",
+        f"The study is in {language}, but these are still in English: "
+        f"{'; '.join(places[:MOST_NAMED])}{more}. Write your own under Design.",
     )
 
 
