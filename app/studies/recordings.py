@@ -1,6 +1,8 @@
 """Matching a study's stimuli with its stored recordings. `recording_edits` changes them."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from statistics import median
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,6 +16,7 @@ from wordlikeness.design.media import (
     list_trial_pictures,
     without_ending,
 )
+from wordlikeness.design.parts import quote_names
 from wordlikeness.models.errors import UserError
 from wordlikeness.studies.pictures import match_pictures
 
@@ -28,8 +31,26 @@ def recording_ids(
 ) -> dict[str, int | None]:
     """The recording of each name that a trial or a text plays."""
     files = _list_files(session, study)
-    wanted = [*list_played(definition), *filter(is_sound, list_text_files(definition))]
-    return {name: _match(files, definition, name) for name in wanted}
+    return {name: _match(files, definition, name) for name in _list_heard(definition)}
+
+
+def list_wanted_recordings(definition: StudyDefinition) -> list[str]:
+    """The names of the files that trials and texts call for."""
+    return [_name_file(definition, name) for name in _list_heard(definition)]
+
+
+def find_doubtful(matched: Mapping[str, int | None], stored: Mapping[int, Recording]) -> list[str]:
+    """A sentence for each sign of a slip at the microphone, or in naming the files."""
+    used = [stored[found] for found in dict.fromkeys(matched.values()) if found]
+    by_sound = defaultdict(list)
+    for recording in used:
+        by_sound[recording.fingerprint or recording.id].append(recording.name)
+    doubts = [f"{quote_names(same)} are the same sound." for same in by_sound.values() if same[1:]]
+    seconds = {recording.name: recording.seconds for recording in used if recording.seconds}
+    usual = median(seconds.values()) if seconds else 0
+    if short := [name for name, length in seconds.items() if length < usual / 2]:
+        doubts.append(f"Under half the usual length, so perhaps cut short: {quote_names(short)}.")
+    return doubts
 
 
 def find_recording(
@@ -44,10 +65,18 @@ def _list_files(session: Session, study: Study) -> dict[str, int]:
     return {without_ending(name): found for name, found in session.execute(stored)}
 
 
-def _match(files: dict[str, int], definition: StudyDefinition, name: str) -> int | None:
+def _list_heard(definition: StudyDefinition) -> list[str]:
+    return [*list_played(definition), *filter(is_sound, list_text_files(definition))]
+
+
+def _name_file(definition: StudyDefinition, name: str) -> str:
     """The file that the item of this name calls for, or else the one of this name."""
     item = definition.items_by_name.get(name)
-    wanted = item.recording if item and item.recording else name
+    return item.recording if item and item.recording else name
+
+
+def _match(files: dict[str, int], definition: StudyDefinition, name: str) -> int | None:
+    wanted = _name_file(definition, name)
     return files.get(nfc(wanted)) or files.get(without_ending(wanted))
 
 

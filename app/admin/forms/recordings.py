@@ -1,6 +1,7 @@
 """The Recordings page: the files, and how they are played."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from wtforms import BooleanField, IntegerField, MultipleFileField
 from wtforms.validators import NumberRange, ValidationError
@@ -11,7 +12,9 @@ from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import Audio, StudyDefinition
 from wordlikeness.design.media import SOUND_ENDINGS
 from wordlikeness.models.errors import UserError
+from wordlikeness.studies.file_names import match_file_names
 from wordlikeness.studies.recording_edits import DecodedFile, decode_files, store_recordings
+from wordlikeness.studies.recordings import list_wanted_recordings
 from wordlikeness.web.database import db
 
 
@@ -64,9 +67,13 @@ class RecordingsForm(StudyForm):
         return {} if audio == stored else {"audio": audio and audio.model_dump()}
 
     def save(self, study: Study) -> None:
+        wanted = list_wanted_recordings(self.definition)
+        names = match_file_names([file.name for file in self.decoded], wanted, SOUND_ENDINGS)
+        files = [replace(f, name=names.renamed.get(f.name, f.name)) for f in self.decoded]
         with writing(db()):  # the files and the settings, or neither
-            replaced = store_recordings(db(), study, self.decoded)
+            replaced = store_recordings(db(), study, files)
             super().save(study)
+        self.remarks += names.remarks
         if replaced:
             self.remarks.append(
                 f"Replaced: {', '.join(replaced)}. Any answers to the earlier versions are now "

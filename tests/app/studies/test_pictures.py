@@ -34,3 +34,12 @@ def test_answers_to_a_replaced_picture_leave_the_results(app, session, researche
     assert count_answers(pilot)["blick"] == 2 and not list_replaced_pictures(session, study)
     set_state(session, pilot, "closed")
     delete_study(session, study)
+
+
+def test_a_picture_finds_its_word_whatever_its_capitals(session, researcher):
+    study = open_with_media(session, small_definition(picture="{item}"))
+    page = researcher.get("/admin/studies/words/pictures")
+    page.press("Save", files=[upload(picture("red"), "Blick.PNG")])
+    assert "Stored Blick.PNG as blick.PNG" in page.text
+    session.rollback()
+    assert list(pictures_of(session, study)) == ["blick", "bnick", "lbick", "plom"]

@@ -191,3 +191,21 @@ def test_the_upgrade_converts_what_it_can_and_marks_the_rest(tmp_path):
         assert (whole.seconds, whole.problem) == (0.5, None)
         assert "cut short" in cut.problem and cut.content == wav()[:500]
     engine.dispose()
+
+
+@on_sqlite
+def test_a_replacement_with_a_capital_replaces(app, researcher, session, running):
+    rate(listener(app, session), "3")
+    save(researcher, {"Blick (1).wav": wav(tone(0.4)), "blik.wav": wav()})
+    assert "Stored Blick (1).wav as blick.wav" in researcher.text
+    assert "Nothing in the study calls for “blik.wav”" in researcher.text
+    assert stored(session, running)["blick.wav"].version == 2
+
+
+@on_sqlite
+def test_a_sound_used_twice_and_a_short_one_are_pointed_out(researcher, study):
+    save(researcher, {f"{w}.wav": wav(tone(1, hertz=300 + 20 * n)) for n, w in enumerate(WORDS)})
+    assert "Listen to these" not in researcher.text
+    save(researcher, {"bnick.wav": wav(tone(1, hertz=300)), "plom.wav": wav(tone(0.4))})
+    assert "“blick.wav”, “bnick.wav” are the same sound" in researcher.text
+    assert "perhaps cut short: “plom.wav”." in researcher.text

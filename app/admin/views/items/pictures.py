@@ -6,7 +6,9 @@ from flask.typing import ResponseReturnValue
 from wordlikeness.admin.forms.pictures import PicturesForm
 from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.tables import ReplacedPicture, Study
+from wordlikeness.design.media import PICTURE_ENDINGS
 from wordlikeness.design.parts import quote_names
+from wordlikeness.studies.file_names import match_file_names
 from wordlikeness.studies.picture_edits import set_answers_counted, store_pictures
 from wordlikeness.studies.pictures import PICTURE_TYPE, match_pictures, pictures_of
 from wordlikeness.studies.seeing import find_answers_to_replaced, list_replaced_pictures
@@ -21,8 +23,10 @@ def index(study: Study) -> ResponseReturnValue:
     form = PicturesForm()
     if form.validate_on_submit():
         with form.errors_shown(form.files):
-            files = [(file.filename, file.read()) for file in form.files.data]
-            message = "Saved."
+            chosen, wanted = form.files.data, match_pictures(db(), study, g.definition)
+            names = match_file_names([file.filename for file in chosen], wanted, PICTURE_ENDINGS)
+            files = [(names.renamed.get(f.filename, f.filename), f.read()) for f in chosen]
+            message = " ".join(["Saved.", *names.remarks])
             if replaced := store_pictures(db(), study, files):
                 message += f" Earlier answers to {quote_names(replaced)} leave the results."
             return redirect_with_message(message, url_for(".index"))

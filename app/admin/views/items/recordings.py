@@ -12,7 +12,7 @@ from wordlikeness.admin.replies import redirect_with_message
 from wordlikeness.db.tables import Recording, ReplacedRecording, Study
 from wordlikeness.studies import hearing
 from wordlikeness.studies.recording_edits import level_recordings, set_answers_counted
-from wordlikeness.studies.recordings import recording_ids, recordings_of
+from wordlikeness.studies.recordings import find_doubtful, recording_ids, recordings_of
 from wordlikeness.web.database import db
 
 pages = Blueprint("recordings", __name__, url_prefix="/studies/<slug>/recordings")
@@ -24,13 +24,15 @@ VERSION = f"{RECORDING}/<int(max=999999):version>"
 @pages.route("", methods=["GET", "POST"])
 def index(study: Study) -> ResponseReturnValue:
     stored = recordings_of(db(), study)
+    matched = recording_ids(db(), study, g.definition)
     replaced = hearing.replaced_recordings(db(), study)
     return edit_study(
         study,
         partial(RecordingsForm, has_recordings=bool(stored)),
         "items/recordings",
         stored=stored,
-        matched=recording_ids(db(), study, g.definition),
+        matched=matched,
+        doubts=find_doubtful(matched, stored),
         trouble=hearing.find_sound_trouble(db(), study),
         replaced=replaced,
         answers=hearing.count_answers_by_version(db(), study) if replaced else {},
