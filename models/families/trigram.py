@@ -213,7 +213,7 @@ class FeaturalTrigram(StorableModel):
         columns += ["Probability", "Log probability"]
         if DISTANT in self.variants:
             columns.append("Added by distant context")
-            added = self._log_corrections(encoded).tolist()
+            added = self._log_corrections(encoded).round(12).tolist()  # 2e-16 is rounding error
             rows = [[*row, more] for row, more in zip(rows, added, strict=True)]
         return [Table("Trigrams", columns, rows)]
 
