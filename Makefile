@@ -11,7 +11,7 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest $(BY_FILE) --numprocesses 4
 
-# Lint, types, and the quick tests that start no web app, browser or server.
+# Lint, types, and the quick tests that need no browser or server.
 check: lint .venv/installed-test
 	$(BIN)/pytest $(BY_FILE) --numprocesses auto --maxprocesses 4 --quiet -m "not slow"
 
