@@ -14,9 +14,11 @@ from wordlikeness.csv_text import Rows
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Researcher, StoredLexicon, Study
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.phonology import features
 from wordlikeness.models.phonology.chart import FeatureChart
 from wordlikeness.models.phonology.english import english
 from wordlikeness.models.phonology.language import Language
+from wordlikeness.readers.chart import read_chart
 from wordlikeness.readers.language import File, read_language
 
 
@@ -65,7 +67,18 @@ def store_with_chart(
     """A copy of the lexicon, with another chart."""
     lexicon, _, orthography = _files_of(stored)
     options = {"sheet": "1"} | stored.options | {"chart_sheet": None}
+    options["chart_source"] = _credit_chart(language_of(stored), chart)
     return store_lexicon(session, owner, name, lexicon, chart, options, orthography)
+
+
+def _credit_chart(before: Language, corrected: File) -> str:
+    """An automatic chart keeps its credit, unless most of its features are gone."""
+    if not before.chart or not any(features.SOURCE in sentence for sentence in before.sources):
+        return ""
+    kept = set(before.chart.features) & set(read_chart(*corrected).features)
+    if 2 * len(kept) <= len(before.chart.features):
+        return ""
+    return f"The segments' features are those of {features.SOURCE}, as corrected by a researcher."
 
 
 def lexicons_of(session: Session, researcher: Researcher) -> Sequence[StoredLexicon]:

@@ -48,13 +48,15 @@ def read_language(
     header: int | None = None,
     columns: Mapping[str, str] | None = None,
     chart_sheet: str | None = None,
+    skip_uncovered: bool = False,
+    chart_source: str = "",
     strict: bool = True,
 ) -> Language:
     """Each file replaces its part of the ready `language`; with neither, it is English.
 
     The result's `notes` say how it was read. `number`, `sheet`, `header` and `columns` are about
-    the lexicon, and are guessed if None. Files that were accepted and stored are read again
-    without being `strict`.
+    the lexicon, and are guessed if None. `chart_source` is a sentence for the methods, on where
+    the chart came from. Files that were accepted and stored are read again without being `strict`.
     """
     if not (lexicon_file or chart_file or language or orthography_file):
         return english()
@@ -68,13 +70,15 @@ def read_language(
     found, name = Entries(list(english_lexicon().entries), []), english_lexicon().name
     if lexicon_file:
         layout, name = Layout(sheet, header), lexicon_file[1]
-        found = read_entries(*lexicon_file, chart, number, layout, columns, mapping, orthography)
+        found = read_entries(
+            *lexicon_file, chart, number, layout, columns, mapping, orthography, skip_uncovered
+        )
     elif ready and orthography and ready.code != ENGLISH:
         found, name = _list_common_words(ready, orthography, chart, mapping or {}), ready.name
     lexicon, notes = Lexicon(found.entries, name), found.notes
     if mapping and (lexicon_file or ready):
         notes.append(f"Segments mapped: {', '.join(map(' → '.join, mapping.items()))}.")
-    sources = [found.source] if found.source else []
+    sources = [source for source in (found.source, chart_source) if source]
 
     if chart:
         chart = _check_chart(chart, lexicon, notes)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from wordlikeness.design.definition import nfc
@@ -14,6 +15,7 @@ from wordlikeness.models.phonology.vowels import looks_like_vowel
 from wordlikeness.readers import item_columns
 from wordlikeness.readers.cells import Row, Sheet, decode_text, is_workbook, refuse
 from wordlikeness.readers.header import fold_heading
+from wordlikeness.readers.headwords import Headwords, transcribe_headwords
 from wordlikeness.readers.lexicon_segments import clean_words
 from wordlikeness.readers.marks import split_segments
 from wordlikeness.readers.notation import ARPABET_SYMBOLS, SAMPLE, count_letters
@@ -34,7 +36,10 @@ Number = Literal["frequency", "count"]
 NUMBERS = {"frequency": "token frequencies", "count": "counts of words"}
 HEADINGS = {
     "transcription": item_columns.HEADINGS["transcription"],
-    "word": ("word", "words", "spelling", "orthography", "ortho", "lemma", "item", "onset", "form"),
+    "word": (
+        *("word", "words", "spelling", "orthography", "ortho", "lemma", "item", "onset", "form"),
+        *("headword", "citation form", "lexeme form", "lexeme", "lx"),
+    ),
     "frequency": (
         *("frequency", "freq", "token frequency", "token freq", "tokens", "token count"),
         *("häufigkeit", "frequenz", "frekwencja", "częstość", "frecuencia", "fréquence"),
@@ -71,9 +76,11 @@ def read_entries(
     chosen: Mapping[str, str] | None = None,
     mapping: SegmentMap | None = None,
     orthography: Orthography | None = None,
+    skip_uncovered: bool = False,
 ) -> Entries:
     """`chosen` gives columns for the roles in `HEADINGS`, and `number` what a lone column of
-    numbers means. What they leave open is guessed. An `orthography` reads a list of spellings.
+    numbers means. What they leave open is guessed. An `orthography` reads a list of spellings,
+    and refuses one that has other letters unless it is to `skip_uncovered` words.
     """
     sheet = lexicon_sheet(data, name, layout.sheet)
     is_cmudict = sheet.rows[0].number == 0  # its header is ours
@@ -89,11 +96,14 @@ def read_entries(
         and holds_spelling(table, column, orthography)
     ):
         columns["word"] = columns.pop("transcription")
-        words = _transcribe(table, column, orthography)
+        found, remarks = _transcribe(table, column, orthography, skip_uncovered)
+        table = replace(table, rows=[table.rows[place] for place in found])
+        words = list(found.values())
         source = f"The lexicon's words were transcribed automatically by {orthography.source}."
         step = len(words) // 3 + 1
         examples = zip(table.cells(column)[::step], words[::step], strict=True)
         how_split = [f"In the lexicon, {cell} is read as {' '.join(w)}." for cell, w in examples]
+        how_split += remarks
     else:
         words = _read_words(table, column, known)
         if is_unspaced(words) and not known.issuperset(word[0] for word in words):
@@ -215,14 +225,14 @@ def _read_words(table: Table, column: str, known: Collection[str]) -> list[Word]
     return words
 
 
-def _transcribe(table: Table, column: str, orthography: Orthography) -> list[Word]:
+def _transcribe(table: Table, column: str, orthography: Orthography, skip: bool) -> Headwords:
     cells = table.cells(column)
     length = f"a word needs 1 to {MAX_WORD_LENGTH} letters"
     faults = (
         find_stimulus_fault(c) or ("" if 0 < len(c) <= MAX_WORD_LENGTH else length) for c in cells
     )
     refuse(table.name, table.problems(column, faults))
-    return orthography.transcribe_all(cells)
+    return transcribe_headwords(cells, orthography, skip)
 
 
 def _refuse_spelling(table: Table, column: str, vouched_for: bool) -> None:

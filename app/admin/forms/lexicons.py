@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from flask import request
-from wtforms import FileField, SelectField, SubmitField
+from wtforms import BooleanField, FileField, SelectField, SubmitField
 from wtforms.form import BaseForm
 from wtforms.validators import Length
 
@@ -31,7 +31,8 @@ class LexiconFilesForm(Form):
     )
     orthography = FileField(
         "Orthography (if the words are spelled)",
-        description="A table with the columns spelling and segments, or a CLDF profile.",
+        description="A table with the columns spelling and segments, and a row for every letter "
+        "and digraph, as in a, a and ng, ŋ. Or a CLDF profile.",
     )
     language = SelectField(
         "Or spelled in",
@@ -76,6 +77,7 @@ class LexiconReadingForm(Form):
         "The numbers are", choices=choices_from({"": AS_GUESSED} | NUMBERS), default=""
     )
     chart_sheet = SelectField("The chart's sheet", validate_choice=False)
+    skip_uncovered = BooleanField("Leave out the words that have letters with no rule")
     name = text_field("Name", [Length(max=100)])
     save = SubmitField("Save the lexicon")
 
@@ -107,4 +109,5 @@ class LexiconReadingForm(Form):
             "header": self.table.layout.header if settled else self.layout.header_row,
             "columns": {role: self[role].data for role in HEADINGS if self[role].data},
             "chart_sheet": self.chart_sheet.data or None,
+            "skip_uncovered": self.skip_uncovered.data,
         }

@@ -62,6 +62,7 @@ def test_the_chart_is_corrected_in_a_copy(app, researcher, lexicon):
     assert page.press("Save the chart", **{long: "x"}).status == 400
     page.press("Save the chart", **{long: "0"})
     copy = page.url
+    assert "Hayes (2009)" in page.text and "as corrected by a researcher" in page.text
     assert researcher.csv(f"{copy}/chart.csv") == [before[0] | {"long": "0"}, *before[1:]]
     assert researcher.csv(f"/admin/lexicons/{lexicon}/chart.csv") == before
     assert researcher.csv(f"{copy}/words.csv")[0]["origin"] == "automatic"
@@ -113,3 +114,15 @@ def test_an_english_guess_is_not_scored_until_it_is_saved(researcher):
         ("B L EY1 N", "automatic"),
         ("B N IH1 K", "automatic"),
     ]
+
+
+@on_sqlite
+def test_a_dictionary_s_loans_are_left_out_only_when_asked(researcher):
+    rows = ["Headword,Gloss", "changa,fish", "Dios,god", "-ti,PL", "paati,stone", "kichi,walk"]
+    files = {"lexicon": upload("\n".join(rows)), "orthography": upload(RULES, "rules.csv")}
+    page = researcher.get("/admin/lexicons").press("Read the files", **files)
+    assert "“d” (in Dios)" in page.text and "1 of 5 entries" in page.text
+    page.press("Go on", skip_uncovered="y").press("Save the lexicon")
+    assert "no rule covers (1): “Dios”" in page.text
+    words = [(row["word"], row["transcription"]) for row in page.csv(f"{page.url}/words.csv")]
+    assert dict(words) == {"changa": "tʃ a ŋ a", "paati": "p aː t i", "kichi": "k i tʃ i"}

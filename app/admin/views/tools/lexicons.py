@@ -33,6 +33,7 @@ from wordlikeness.modelling.lexicons import (
     tabulate_words,
 )
 from wordlikeness.models.cooccurrence import COLUMNS, count_pairs
+from wordlikeness.readers.headwords import UncoveredWords
 from wordlikeness.readers.language import read_language
 from wordlikeness.readers.lexicon import lexicon_sheet
 from wordlikeness.readers.segments import UnmappedSegments
@@ -84,12 +85,15 @@ def check(upload_id: int) -> ResponseReturnValue:
     form = LexiconReadingForm(lexicon, chart)
     options = form.options
     options["language"] = request.args.get("language")
-    language, unknown, known = None, [], []
+    language, unknown, known, uncovered = None, [], [], False
     with form.errors_shown():
         try:
             language = read_language(lexicon, chart, orthography_file=rules, **options)
         except UnmappedSegments as error:
             unknown, known = error.unknown, error.inventory
+        except UncoveredWords:
+            uncovered = True
+            raise
     if language and form.save.data and form.validate():
         stored = store_lexicon(db(), g.researcher, form.name.data, lexicon, chart, options, rules)
         discard_uploads(upload_id, chart_id, rules_id)
@@ -100,6 +104,7 @@ def check(upload_id: int) -> ResponseReturnValue:
         language=language,
         unknown=unknown,
         known=known,
+        uncovered=uncovered,
     )
 
 
