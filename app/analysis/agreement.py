@@ -43,7 +43,7 @@ def _average_others(who: Codes, item: Codes, answer: Floats) -> Floats:
     own = pd.factorize(who * (item.max() + 1) + item)[0]
 
     def add_others(values: Floats) -> Floats:
-        return totals(item, 0, values)[item] - totals(own, 0, values)[own]
+        return np.asarray(totals(item, 0, values)[item] - totals(own, 0, values)[own])
 
     return ratio(add_others(np.nan_to_num(answer)), add_others(np.isfinite(answer).astype(float)))
 

@@ -107,14 +107,16 @@ def list_published_to_add(
     return [specification for specification in suited if specification not in present]
 
 
-def request_onset_fit(session: Session, study: Study, judgements: Judgements) -> Fit | None:
+def request_onset_fit(
+    session: Session, study: Study, judgements: Judgements, refit: bool = False
+) -> Fit | None:
     """The fit behind the paper's Figure 1. For pairs it is `paired`, which needs no round robin."""
     if judgements.responses is None or judgements.is_empty or judgements.needs_coding:
         return None
     published = as_published(judgements.items, default_method(judgements.responses))
     if len(published) < 2:  # the figure takes both attestedness and sonority
         return None
-    return request_fit(session, study, (None, suit_to_block(published[0], judgements)))
+    return request_fit(session, study, (None, suit_to_block(published[0], judgements)), refit=refit)
 
 
 def add_regression(session: Session, study: Study, specification: Specification) -> None:

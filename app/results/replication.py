@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 def list_findings(judgements: Judgements, fits: Sequence[Fit]) -> list[Finding]:
     """The paper's claims that these data test. None while a fit is missing or out of date."""
     titles = [question.title for question in list_paper_questions(judgements)]
-    findings = []
+    findings: list[Finding] = []
     for fit in fits:
         if fit.id is not None or fit.specification.title not in titles:
             continue

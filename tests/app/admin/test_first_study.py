@@ -31,11 +31,8 @@ def test_a_study_that_will_not_fill_leads_on_to_its_results(app, session, resear
     assert researcher.follow("see the results so far").url.endswith("/scores")
 
 
-@pytest.mark.parametrize(
-    ("slope", "verdict", "found"),
-    [(0.4, "Found", 2), (-0.4, "The opposite was found", 1)],
-)
-def test_each_finding_of_the_paper_gets_a_verdict(app, researcher, slope, verdict, found):
+def upload_class(researcher, slope):
+    """Marginal and attested words are alike, and sonority has this slope among the rest."""
     items = paper_items()[["item", "onset", "tail", "attestedness", "sonority"]]
     rows = items.merge(pd.DataFrame({"participant": list("abcdefgh")}), how="cross")
     rise = 2 + slope * rows["sonority"].astype(float)
@@ -46,6 +43,14 @@ def test_each_finding_of_the_paper_gets_a_verdict(app, researcher, slope, verdic
     files["items"] = upload(items.to_csv(index=False))
     researcher.get("/admin/import").press("Read the responses", **files)
     researcher.press("Check").press("Save and see the scores", title="Class")
+
+
+@pytest.mark.parametrize(
+    ("slope", "verdict", "found"),
+    [(0.4, "Found", 2), (-0.4, "The opposite was found", 1)],
+)
+def test_each_finding_of_the_paper_gets_a_verdict(app, researcher, slope, verdict, found):
+    upload_class(researcher, slope)
     assert "Did anyone answer at random?" in researcher.text
     researcher.follow("whether they replicate Daland et al. (2011)")
     assert "Does it replicate" not in researcher.text
@@ -56,3 +61,17 @@ def test_each_finding_of_the_paper_gets_a_verdict(app, researcher, slope, verdic
     assert "Not shown: Words with attested onsets" in text
     assert f"{verdict}: Among unattested onsets" in text
     assert "the slope of attestedness " in text and "attestednessm" not in text
+
+
+def test_the_first_figure_can_be_fitted_again_after_an_exclusion(app, researcher):
+    def fit():
+        run_jobs(app, lambda job: "fit_job" in job.function)
+        return researcher.get("/admin/studies/class/figures")
+
+    upload_class(researcher, 0.4)
+    researcher.get("/admin/studies/class/figures")
+    assert "a rising line" in fit().text
+    researcher.get("/admin/studies/class/scores").follow("exclude someone")
+    researcher.follow("P001").press("Exclude")
+    fit().press("Fit again")
+    assert "a rising line" in fit().text

@@ -31,6 +31,7 @@ from wordlikeness.results.regressions import (
     remove_regression,
     request_comparison,
     request_fit,
+    request_onset_fit,
 )
 from wordlikeness.results.replication import list_findings
 from wordlikeness.web.database import db
@@ -63,6 +64,7 @@ def add_published(study: Study) -> ResponseReturnValue:
 @pages.post("/refit")
 def refit(study: Study) -> ResponseReturnValue:
     _request_fits(study, refit=True)
+    request_onset_fit(db(), study, judgements_for(study), refit=True)
     return redirect(next_url(), 303)
 
 
