@@ -41,7 +41,7 @@ def find_conditions(judgements: Judgements) -> list[str]:
     """
     definition, block, items = judgements.definition, judgements.block, judgements.items
     names, cells = [], items
-    if "group" in judgements.scored_by and "group" not in items:
+    if judgements.groups and "group" in judgements.scored_by:
         own = {g: [item.name for item in definition.items_in(block, g)] for g in judgements.groups}
         cells = pd.concat([items[items["item"].isin(own[g])].assign(group=g) for g in own])
         names.append("group")

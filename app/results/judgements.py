@@ -25,6 +25,7 @@ from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Study
 from wordlikeness.design.attributes import find_attribute
 from wordlikeness.design.definition import Block, StudyDefinition
+from wordlikeness.design.group_column import rename_group_column
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.items import items_frame
 from wordlikeness.results.answer_columns import STANDING_COLUMNS
@@ -154,9 +155,8 @@ class Judgements:
 
     @property
     def scored_by(self) -> list[str]:
-        """What can be scored besides items. An attribute called `group` hides the groups."""
-        has_own = "group" in self.definition.attribute_names
-        by_group = self.groups and not has_own and self.block.task.measure != "pair"
+        """What can be scored besides items."""
+        by_group = self.groups and self.block.task.measure != "pair"
         if self.needs_coding:
             return []
         return [*self.groupings, *(["group"] if by_group else [])]
@@ -198,7 +198,7 @@ class Judgements:
         if self.needs_coding:
             raise UserError("Typed forms have no scores until they are coded into categories.")
         data, levels = (self.responses, self.items), self.definition.levels
-        if by == "group" and by in self.scored_by and by not in self.items:
+        if by == "group" and by in self.scored_by and self.groups:
             return score_groups(*data, self.groups, scale=self.scale, tally=self.tally)
         return compute_scores(
             *data, self._design_for_scores, by=by, levels=levels, scale=self.scale, tally=self.tally
@@ -341,7 +341,8 @@ def judgements_of_each(session: Session, study: Study) -> list[Judgements]:
 def _load(session: Session, study: Study, block: Block, fingerprint: str) -> Judgements:
     if study.imported is not None:
         return _load_uploaded(UploadedData(study), fingerprint)
-    definition = definition_of(study)
+    definition = rename_group_column(definition_of(study))
+    block = definition.block_named(block.name)
     found = Judgements(definition, block, fingerprint, study.source == "demonstration", True)
     answers = read_answers(session, study, [block], verbatim=True)
     found.trials = rows = frame_answers(answers)

@@ -19,6 +19,7 @@ from wordlikeness.analysis.rehearsal.assumptions import (
 )
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.group_column import rename_group_column
 from wordlikeness.results.rehearsals import LastRehearsal
 
 MOST_LEVELS_OFFERED = 12
@@ -33,10 +34,13 @@ class AnalysisFields(wtforms.Form):  # type: ignore[misc]
 
     def offer(self, definition: StudyDefinition) -> None:
         """Fill the menus, and leave out those with nothing to choose."""
-        levels = {
-            name: sorted({item.attributes.get(name, "") for item in definition.items} - {""})
+        definition = rename_group_column(definition)
+        blocks = definition.analysed_blocks
+        judged = [item for block in blocks for item in definition.items_in(block)]
+        levels = {"group": list(definition.groups)} | {
+            name: sorted({item.attributes.get(name, "") for item in judged} - {""})
             for name in definition.attribute_names
-        } | {"group": list(definition.groups)}
+        }
         self.subsets = {
             f"{name} is {value}": {name: (value,)}
             for name, values in levels.items()
@@ -52,7 +56,6 @@ class AnalysisFields(wtforms.Form):  # type: ignore[misc]
             else "Give the items an attribute first, such as their condition."
         )
         self.method.choices = choices_from(METHODS)
-        blocks = definition.analysed_blocks
         self.block.choices = [block.name for block in blocks]
         if len(blocks) < 2:
             del self.block

@@ -14,6 +14,7 @@ from wordlikeness.analysis.regression.specification import CannotFit, Specificat
 from wordlikeness.analysis.regression.trials import Trials
 from wordlikeness.analysis.rehearsal.assumptions import Analysis
 from wordlikeness.design.definition import StudyDefinition
+from wordlikeness.design.group_column import rename_group_column
 from wordlikeness.design.lists import slot_lists
 from wordlikeness.design.presentation import Trial
 from wordlikeness.models.errors import UserError
@@ -28,6 +29,7 @@ class Stage:
     def __init__(
         self, definition: StudyDefinition, lists: Sequence[Sequence[Trial]], analysis: Analysis
     ) -> None:
+        definition = rename_group_column(definition)
         self.definition, self.lists, self.analysis = definition, lists, analysis
         self.block = block = definition.choose_block(analysis.block)
         if not block.task.column:
