@@ -12,6 +12,8 @@ from wordlikeness.design.consent import find_consent_fault
 from wordlikeness.launch.design import check_exits
 from wordlikeness.models.errors import UserError
 from wordlikeness.participants.progress import count_places
+from wordlikeness.recruiting.payment import count_awaiting_approval
+from wordlikeness.recruiting.prolific.statuses import find_link
 from wordlikeness.results.rehearsals import find_last_rehearsal
 from wordlikeness.studies.recordings import MissingFiles, require_media
 
@@ -36,6 +38,7 @@ class Situation:
     rehearsed: bool = False  # with the design as it now is
     counted: int = 0
     wanted: int = 0
+    unpaid: int = 0  # those who await approval at Prolific
     suits_models: bool = True  # some block gives scores that a model can predict
     seen: Collection[str] = ()  # the pages of results that the researcher has read
 
@@ -69,6 +72,8 @@ def read_situation(session: Session, study: Study, seen: Collection[str] = ()) -
     counted, wanted = count_places(session, study)
     is_pilot = main_study_of(session, study) is not None
     now = replace(now, is_pilot=is_pilot, counted=counted, wanted=wanted)
+    if now.has_ended and find_link(session, study):  # without a link, statuses may be old
+        return replace(now, unpaid=count_awaiting_approval(session, study))
     if study.state != "draft":
         return now
     files_fault, files = "", "recordings"
@@ -104,6 +109,9 @@ def _analyse(now: Situation) -> Step:
         standing = "The study is closed."
     else:
         standing = "Every place is filled, so you can close the study."
+    if now.unpaid:
+        advice = f"Pay those who finished. Awaiting approval at Prolific: {now.unpaid:,}."
+        return Step("Recruit", standing, advice, "Pay people", "recruiters")
     if now.source != "scores" and "scores" not in now.seen:
         advice = "Read the scores. From there, go on to the models and to publishing."
         return Step("Results", standing, advice, "See the results", "scores")

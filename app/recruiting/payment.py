@@ -1,6 +1,7 @@
 """Whom to pay."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -13,11 +14,13 @@ from wordlikeness.design.definition import Recruiter
 from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.standing import label_of, status_of
 from wordlikeness.readers.prolific import CLAIMS_COMPLETION
+from wordlikeness.recruiting.prolific.money import write_units
 
 PAY = "yes"
 PAY_FOR_SCREENING = "yes: screen-out payment"
 PAID = "paid already"
 PAID_BY_BONUS = "paid by bonus: ask them to return it"  # or Prolific pays the whole reward too
+FINISHED_LATE = "check: finished but timed out"
 NOT_OWED = "no"
 
 # What a server-side credit leaves as the person's status at SONA.
@@ -32,6 +35,7 @@ class Payment:
     recruiter_id: str
     at_prolific: bool
     advice: str
+    bonuses: int = 0  # the sum sent, in cents or pence
 
     def status_in(self, study: Study) -> str:
         """The person's status, as the payment list of `study` gives it."""
@@ -55,6 +59,9 @@ def list_payments(
     pilots = pilots_of(session, study)
     payments = [p for pilot in pilots for p in list_payments(session, pilot, erased_ids)]
     bonuses = _read_bonuses(session, main_study_of(session, study) or study)
+    sent = [bonus for bonus in bonuses or () if bonus.state == "sent"]
+    sums, made_up = _sum_bonuses(sent), _find_made_up(people, sent)
+    states = {int(row): bonus.state for bonus in [*(bonuses or ()), *sent] for row in bonus.earlier}
     for person in people:
         recruiter = definition.recruiter_named(person.recruiter)
         at_prolific = bool(recruiter and recruiter.is_prolific)
@@ -62,24 +69,49 @@ def list_payments(
         if study.source == "survey":
             advice = _advise(person, recruiter, at_prolific and export_loaded)
         if at_prolific and bonuses is not None and person.turned_away == "screened_out":
-            advice = _advise_on_screening(person, bonuses.get(person.id)) or advice
+            advice = _advise_on_screening(person, states.get(person.id)) or advice
+        if advice == FINISHED_LATE and person.id in made_up:
+            advice = PAID
         recruiter_id = person.recruiter_id or (erased_ids or {}).get(person.id, "")
-        payments.append(Payment(person, recruiter_id, at_prolific, advice))
+        payments.append(Payment(person, recruiter_id, at_prolific, advice, sums[person.id]))
     return payments
 
 
-def _read_bonuses(session: Session, study: Study) -> dict[int, str] | None:
-    """`sent` or `unclear`, by participant's row. None if the study is not paid from here."""
+def count_awaiting_approval(session: Session, study: Study) -> int:
+    """Those who are owed the reward and whose submission nobody has reviewed."""
+    return sum(
+        (payment.advice, payment.person.recruiter_status) == (PAY, "AWAITING REVIEW")
+        for payment in list_payments(session, study)
+    )
+
+
+def _read_bonuses(session: Session, study: Study) -> Sequence[BonusPayment] | None:
+    """Those that were, or may have been, sent. None if the study is not paid from here."""
     links = session.scalars(select(ProlificStudy.id).filter_by(study_id=study.id)).all()
     if not links:
         return None
     payments = select(BonusPayment).where(BonusPayment.prolific_study_id.in_(links))
-    return {
-        int(row): state
-        for state in ("unclear", "sent")  # the later one stands
-        for payment in session.scalars(payments.filter_by(state=state))
-        for row in payment.earlier
-    }
+    return session.scalars(payments.where(BonusPayment.state.in_(("sent", "unclear")))).all()
+
+
+def _sum_bonuses(sent: Sequence[BonusPayment]) -> Counter[int]:
+    """By participant's row."""
+    sums: Counter[int] = Counter()
+    for bonus in sent:
+        sums.update({int(row): bonus.each for row in bonus.earlier})
+    return sums
+
+
+def _find_made_up(people: Sequence[Participant], sent: Sequence[BonusPayment]) -> set[int]:
+    """The rows of those who timed out and had the reward as a bonus.
+
+    A bonus that also went to others was on top of the reward, however large it was.
+    """
+    late = {str(person.id) for person in people if person.recruiter_status == "TIMED-OUT"}
+    own = [bonus for bonus in sent if bonus.earlier.keys() <= late]
+    sums = _sum_bonuses(own)
+    rewards = {int(row): bonus.prolific_study.reward for bonus in own for row in bonus.earlier}
+    return {row for row, reward in rewards.items() if sums[row] >= reward}
 
 
 def _advise_on_screening(person: Participant, bonus: str | None) -> str | None:
@@ -142,6 +174,8 @@ def payment_rows(session: Session, study: Study) -> Rows:
         "recruiter_status",
         "pay",
     ]
+    payments = list_payments(session, study)
+    has_bonuses = any(payment.bonuses for payment in payments)
     rows = [
         [
             label_of(payment.person),
@@ -151,8 +185,9 @@ def payment_rows(session: Session, study: Study) -> Rows:
             payment.status_in(study),
             spreadsheet_safe(payment.person.recruiter_status or ""),
             payment.advice,
+            *([write_units(payment.bonuses)] if has_bonuses else []),
         ]
-        for payment in list_payments(session, study)
+        for payment in payments
         if payment.person.withdrawal != "erased" or payment.advice != NOT_OWED
     ]
-    return Rows(columns, rows)
+    return Rows([*columns, "bonuses"] if has_bonuses else columns, rows)

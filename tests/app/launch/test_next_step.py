@@ -29,6 +29,7 @@ FAULTS = {
         (Situation(state="closed", counted=0, wanted=2), "Recruit", "progress"),
         (Situation(state="closed", counted=1, wanted=2), "Results", "scores"),
         (Situation(state="closed", is_pilot=True, wanted=2), "Results", "scores"),
+        (Situation(state="closed", counted=1, wanted=2, unpaid=1), "Recruit", "recruiters"),
         (Situation("demonstration"), "Results", "scores"),
         (Situation("responses"), "Results", "scores"),
         (Situation("scores"), "Models", "comparison"),

@@ -363,6 +363,31 @@ def test_a_pilots_own_pages_lead_to_where_it_is_paid(lab):
     assert lab.paid() == [("a", 150)]
 
 
+def test_the_front_page_asks_for_payment_until_it_is_made(lab):
+    lab.publish("a", "b")
+    lab.wait()
+    assert "Awaiting approval at Prolific: 2." in lab.me.get(STUDY).text
+    lab.me.follow("Pay people").follow("Approve at Prolific").press("Approve and pay £3.00")
+    assert lab.paid() == [("a", 150), ("b", 150)]
+    lab.wait()
+    assert lab.me.get(STUDY).follow("See the results").status == 200
+
+
+def test_someone_who_finished_late_is_owed_until_they_have_the_reward(lab):
+    def read_list():
+        return [(row["pay"], row["bonuses"]) for row in lab.me.csv(f"{STUDY}/export/payment.csv")]
+
+    lab.publish("a", "b")[1].submission["status"] = "TIMED-OUT"
+    lab.ask_bonus(amount="3").press("Pay £8.00")  # for everyone, so it is not the reward
+    assert read_list() == [("yes", "3.00"), ("check: finished but timed out", "3.00")]
+    lab.me.get(f"{STUDY}/recruiters").press("Pay them by bonus")
+    assert "had a bonus already" in lab.me.text
+    lab.me.press("See the sum", further="y").press("Pay £2.00")
+    assert "£4.50" in lab.me.text and "after timing out" not in lab.me.text
+    assert read_list() == [("yes", "3.00"), ("paid already", "4.50")]
+    assert lab.paid() == [("a", 300), ("b", 150), ("b", 300)]
+
+
 def test_a_screened_out_person_is_owed_until_their_bonus_is_sent(lab, prolific):
     def read_advice():
         lab.wait()

@@ -20,7 +20,7 @@ from wordlikeness.readers.prolific import read_submissions
 from wordlikeness.recruiting import payment, presets, sona
 from wordlikeness.recruiting.prolific import paying
 from wordlikeness.recruiting.prolific.export import apply_export
-from wordlikeness.recruiting.prolific.money import read_money
+from wordlikeness.recruiting.prolific.money import read_money, write_units
 from wordlikeness.recruiting.prolific.statuses import find_link, require_link
 from wordlikeness.recruiting.removal import remove_recruiter
 from wordlikeness.studies.editing import change_study
@@ -55,6 +55,8 @@ def index(study: Study) -> ResponseReturnValue:
             for p in payments
             if p.at_prolific and p.recruiter_id and p.advice == payment.PAY
         ],
+        late=[standing.label_of(p.person) for p in payments if p.advice == payment.FINISHED_LATE],
+        write_units=write_units,
         form=form,
         report=report,
     )
