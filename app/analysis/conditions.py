@@ -35,6 +35,10 @@ class Conditions:
     notes: list[str]
 
     @property
+    def counted_answers(self) -> pd.DataFrame:
+        return _count_once(self.answers, self.outcome)
+
+    @property
     def caption(self) -> str:
         return f"{self.outcome.label} by {join_with_and(self.by)}, with {CONFIDENCE:.0%} intervals"
 
@@ -75,8 +79,9 @@ def compare_conditions(
 ) -> Conditions:
     """The mean `outcome` in each combination of one to three columns.
 
-    A column may be the items', the participants' or the responses'. In pairs, a trial counts once
-    for each of its items. Intervals are those of `compute_scores` for an attribute's levels.
+    A column may be the items', the participants' or the responses'. In pairs, each item wins or
+    loses, but a trial's time counts once in a condition. Intervals are those of `compute_scores`
+    for an attribute's levels.
     """
     if not 1 <= len(by) <= MAX_COLUMNS or len(set(map(fold_heading, by))) < len(by):
         raise UserError(f"Choose one to {MAX_COLUMNS} different columns.")
@@ -99,18 +104,17 @@ def compare_conditions(
             f"These columns make {len(cells):,} conditions, and at most {MAX_CONDITIONS} are shown."
         )
     answers = answers[known].assign(row=rows.ravel())
-    figures = answers.groupby("row").agg(
-        participants=("participant", "nunique"),
-        items=("item", "nunique"),
-        responses=("value", "size"),
-        mean=("value", "mean"),
-        sd=("value", "std"),
+    every, once = answers.groupby("row"), _count_once(answers, outcome).groupby("row")
+    figures = every.agg(participants=("participant", "nunique"), items=("item", "nunique")).join(
+        once["value"].agg(responses="size", mean="mean", sd="std")
     )
     # Conditions that differ only in their items are estimated together.
     others = [place for place, column in enumerate(columns) if column.unit != "item"]
     part = np.unique(cells[:, others], axis=0, return_inverse=True)[1].ravel()[answers["row"]]
     ends = [_find_intervals(own, responses, items, outcome) for _, own in answers.groupby(part)]
-    figures = figures.join(pd.concat(ends)).reset_index(drop=True)
+    # An interval's width allows for both items of a pair. Its centre is the mean of the trials.
+    centred = pd.concat(ends).add(figures["mean"] - every["value"].mean(), axis="index")
+    figures = figures.join(centred).reset_index(drop=True)
     if outcome.is_share and outcome.key != WON:
         figures = _suit_shares(figures)
     if unsure := int(figures["low"].isna().sum()):
@@ -125,6 +129,11 @@ def compare_conditions(
     table = pd.concat([pd.DataFrame(names), figures], axis=1)
     used = [[c.levels[k] for k in np.unique(own)] for c, own in zip(columns, cells.T, strict=True)]
     return Conditions([column.name for column in columns], used, outcome, table, answers, notes)
+
+
+def _count_once(answers: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:
+    """A pair's time, or its being right, belongs to the trial and not to each item."""
+    return answers if outcome.key == WON else answers.drop_duplicates(["trial", "row"])
 
 
 @dataclass(frozen=True)

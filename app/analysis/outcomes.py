@@ -8,10 +8,12 @@ import pandas as pd
 
 from wordlikeness.design.tasks import measure_of
 from wordlikeness.models.errors import UserError
+from wordlikeness.readers.header import fold_heading
 
 WON = "won"
 MOST_ANSWERS = 20  # of typed forms, the commonest
 TIME = "milliseconds"
+OTHER_TOOLS_TIMES = ("rt", "reactiontime", "responsetime", "latency")  # in a unit that is not known
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ def list_outcomes(
         ]
     if TIME in responses and _read_numbers(responses[TIME]).notna().any():
         found.append(Outcome(TIME, "Mean time in milliseconds"))
+    for name in responses:
+        if fold_heading(name) in OTHER_TOOLS_TIMES and _read_numbers(responses[name]).notna().any():
+            found.append(Outcome(name, f"Mean time ({name})"))
     return found
 
 

@@ -77,7 +77,8 @@ def _draw(means: pd.DataFrame, behind: pd.DataFrame, marks: dict[str, Any]) -> l
 
 def _bin(conditions: Conditions, means: pd.DataFrame, room: float) -> pd.DataFrame:
     """Bars that spread to both sides, as wide as the share of the condition's answers in them."""
-    values, bounds = conditions.answers["value"].to_numpy(), conditions.outcome.bounds
+    answers, bounds = conditions.counted_answers, conditions.outcome.bounds
+    values = answers["value"].to_numpy()
     low, high = bounds or np.quantile(values, [1 - SHOWN, SHOWN], method="nearest")
     if (values == values.round()).all() and high - low <= WIDEST_WHOLE_RANGE:
         # Each bar holds as many whole numbers as any other.
@@ -85,7 +86,7 @@ def _bin(conditions: Conditions, means: pd.DataFrame, room: float) -> pd.DataFra
         edges = np.arange(low - step // 2 - 0.5, high + step, step)
     else:
         edges = np.histogram_bin_edges(values, BINS, (low, high))
-    rows = conditions.answers["row"]
+    rows = answers["row"]
     counts = np.histogram2d(rows, values, [np.arange(len(means) + 1), edges])[0]
     shares = counts / conditions.table["responses"].to_numpy()[:, None]
     row, place = np.nonzero(shares)
@@ -96,7 +97,8 @@ def _bin(conditions: Conditions, means: pd.DataFrame, room: float) -> pd.DataFra
 
 
 def _scatter_people(conditions: Conditions, means: pd.DataFrame, room: float) -> pd.DataFrame:
-    shares = conditions.answers.groupby(["row", "participant"])["value"].mean().reset_index()
+    by_person = conditions.counted_answers.groupby(["row", "participant"])
+    shares = by_person["value"].mean().reset_index()
     shares = shares.sample(frac=1, random_state=1).groupby("row").head(MOST_DOTS)
     dots = means.iloc[shares["row"]]
     spread = np.random.default_rng(1).uniform(-0.35, 0.35, len(dots)) * room

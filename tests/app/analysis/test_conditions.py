@@ -149,3 +149,16 @@ def test_a_missing_code_is_in_no_quarter():
     table = compare(simulated("likert"), ["size"], items=items).table
     assert list(table["size"]) == ["1 to 5", "6 to 10", "11 to 15", "16 to 20", "999"]
     assert list(table["items"]) == [5, 5, 5, 5, 4]
+
+
+@pytest.mark.parametrize("time", ["milliseconds", "RT"])
+def test_a_pair_is_timed_once_in_each_condition_that_it_touches(time):
+    # Even items are of the first kind, so each person has one pair within it and two across.
+    trials = [("0", "2", 900), ("0", "1", 300), ("3", "2", 600)]
+    rows = [(who, a, b, a, ms + 30 * who, "g") for who in range(3) for a, b, ms in trials]
+    pairs = pd.DataFrame(rows, columns=["participant", "left", "right", "chosen", time, "group"])
+    by_kind = compare(pairs, ["kind"], outcome=time).table
+    assert by_kind[["responses", "mean"]].to_numpy().tolist() == [[9, 630], [6, 480]]
+    assert list((by_kind["low"] + by_kind["high"]) / 2) == pytest.approx([630, 480])
+    (whole,) = compare(pairs, ["group"], outcome=time).table.itertuples()
+    assert (whole.responses, whole.items, whole.sd) == (9, 4, pytest.approx(pairs[time].std()))
