@@ -1,6 +1,7 @@
 """A frame as a LaTeX table for the booktabs package."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from math import floor, log10
 
@@ -26,6 +27,8 @@ SPECIAL = {
 # These are in a predictor's units, so they may be tiny and still matter.
 SCALED_COLUMNS = ("estimate", "se", "low", "high")
 PAGE_ROWS = 40  # a longer table is a longtable, which runs over pages
+PAGE_CHARACTERS = 70  # a wider table gets smaller type, and headings of several lines
+HEADING_CHARACTERS = 8
 
 
 def escape_latex(text: str) -> str:
@@ -59,7 +62,11 @@ def latex_table(
 
     names = name_figures(frame)
     align = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
-    head = [r"\toprule", line([escape_latex(name) for name in write_headings(frame)]), r"\midrule"]
+    headings = write_headings(frame)
+    is_wide = _measure_width(frame, headings) > PAGE_CHARACTERS
+    written = map(_stack_heading, headings, align) if is_wide else map(escape_latex, headings)
+    head = [r"\toprule", line(list(written)), r"\midrule"]
+    tight = [r"\footnotesize\setlength{\tabcolsep}{4pt}"] if is_wide else []
     if simulated:  # inside the table, so that it outlives a rewritten caption
         head.insert(0, line([rf"\multicolumn{{{len(names)}}}{{l}}{{\textbf{{Simulated data}}}}"]))
     body = [
@@ -71,9 +78,32 @@ def latex_table(
         packages = "booktabs,longtable"
         lines = [rf"\begin{{longtable}}{{{align}}}", *(line([each]) for each in title), *head]
         lines += [r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule", r"\end{longtable}"]
+        if is_wide:
+            lines = [r"\begingroup", *tight, *lines, r"\endgroup"]
     else:
         packages = "booktabs"
-        lines = [r"\begin{table}", r"\centering", *title, rf"\begin{{tabular}}{{{align}}}", *head]
-        lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+        lines = [r"\begin{table}", r"\centering", *title, *tight]
+        lines += [rf"\begin{{tabular}}{{{align}}}", *head, *body]
+        lines += [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
     advice = rf"% Needs \usepackage{{{packages}}}; for IPA or other scripts, XeLaTeX or LuaLaTeX."
     return "\n".join([advice, *lines, *(["", escape_latex(note)] if note else []), ""])
+
+
+def _measure_width(frame: pd.DataFrame, headings: Sequence[str]) -> int:
+    """Roughly, in characters."""
+    width = 0
+    for heading, (_, cells) in zip(headings, frame.items(), strict=True):
+        is_number = pd.api.types.is_numeric_dtype(cells)
+        longest = 5 if is_number else max((len(str(cell)) for cell in cells), default=0)
+        width += max(len(heading), longest) + 2
+    return width
+
+
+def _stack_heading(heading: str, side: str) -> str:
+    lines = textwrap.wrap(
+        heading, HEADING_CHARACTERS, break_long_words=False, break_on_hyphens=False
+    )
+    if len(lines) < 2:
+        return escape_latex(heading)
+    stacked = r"\\".join(map(escape_latex, lines))
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}"

@@ -40,7 +40,7 @@ def test_a_paper_gets_headings_and_a_users_column_keeps_its_name():
     table = pd.DataFrame(columns=["my_class", "se", "low", "z_high", "share_no", "bigram:syl"])
     headings = ["my_class", "SE", "95% CI, lower", "Mean z-score: 95% CI, upper", "Share of no"]
     assert read_word(write_table(table, "docx"))[0] == [[*headings, "bigram:syl"]]
-    assert rb"my\_class & SE & 95\% CI, lower &" in write_table(table, "tex")
+    assert rb"my\_class & SE & 95\% CI, lower \\" in write_table(table.iloc[:, :3], "tex")
     assert write_table(table, "csv").startswith(b"my_class,se,low,")
 
 
@@ -69,3 +69,12 @@ def test_an_empty_table_is_its_head_and_another_format_is_refused():
     assert read_word(write_table(TABLE[:0], "docx"))[0] == [["Term", "n", "Estimate", "r", "p"]]
     with pytest.raises(UserError, match=r"not as \.odt"):
         write_table(TABLE, "odt")
+
+
+@pytest.mark.parametrize("rows", [2, 50])
+def test_a_table_too_wide_for_the_page_has_stacked_headings(rows):
+    names = ["score", "low", "high", "z", "z_low", "z_high"]
+    table = pd.DataFrame(1.5, index=range(rows), columns=names)
+    wide, narrow = (write_table(own, "tex").decode() for own in (table, table[names[:3]]))
+    assert r"{@{}r@{}}Mean\\z-score:\\95\% CI,\\upper\end{tabular}" in wide
+    assert r"\footnotesize" in wide and r"\footnotesize" not in narrow
