@@ -105,7 +105,19 @@ def describe_effect(model: Model, column: Column, estimate: float, evidence: str
     held = [n for c in model.fixed.columns for n in c.term if n not in {*own, *partners}]
     if others := [model.predictors[variable].name for variable in held]:
         conditions.append(f"at the same {' and '.join(dict.fromkeys(others))}")
-    return f"{claim}{_clause(conditions)} ({evidence})."
+    sentence = f"{claim}{_clause(conditions)} ({evidence})."
+    if len(column.term) == 1 and _is_half_a_difference(model, column.term[0]):
+        sentence += (
+            f" The difference between the two levels is twice that: {2 * abs(estimate):.3g}."
+        )
+    return sentence
+
+
+def _is_half_a_difference(model: Model, variable: Expression) -> bool:
+    """Sum coding puts each of two levels half their difference from the mean."""
+    return (
+        model.predictors[variable].name in model.spec.sums and len(model.code(variable).parts) == 1
+    )
 
 
 def _is_readable(model: Model, changing: set[Expression]) -> bool:

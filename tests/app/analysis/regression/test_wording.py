@@ -81,3 +81,10 @@ def test_a_long_axis_title_is_broken_into_lines():
     assert "['log odds of being chosen,', 'against the average']" in str(
         draw_means(longer, False).to_dict()
     )
+
+
+def test_two_levels_in_sum_coding_are_also_given_their_whole_difference():
+    whole = fit("rating ~ kind").coefficients[-1]
+    half = fit("rating ~ kind", sum_coded="kind").coefficients[-1]
+    assert f"twice that: {abs(whole.estimate):.3g}." in half.sentence
+    assert "twice" not in whole.sentence
