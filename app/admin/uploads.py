@@ -4,12 +4,14 @@ import secrets
 from typing import NamedTuple
 
 from flask import abort, g, request
+from werkzeug.datastructures import FileStorage
 
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Upload
 from wordlikeness.db.uploads import erase_uploads
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import read_sheet
+from wordlikeness.readers.tools.several_files import zip_files
 from wordlikeness.web.database import db
 
 UPLOAD = "<id:upload_id>"
@@ -23,7 +25,7 @@ class File(NamedTuple):
 def optional_file(field: str) -> File | None:
     """The file chosen in `field`, or else the text pasted into `field`_text."""
     if (chosen := request.files.get(field)) and chosen.filename:
-        return File(chosen.read(), "".join(filter(str.isprintable, chosen.filename))[-200:])
+        return _read_file(chosen)
     pasted = request.form.get(f"{field}_text", "")
     return File(pasted.encode(), "The pasted text") if pasted.strip() else None
 
@@ -33,6 +35,18 @@ def posted_file(field: str) -> File:
         return file
     pasting = ", or paste a table" if f"{field}_text" in request.form else ""
     raise UserError(f"Choose a file{pasting}.")
+
+
+def posted_files(field: str) -> File:
+    """Several are zipped, so that they are kept and read as one."""
+    chosen = [file for file in request.files.getlist(field) if file.filename]
+    if len(chosen) < 2:
+        return posted_file(field)
+    return File(zip_files(map(_read_file, chosen)), f"The upload of {len(chosen):,} files")
+
+
+def _read_file(chosen: FileStorage) -> File:
+    return File(chosen.read(), "".join(filter(str.isprintable, chosen.filename or ""))[-200:])
 
 
 def keep_upload(file: File) -> int:

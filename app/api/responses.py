@@ -91,9 +91,10 @@ def read_given_responses(
     responses: Source,
     items: Source | None,
     reader: Callable[[ResultsTable, list[Item], Reading], Responses] = read_any_task,
+    to_store: bool = False,
     **options: Unpack[ResponseOptions],
 ) -> Responses:
-    """It says how it read them."""
+    """It says how it read them. Only what is `to_store` keeps the people who are excluded."""
     check_keywords(options, ResponseOptions.__annotations__)
     check_choice("tool", options.get("tool"), list(TOOLS))
     reading = Reading(
@@ -103,6 +104,7 @@ def read_given_responses(
         missing=missing_codes_of(options.get("missing")),
         scale_start=options.get("scale_start"),
         left_answer=as_text(options.get("left_answer")) or "",
+        all_attempts=bool(options.get("all_rows")),
     )
     known = [] if items is None else _read_given_items(items)
     given = load(responses, "responses")
@@ -112,7 +114,7 @@ def read_given_responses(
         say(table.description)
     read = reader(table, known, reading)
     say(read.source, *read.notes)
-    return read
+    return read if to_store else read.without_second_attempts()
 
 
 def missing_codes_of(missing: MissingCodes) -> list[float] | None:

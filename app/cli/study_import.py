@@ -52,7 +52,7 @@ def import_study(
     from wordlikeness.studies.importing import import_responses
     from wordlikeness.studies.uploaded import UploadedData
 
-    responses = read_given_responses(file, items_file, **reading)
+    responses = read_given_responses(file, items_file, to_store=True, **reading)
     session = open_session()
     researcher = find_owner(session, owner)
     privacy = dict.fromkeys(public, False) | dict.fromkeys(private, True)

@@ -10,7 +10,8 @@ from wordlikeness.design.wording import Part
 from wordlikeness.export import wordings
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.modelling import transcriptions
-from wordlikeness.models.registry import family_of, is_installed
+from wordlikeness.models.registry import describe_model, family_of, is_installed
+from wordlikeness.readers.doubtful_people import CHECKS_FAILED
 from wordlikeness.readers.responses import TRIAL_COLUMNS
 from wordlikeness.results.answer_columns import AnswerColumn, list_answer_columns
 from wordlikeness.results.judgements import Judgements
@@ -20,7 +21,7 @@ from wordlikeness.studies.coding import Coding
 TABLES = {
     "responses": "The main trials of the participants who are analysed.",
     "allresponses": "Every trial, practice and fillers too, of everyone who finished.",
-    "participants": "Everyone who finished and did not withdraw, with why any were left out.",
+    "participants": "Everyone whose answers are published, with why any were left out.",
     "lists": "The main trials of each list.",
     "wordings": "Each wording of whatever was edited during the study, and who answered it.",
     "items": "The stimuli and their attributes.",
@@ -41,7 +42,7 @@ COLUMNS = {
     "position": "The trial's place in the task, or in the practice.",
     "item": "The item's name.",
     "text": "What was shown, where that is not the item's name.",
-    "transcription": "The item's segments, between spaces.",
+    "transcription": "The item's transcription, as the researcher gave it.",
     "recording": "The name of the item's recording, where that is not the item's.",
     "left": "The item shown on the left, or heard first.",
     "right": "The item shown on the right, or heard second.",
@@ -80,6 +81,13 @@ COLUMNS = {
     "simulated": "Marks data that were simulated, not collected.",
 }
 _UPLOADED_STANDING = ("participant", "status", "reason")
+_KNOWN_IN_UPLOADS = {
+    CHECKS_FAILED: "How many attention checks the participant failed.",
+    "rt": "The response time, as it was uploaded. jsPsych records milliseconds.",
+    "trial_type": "The kind of trial, as it was uploaded. jsPsych records its plug-in.",
+    "trial_index": "The trial's place, as it was uploaded. jsPsych counts every screen from 0.",
+    "time_elapsed": "As it was uploaded. jsPsych records milliseconds since the study began.",
+}
 
 
 def build_codebook(
@@ -137,14 +145,15 @@ def _describe(
     if table == "predictions" and column != "item":
         if not is_installed(column):
             return "Predictions uploaded by the researcher."
-        family = family_of(column).load()
-        return f"{family.title}. {family.citation}"
+        return f"{describe_model(column)}. {family_of(column).load().citation}"
     if not judgements.collected_here and table in ("responses", "participants"):
         trial_columns = TRIAL_COLUMNS[judgements.block.task.name]
         own = trial_columns if table == "responses" else _UPLOADED_STANDING
         if column == judgements.block.task.column and judgements.tally:
             return judgements.block.task.describe_column()
-        return COLUMNS[column] if column in own else "A column of the uploaded file."
+        if column in own:
+            return COLUMNS[column]
+        return _KNOWN_IN_UPLOADS.get(column, "A column of the uploaded file.")
     if column == "score":
         pooled = any(each.groups for each in blocks)
         return _describe_scores(blocks) + (" It pools the groups." if pooled else "")

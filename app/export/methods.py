@@ -22,6 +22,7 @@ from wordlikeness.design.wording import Part
 from wordlikeness.export.departures import compare_with_plan
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.rules import list_background_rules, list_task_rules
+from wordlikeness.export.upload_methods import describe_upload
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.transcriptions import describe_sources
@@ -68,11 +69,7 @@ def draft_methods(
     if judgements.simulated:
         sentences.append("These data are simulated: no real person took part.")
     if not judgements.collected_here:
-        sentences.append("The judgements were collected elsewhere.")
-        details = UploadedData(study).details
-        for people, fate in [(details.excluded, "excluded"), (details.erased, "erased")]:
-            if people:
-                sentences.append(f"The data of {counted(len(people), 'participant')} were {fate}.")
+        sentences += describe_upload(UploadedData(study), judgements)
     else:
         if answered := [each for each in blocks if not each.is_empty]:
             reworded = analysed_wordings(session, study)
@@ -105,9 +102,10 @@ def draft_methods(
 
 def _describe_regressions(fitted: Sequence[Specification]) -> list[str]:
     """How each kind was tested. Titles are the researcher's own words, and stay in `analysis.R`."""
-    kinds = {(spec.method, describe_testing(spec), spec.is_offered) for spec in fitted}
+    kinds = Counter((spec.method, describe_testing(spec), spec.is_offered) for spec in fitted)
     sentences = []
-    for method, testing, is_offered in sorted(kinds):
+    for (method, testing, is_offered), number in sorted(kinds.items()):
+        which = f" ({number} of {len(fitted)})" if len(kinds) > 1 else ""
         effects = "as the researcher chose them"
         if is_offered:
             effects = (
@@ -115,10 +113,10 @@ def _describe_regressions(fitted: Sequence[Specification]) -> list[str]:
                 "slope for whatever varies within it, less any whose variance was estimated as 0"
             )
         sentences.append(
-            f"Mixed-effects regressions by the {method} method had random effects {effects}. "
-            f"{testing}"
+            f"Mixed-effects regressions by the {method} method{which} had random effects "
+            f"{effects}. {testing}"
         )
-    return sentences
+    return [*sentences, "Their formulas are in analysis.R."] if fitted else []
 
 
 def _describe_groups(definition: StudyDefinition) -> list[str]:

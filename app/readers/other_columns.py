@@ -7,6 +7,7 @@ from wordlikeness.design.definition import ITEM_COLUMNS, Item, nfc
 from wordlikeness.readers.cells import Row
 from wordlikeness.readers.item_columns import HEADINGS
 from wordlikeness.readers.items import MAX_ATTRIBUTES, MAX_CELL_LENGTH, read_items
+from wordlikeness.readers.numbers import is_missing
 from wordlikeness.readers.private_columns import Level, guess_private
 from wordlikeness.readers.table import Table
 from wordlikeness.readers.tools.base import ResultsTable
@@ -42,6 +43,8 @@ def describe_other_columns(
     found = []
     for heading in (column for column in table.columns if column not in used):
         cells = table.cells(heading)
+        if table.tool == "jspsych" and all(map(is_missing, set(cells))):
+            continue  # it belongs to another kind of screen
         by_item = _find_constant_values(shown, cells)
         by_person = _find_constant_values(people, cells)
         name = "".join(filter(str.isprintable, heading))[:90] or "?"

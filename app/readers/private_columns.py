@@ -38,7 +38,7 @@ _PRIVATE_HEADINGS = {
 _NAMING_HEADINGS = {
     "id", "name", "names", "firstname", "lastname", "surname", "username", "initials",
     "participant", "subject", "subj", "code", "rater", "raters", "recipient", "reference",
-    "signature", "contact", "student", "city", "town", "location",
+    "signature", "contact", "student", "city", "town", "location", "submission",
 }  # fmt: skip
 _BACKGROUND_HEADINGS = {
     "dialect", "variety", "accent", "language", "languages", "lang", "l1", "l2", "native", "gender",

@@ -11,6 +11,11 @@ from wordlikeness.design.media import without_ending
 from wordlikeness.design.tasks import TASKS
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.cells import Row, refuse
+from wordlikeness.readers.doubtful_people import (
+    add_failed_checks,
+    find_second_attempts,
+    note_doubtful_people,
+)
 from wordlikeness.readers.kept_rows import guess_left_out, keep_answered, keep_rows
 from wordlikeness.readers.missing_codes import blank_missing_codes, numbers_without_codes
 from wordlikeness.readers.numbers import is_missing, is_number, strip_label
@@ -51,6 +56,7 @@ class Reading:
     missing: Collection[float] | None = None  # the codes for no rating
     scale_start: float | None = None  # the rating that a recorded 0 stands for
     left_answer: str = ""  # of two codes for a choice, the one that means left
+    all_attempts: bool = False  # count those who took part again under one recruiter's ID
 
 
 @dataclass(frozen=True)
@@ -63,10 +69,21 @@ class Responses:
     source: str  # a sentence on the tool and the columns that were taken
     notes: list[str]  # on what was left out or changed
     options: tuple[str, ...] = ()  # if the answers are options: first the one that is counted
+    second_attempts: Mapping[str, str] = field(default_factory=dict)  # for each, who stands
+    has_ids: bool = True  # or else a participant is only a submission
+
+    def without_second_attempts(self) -> "Responses":
+        """For an analysis that is not stored, and so has nobody to exclude."""
+        frame, people = (
+            table[~table["participant"].isin(list(self.second_attempts))].reset_index(drop=True)
+            for table in (self.frame, self.participants)
+        )
+        return replace(self, frame=frame, participants=people)
 
     @property
     def summary(self) -> str:
-        counts = f"{len(self.frame):,} responses by {len(self.participants):,} participants"
+        people = "participant" if len(self.participants) == 1 else "participants"
+        counts = f"{len(self.frame):,} responses by {len(self.participants):,} {people}"
         if TASKS[self.task].measure != "rating":
             return f"{counts}."
         ratings = self.frame["rating"]
@@ -118,7 +135,9 @@ def read_responses(
     task, columns = _choose_columns(table, items, reading.columns)
     *places, answer = COLUMNS[task][1:]
     left_out = guess_left_out(table) if reading.left_out is None else reading.left_out
-    table, notes = keep_rows(table, reading.only, left_out)
+    table = add_failed_checks(table, columns["participant"], left_out)
+    table, more = keep_rows(table, reading.only, left_out)
+    notes = [*table.notes, *more]
     table, more = keep_answered(table, [columns[place] for place in places], columns[answer])
     notes += more
 
@@ -142,6 +161,8 @@ def read_responses(
     notes += _note_shared_items(columns, shown, others)
     of_trials = {column.name: column.cells for column in others if column.level == "trial"}
     of_people = {column.name: column.cells for column in others if column.level == "participant"}
+    attempts = {} if reading.all_attempts else find_second_attempts(people, of_people)
+    notes += note_doubtful_people(people, of_people, attempts)
     participants = pd.DataFrame({"participant": people} | of_people).drop_duplicates("participant")
     roles = ", ".join(f"{role} from “{column}”" for role, column in columns.items())
     return Responses(
@@ -152,6 +173,8 @@ def read_responses(
         others,
         f"Read as {TOOLS[table.tool]}: {roles}.",
         notes,
+        second_attempts=attempts,
+        has_ids=columns["participant"] != SUBMISSION,
     )
 
 
@@ -240,6 +263,7 @@ def _read_stimuli(
     faults = ("" if person else "the participant is missing" for person in people)
     problems = table.problems(columns["participant"], faults)
     names = {nfc(item.name): item.name for item in items}
+    folded = {name.casefold(): name for name in names}
     stimuli = []
     for place in places:
         cells = table.cells(columns[place])
@@ -247,7 +271,7 @@ def _read_stimuli(
             cell: _find_item(cell, names) if items else names.setdefault(nfc(cell), cell)
             for cell in dict.fromkeys(cells)
         }
-        unknown = {c: f"“{c[:40]}” is not among the items" for c in spelled if not spelled[c]}
+        unknown = {c: _explain_unknown(c, folded) for c in spelled if not spelled[c]}
         fault = {cell: find_stimulus_fault(cell) or unknown.get(cell, "") for cell in spelled}
         # An unknown item is reported where it first stands, not in each of its rows.
         problems += table.problems(columns[place], (fault.pop(cell, "") for cell in cells))
@@ -259,6 +283,13 @@ def _read_stimuli(
 def _find_item(cell: str, names: Mapping[str, str]) -> str:
     """A tool may log an item as its recording, such as `audio/blick.wav`."""
     return names.get(nfc(cell)) or names.get(without_ending(cell), "")
+
+
+def _explain_unknown(cell: str, folded: Mapping[str, str]) -> str:
+    """Letter case may be a contrast, as in X-SAMPA, so it is pointed out and not overlooked."""
+    alike = folded.get(nfc(cell).casefold())
+    hint = f", which have “{alike[:40]}”. Make the capitals agree" if alike else ""
+    return f"“{cell[:40]}” is not among the items{hint}"
 
 
 def _read_choices(

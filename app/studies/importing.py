@@ -58,17 +58,17 @@ def import_responses(
 ) -> Study:
     """`privacy` says of any column whether it is private. For the rest, the guess holds."""
     labels = label_participants(responses.participants["participant"])
+    attempts = {labels[person]: labels[kept] for person, kept in responses.second_attempts.items()}
     details = Details(
         ids={label: person for person, label in labels.items()},
+        excluded=explain_second_attempts(attempts),
         levels={column.name: column.level for column in responses.other_columns},
         private=overrule_privacy(guess_private_columns(responses), privacy),
     )
-    cells = {role: list(responses.frame[role]) for role in TRIAL_COLUMNS[responses.task]}
+    cells = list_own_cells(responses)
     cells["participant"] = [labels[person] for person in cells["participant"]]
     cells |= {c.name: c.cells for c in responses.other_columns if c.level != "item"}
-    stored = csv_text(
-        cells, zip(*(map(_format_cell, column) for column in cells.values()), strict=True)
-    )
+    stored = csv_text(cells, zip(*cells.values(), strict=True))
     settings = TASKS[responses.task].draft_for_options(responses.options)
     definition = draft_definition(title, responses.items, responses.task, **settings)
     slug = slug or free_slug(session, title)
@@ -83,6 +83,16 @@ def guess_private_columns(responses: Responses) -> dict[str, str]:
     own = {c.name: c.private for c in responses.other_columns if c.name != "transcription"}
     names = dict.fromkeys(n for item in responses.items for n in item.attributes if n not in own)
     return guess_private_attributes(responses.items, names, "responses") | own
+
+
+def list_own_cells(responses: Responses) -> dict[str, list[str]]:
+    """Who answered what, as it is stored."""
+    roles = TRIAL_COLUMNS[responses.task]
+    return {role: list(map(_format_cell, responses.frame[role])) for role in roles}
+
+
+def explain_second_attempts(attempts: Mapping[str, str]) -> dict[str, str]:
+    return {label: f"has the same recruiter's ID as {kept}" for label, kept in attempts.items()}
 
 
 def _format_cell(cell: str | float) -> str:

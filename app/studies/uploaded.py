@@ -139,14 +139,15 @@ class UploadedData:
         table = standing | _rename_clashes(background, standing)
         return Rows(list(table), list(zip(*table.values(), strict=True)))
 
-    def background(self) -> dict[str, list[str]]:
+    def background(self, with_private: bool = False) -> dict[str, list[str]]:
         """The column `participant`, and each public column that describes people."""
         columns, rows = self.trials
         people = {row[0]: row for row in rows}.values()
+        hidden = () if with_private else self.private
         return {
             name: [row[place] for row in people]
             for place, name in enumerate(columns)
-            if place == 0 or (self.levels.get(name) == "participant" and name not in self.private)
+            if place == 0 or (self.levels.get(name) == "participant" and name not in hidden)
         }
 
     def describe_columns(self) -> list[str]:
@@ -206,36 +207,36 @@ def public_definition(study: Study) -> StudyDefinition:
 
 def set_privacy(session: Session, study: Study, privacy: Mapping[str, bool]) -> None:
     with writing(session):
-        data = _locked(session, study)
+        data = lock_data(session, study)
         private = overrule_privacy(data.reasons, privacy)
-        _store(session, data, replace(data.details, private=private))
+        store_data(session, data, replace(data.details, private=private))
 
 
 def set_exclusion(session: Session, study: Study, label: str, reason: str | None) -> None:
     """Leave someone out of every result, or with no `reason` count them again."""
     with writing(session):
-        data = _locked(session, study, label)
+        data = lock_data(session, study, label)
         excluded = {other: why for other, why in data.details.excluded.items() if other != label}
         if reason is not None:
             excluded[label] = reason or BY_A_RESEARCHER
-        _store(session, data, replace(data.details, excluded=excluded))
+        store_data(session, data, replace(data.details, excluded=excluded))
 
 
 def erase_uploaded_participant(session: Session, study: Study, label: str) -> None:
     """Only the label remains, so that nobody else's changes."""
     with writing(session):
-        data = _locked(session, study, label)
+        data = lock_data(session, study, label)
         details = replace(
             data.details,
             ids=data.details.ids | {label: ""},
             excluded={other: why for other, why in data.details.excluded.items() if other != label},
             erased=[*data.details.erased, label],
         )
-        _store(session, data, details)
+        store_data(session, data, details)
     flush_log(session)
 
 
-def _locked(session: Session, study: Study, label: str | None = None) -> UploadedData:
+def lock_data(session: Session, study: Study, label: str | None = None) -> UploadedData:
     lock(session, study)
     session.expire(study, ["imported", "import_details"])
     data = UploadedData(study)
@@ -244,9 +245,12 @@ def _locked(session: Session, study: Study, label: str | None = None) -> Uploade
     return data
 
 
-def _store(session: Session, data: UploadedData, details: Details) -> None:
+def store_data(
+    session: Session, data: UploadedData, details: Details, trials: Rows | None = None
+) -> None:
+    """With the same trials, unless others are given. Those of erased people are dropped."""
     if data.study.source == "responses":
-        columns, rows = data.trials
+        columns, rows = trials or data.trials
         data.study.imported = csv_text(columns, (r for r in rows if r[0] not in details.erased))
     data.study.import_details = asdict(details)
     forget_results(session, data.study.id)

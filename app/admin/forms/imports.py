@@ -8,6 +8,7 @@ from wtforms import (
     FileField,
     FloatField,
     IntegerField,
+    MultipleFileField,
     RadioField,
     SelectField,
     StringField,
@@ -53,14 +54,23 @@ class UploadForm(Form):
         "Scores", description="A row for each item, with its transcription and its score."
     )
     scores_text = TextAreaField("Or paste them")
-    responses = FileField(
+    responses = MultipleFileField(
         "Responses",
         description="As downloaded from jsPsych, JATOS, PCIbex, Ibex, Qualtrics or L-Rex, or a "
-        "table with a row for each trial: who, which item or pair, and the answer.",
+        "table with a row for each trial: who, which item or pair, and the answer. With a file "
+        "for each person, choose them all, or a zip of them.",
     )
     items = FileField(
         "Items (optional)",
         description="With the columns item and transcription, and any attributes.",
+    )
+
+
+class MoreResponsesForm(Form):
+    responses = MultipleFileField(
+        "Their files",
+        description="Anyone who is here already is left as they are, so you may choose the whole "
+        "folder again. Someone whom you erased would come back: leave their file out.",
     )
 
 

@@ -41,6 +41,7 @@ class ResultsTable(Table):
     # Where an answer is a button's place, counted from 0: the column, and the rows' numbers.
     index_column: str = ""
     index_rows: frozenset[int] = frozenset()
+    notes: Sequence[str] = ()  # on the files that it was made of
 
 
 def build_table(name: str, records: Sequence[Record], **facts: Any) -> ResultsTable:
@@ -63,6 +64,18 @@ def check_extent(name: str, rows: int, columns: int) -> None:
 
 def split_into_records(table: Table) -> list[Record]:
     return [Record(n, dict(zip(table.columns, cells, strict=True))) for n, cells in table.rows]
+
+
+def number_submissions(records: Sequence[Record]) -> None:
+    """In jsPsych's files that were joined, a new person begins where the clock starts again."""
+    submission, last = 1, -1.0
+    for _, cells in records:
+        count = cells.get("trial_index") or cells.get("time_elapsed", "")
+        if count.isdecimal() and "trial_type" in cells:
+            if float(count) <= last:
+                submission += 1
+            last = float(count)
+        cells.setdefault(SUBMISSION, str(submission))
 
 
 def add_background(

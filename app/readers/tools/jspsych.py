@@ -18,6 +18,7 @@ from wordlikeness.readers.tools.base import (
     add_background,
     build_table,
     list_groups_except,
+    number_submissions,
     split_into_records,
 )
 from wordlikeness.readers.tools.jatos import format_cell
@@ -43,7 +44,9 @@ def read(table: Table) -> ResultsTable:
     records = split_into_records(
         replace(table, columns=[spellings.get(c, c) for c in table.columns])
     )
-    _number_submissions(records)
+    for _, cells in records:
+        cells.setdefault("trial_type", "")
+    number_submissions(records)
     _drop_shared_prompt(records)
     for _, cells in records:
         cells["response"] = _get_response(cells)
@@ -71,19 +74,6 @@ def read(table: Table) -> ResultsTable:
             n for n, c in records if _get_way_to_answer(c) in ("button", "likert")
         ),
     )
-
-
-def _number_submissions(records: list[Record]) -> None:
-    """In files that were joined, a new person begins where the clock starts again."""
-    submission, last = 1, -1.0
-    for _, cells in records:
-        cells.setdefault("trial_type", "")
-        count = cells.get("trial_index") or cells.get("time_elapsed", "")
-        if count.isdecimal():
-            if float(count) <= last:
-                submission += 1
-            last = float(count)
-        cells.setdefault(SUBMISSION, str(submission))
 
 
 def _drop_shared_prompt(records: list[Record]) -> None:

@@ -19,6 +19,7 @@ from wordlikeness.admin.uploads import (
     keep_upload,
     optional_file,
     posted_file,
+    posted_files,
     stored_upload,
 )
 from wordlikeness.db.tables import Study
@@ -27,7 +28,8 @@ from wordlikeness.readers.items import items_table, read_items
 from wordlikeness.readers.missing_codes import parse_missing_codes
 from wordlikeness.readers.options import read_any_task
 from wordlikeness.readers.responses import responses_table
-from wordlikeness.readers.tools import jatos
+from wordlikeness.readers.tools import jatos, several_files
+from wordlikeness.studies.adding import add_responses, guess_added_privacy
 from wordlikeness.studies.importing import guess_private_columns, import_responses, import_scores
 from wordlikeness.studies.uploaded import LEVEL_NAMES, UploadedData
 from wordlikeness.web.database import db
@@ -44,8 +46,13 @@ def index() -> ResponseReturnValue:
                 upload_id = keep_table(posted_file("scores"))
                 return redirect(url_for(".scores", upload_id=upload_id), 303)
         else:
-            with form.errors_shown(form.responses):
-                return redirect(_keep_responses(), 303)
+            with form.errors_shown(form.items):
+                if items := optional_file("items"):
+                    read_items(items_table(*items))
+            if not form.items.errors:
+                with form.errors_shown(form.responses):
+                    upload_id, items_id = keep_responses(), items and keep_table(items)
+                    return redirect(url_for(".responses", upload_id=upload_id, items=items_id), 303)
     return render_template("admin/studies/import.html", form=form)
 
 
@@ -76,9 +83,16 @@ def scores(upload_id: int) -> ResponseReturnValue:
 @once
 def responses(upload_id: int) -> ResponseReturnValue:
     """Two steps: the columns, and then what was made of them."""
+    return show_response_steps(upload_id)
+
+
+def show_response_steps(upload_id: int, study: Study | None = None) -> ResponseReturnValue:
+    """The responses become a new study, or are added to `study`."""
     file, file_form = stored_upload(upload_id), ResponsesFileForm(request.args)
     items_id, items, on_items = file_form.items.data, [], []
-    if items_id:
+    if study:
+        items, items_id = list(UploadedData(study).definition.items), None
+    elif items_id:
         listed = items_table(*stored_upload(items_id))
         columns = guess_item_columns(listed)
         items, on_items = read_items(listed, columns), describe_reading(listed, columns)
@@ -91,13 +105,21 @@ def responses(upload_id: int) -> ResponseReturnValue:
     if table and form and form.validate_on_submit():
         with form.errors_shown():
             read = read_any_task(table, items, form.reading())
-            guessed = guess_private_columns(read)
+            guessed = (
+                guess_added_privacy(UploadedData(study), read)
+                if study
+                else guess_private_columns(read)
+            )
             form.offer_columns(guessed)
             if form.save.data:
                 privacy = {name: wish for name, wish in form.privacy.items() if name in guessed}
-                study = import_responses(db(), g.researcher, form.title.data, read, privacy)
+                if study:
+                    messages = [add_responses(db(), study, read, privacy)]
+                else:
+                    study = import_responses(db(), g.researcher, form.title.data, read, privacy)
+                    messages = ["The responses are uploaded.", *read.notes]
                 discard_uploads(upload_id, items_id)
-                return _show_study(study, ["The responses are uploaded.", *read.notes])
+                return _show_study(study, messages)
     return render_template(
         "admin/studies/import_responses.html",
         file_form=file_form,
@@ -105,17 +127,15 @@ def responses(upload_id: int) -> ResponseReturnValue:
         form=form,
         read=read,
         on_items=on_items,
+        is_adding=study is not None,
         level_names=LEVEL_NAMES,
     )
 
 
-def _keep_responses() -> str:
-    """Store the files, and give the address of the next step."""
-    file, items = posted_file("responses"), optional_file("items")
-    if items:
-        read_items(items_table(*items))
-    upload_id = keep_upload(file) if jatos.recognises(file.data) else keep_table(file)
-    return url_for(".responses", upload_id=upload_id, items=items and keep_table(items))
+def keep_responses() -> int:
+    file = posted_files("responses")
+    is_table = not (jatos.recognises(file.data) or several_files.recognises(file.data))
+    return keep_table(file) if is_table else keep_upload(file)
 
 
 def _show_study(study: Study, messages: list[str]) -> ResponseReturnValue:
