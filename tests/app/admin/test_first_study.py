@@ -64,14 +64,14 @@ def test_each_finding_of_the_paper_gets_a_verdict(app, researcher, slope, verdic
 
 
 def test_the_first_figure_can_be_fitted_again_after_an_exclusion(app, researcher):
+    study = "/admin/studies/demo-pairs"
+
     def fit():
         run_jobs(app, lambda job: "fit_job" in job.function)
-        return researcher.get("/admin/studies/class/figures")
+        return researcher.get(f"{study}/figures")
 
-    upload_class(researcher, 0.4)
-    researcher.get("/admin/studies/class/figures")
+    researcher.get("/admin/").press("See a demonstration").get(f"{study}/figures")
     assert "a rising line" in fit().text
-    researcher.get("/admin/studies/class/scores").follow("exclude someone")
-    researcher.follow("P001").press("Exclude")
+    researcher.get(f"{study}/participants").press("Exclude simulated001")
     fit().press("Fit again")
     assert "a rising line" in fit().text
