@@ -7,13 +7,20 @@ from collections.abc import Sequence
 MOST_LEVELS = 12
 # In X-SAMPA and the like a capital is another sound, as in `S`, `Str` and `In`.
 WORD = re.compile(r"no|(?=.*[aeiouy]).{3,}", re.IGNORECASE)
+# Under these headings even `Ast` and `ast` are sounds.
+SOUNDS = re.compile(
+    r"\A(onset|tail|rh?[iy]me|coda|cluster|syllable|(pre|suf|af)fix|stem|root)(e?s)?\W*\d*\Z|sampa",
+    re.IGNORECASE,
+)
 
 
-def match_capitals(cells: Sequence[str]) -> dict[str, str]:
+def match_capitals(heading: str, cells: Sequence[str]) -> dict[str, str]:
     """The usual spelling of each label that differs from it only in capitals.
 
     Only a column that sorts the items into a few named kinds has labels.
     """
+    if SOUNDS.search(heading):
+        return {}
     counts = Counter(filter(None, cells))
     usual: dict[str, str] = {}
     for cell, _ in counts.most_common():

@@ -151,7 +151,7 @@ def _attribute_name(column: str, columns: list[str]) -> str:
 def _attribute(table: Table, column: str) -> list[str]:
     """Text as it is, but labels in one spelling, and numbers such as `−1,5` in the plain form."""
     cells = [nfc(cell) for cell in table.cells(column)]
-    if usual := match_capitals(cells):
+    if usual := match_capitals(column, cells):
         cells = [usual.get(cell, cell) for cell in cells]
     distinct = set(cells)
     unusual = any(is_number(cell) and not set(cell) <= set("0123456789.+-eE") for cell in distinct)

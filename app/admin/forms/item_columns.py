@@ -74,7 +74,7 @@ class ItemColumnsForm(Form):
             (column, cell, usual)
             for column in self.table.columns
             if column not in self.guessed.values()
-            for cell, usual in match_capitals([*map(nfc, self.table.cells(column))]).items()
+            for cell, usual in match_capitals(column, [*map(nfc, self.table.cells(column))]).items()
         ]
 
     def read_items(self) -> list[Item]:

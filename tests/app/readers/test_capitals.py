@@ -21,7 +21,7 @@ from wordlikeness.readers.items import items_table, read_items
     ],
 )
 def test_only_labels_are_matched(cells, matches):
-    assert match_capitals(cells.split()) == matches
+    assert match_capitals("onset type", cells.split()) == matches
 
 
 def test_items_keep_their_capitals_and_conditions_do_not():
@@ -29,3 +29,8 @@ def test_items_keep_their_capitals_and_conditions_do_not():
     items = read_items(items_table(text.encode(), "words.csv"))
     assert [item.name for item in items] == ["Blick", "blick", "plom", "bnick"]
     assert [item.attributes["condition"] for item in items] == [*["legal"] * 3, "illegal"]
+
+
+@pytest.mark.parametrize("heading", ["Tail", "rhyme", "suffixes", "syllable 2", "X-SAMPA"])
+def test_a_column_of_sounds_keeps_its_capitals(heading):
+    assert match_capitals(heading, ["Ast", "ast", "ast", "Ast"]) == {}
