@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -45,6 +45,8 @@ class Table:
     layout: Layout = GUESSED  # as it was read
     sheets: tuple[str, ...] = ()  # the titles of its workbook's
     above: list[Row] = field(default_factory=list)  # titles, which are not used
+    # If several files were joined: for a row's number, its file and its number there.
+    origins: Mapping[int, tuple[str, int]] = field(default_factory=dict)
 
     @property
     def description(self) -> str:
@@ -93,7 +95,7 @@ class Table:
     def problems(self, column: str, faults: Iterable[str]) -> list[str]:
         """`faults` has a text for each row, empty where nothing is wrong."""
         return [
-            f"Row {row.number}, column “{column}”: {fault}."
+            f"{self._locate(row)}, column “{column}”: {fault}."
             for row, fault in zip(self.rows, faults, strict=True)
             if fault
         ]
@@ -106,6 +108,10 @@ class Table:
         faults = (f"“{cell[:40]}” is not a number" if cell not in usable else "" for cell in cells)
         refuse(self.name, self.problems(column, faults))
         return [values[cell] for cell in cells]
+
+    def _locate(self, row: Row) -> str:
+        file, number = self.origins.get(row.number, ("", row.number))
+        return f"{file}, row {number}" if file else f"Row {number}"
 
 
 def find_stimulus_fault(cell: str) -> str:

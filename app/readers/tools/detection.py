@@ -33,7 +33,7 @@ def read_results(
         tables = {n: _read_one_of_several(file, n, expected, layout) for n, file in files.items()}
         joined = several_files.join_tables(name, tables)
         found = _read_table(joined, "table" if tool == "jatos" else tool)
-        return replace(found, notes=joined.notes)
+        return replace(found, notes=joined.notes, origins=joined.origins)
     if tool == "jatos" or jatos.recognises(data):
         found = build_table(name, jatos.read_json_records(data, name), tool="jatos")
         is_jspsych = tool == "jspsych" or (tool is None and jspsych.recognises(found))

@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from pathlib import PurePosixPath
 
 from wordlikeness.models.errors import UserError
@@ -77,7 +76,7 @@ def join_tables(name: str, tables: Mapping[str, Table]) -> ResultsTable:
     """
     _refuse_strangers(name, tables)
     headings: dict[str, str] = {}
-    parts: list[list[dict[str, str]]] = []
+    parts: dict[str, list[Record]] = {}
     seen: dict[int, str] = {}
     copies = 0
     for file, table in tables.items():
@@ -96,14 +95,18 @@ def join_tables(name: str, tables: Mapping[str, Table]) -> ResultsTable:
         has_several = len({cells[SUBMISSION] for _, cells in own}) > 1
         for _, cells in own:
             cells[SUBMISSION] = f"{file}, {cells[SUBMISSION]}" if has_several else file
-        parts.append([record.cells for record in own])
-    parts.sort(key=lambda part: hashlib.sha256(ascii(part).encode()).digest())
-    records = [Record(number, cells) for number, cells in enumerate(chain(*parts), 1)]
+        parts[file] = own
+    records: list[Record] = []
+    origins = {}
+    for file in sorted(parts, key=lambda f: hashlib.sha256(ascii(parts[f]).encode()).digest()):
+        for number, cells in parts[file]:
+            records.append(Record(len(records) + 1, cells))
+            origins[len(records)] = (file, number)
     notes = [f"Files read as one table: {len(tables) - copies:,}."]
     if copies:
         notes.append(f"Files left out as copies of others: {copies:,}.")
     separator = next(iter(tables.values())).separator
-    return build_table(name, records, separator=separator, notes=notes)
+    return build_table(name, records, separator=separator, notes=notes, origins=origins)
 
 
 def _find_free_name(name: str, taken: Mapping[str, object]) -> str:

@@ -141,6 +141,8 @@ def test_a_zip_gives_the_same_with_copies_and_hidden_files(tmp_path):
 def test_a_stray_file_or_capital_is_named(tmp_path):
     with pytest.raises(wl.UserError, match=r"items\.csv has other columns"):
         score(tmp_path, [*first_files(), (b"word,ipa\nblick,blik", "items.csv")])
+    with pytest.raises(wl.UserError, match=r"08\.csv, row 3, column “stimulus”: “wug” is not"):
+        score(tmp_path, [*first_files(), file_of(8, words=["wug"])], {"item": WORDS})
     with pytest.raises(wl.UserError, match="which have “Blick”"):
         score(tmp_path, first_files(), {"item": ["Blick", *WORDS[1:]]})
 
