@@ -23,6 +23,7 @@ class UncoveredWords(UserError):
             f"{letters} This affects {count:,} of {total:,} entries. Every letter needs a rule, "
             "even one that stands for itself."
         )
+        self.are_few = 2 * count < total  # so they may be loans, and not the rules' fault
 
 
 class Headwords(NamedTuple):

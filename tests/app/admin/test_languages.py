@@ -126,3 +126,11 @@ def test_a_dictionary_s_loans_are_left_out_only_when_asked(researcher):
     assert "no rule covers (1): “Dios”" in page.text
     words = [(row["word"], row["transcription"]) for row in page.csv(f"{page.url}/words.csv")]
     assert dict(words) == {"changa": "tʃ a ŋ a", "paati": "p aː t i", "kichi": "k i tʃ i"}
+
+
+@on_sqlite
+def test_an_orthography_of_digraphs_alone_is_sent_back(researcher):
+    rules = upload("spelling,segments\nch,tʃ\nng,ŋ\n", "rules.csv")
+    page = researcher.get("/admin/lexicons")
+    page.press("Read the files", lexicon=upload(WORDS), orthography=rules)
+    assert "Every letter needs a rule" in page.text and "Leave out" not in page.text

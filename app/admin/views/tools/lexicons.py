@@ -91,8 +91,8 @@ def check(upload_id: int) -> ResponseReturnValue:
             language = read_language(lexicon, chart, orthography_file=rules, **options)
         except UnmappedSegments as error:
             unknown, known = error.unknown, error.inventory
-        except UncoveredWords:
-            uncovered = True
+        except UncoveredWords as error:
+            uncovered = error.are_few
             raise
     if language and form.save.data and form.validate():
         stored = store_lexicon(db(), g.researcher, form.name.data, lexicon, chart, options, rules)
