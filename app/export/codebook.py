@@ -20,7 +20,8 @@ from wordlikeness.studies.coding import Coding
 
 TABLES = {
     "responses": "The main trials of the participants who are analysed.",
-    "allresponses": "Every trial, practice and fillers too, of everyone who finished.",
+    "allresponses": "Every trial, practice and fillers too, of everyone who finished, but for any "
+    "that were not heard or whose recording or picture was replaced and not counted.",
     "participants": "Everyone whose answers are published, with why any were left out.",
     "lists": "The main trials of each list.",
     "wordings": "Each wording of whatever was edited during the study, and who answered it.",

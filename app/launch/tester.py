@@ -16,7 +16,12 @@ from wordlikeness.models.errors import UserError
 from wordlikeness.participants.allocation import hand_out_list
 from wordlikeness.participants.answers import read_responses
 from wordlikeness.participants.entry import start_preview
-from wordlikeness.studies.recordings import recording_ids, recordings_of, require_media
+from wordlikeness.studies.recordings import (
+    find_doubtful,
+    recording_ids,
+    recordings_of,
+    require_media,
+)
 
 RECORDINGS_FETCHED = 10
 _SEE_LOG = "Look at the server's log, and check that any proxy passes /p/ on"
@@ -59,9 +64,8 @@ def _check_recordings(session: Session, tester: Participant, client: httpx.Clien
     except UserError as error:
         return Finding("Recordings", "failed", f"{error} Upload it under Items, Recordings.")
     stored = recordings_of(session, study)
-    used = [
-        stored[each] for each in set(recording_ids(session, study, definition).values()) if each
-    ]
+    matched = recording_ids(session, study, definition)
+    used = [stored[each] for each in set(matched.values()) if each]
     if broken := next((recording for recording in used if recording.problem), None):
         problem = f"{broken.name} cannot be played: {broken.problem}."
         return Finding("Recordings", "failed", f"{problem} Replace it under Items, Recordings.")
@@ -75,4 +79,5 @@ def _check_recordings(session: Session, tester: Participant, client: httpx.Clien
             problem = f"That of “{trial.first}” does not load (status {response.status_code})."
             return Finding("Recordings", "failed", f"{problem} {_SEE_LOG}.")
     loaded = f"All {len(used):,} are stored, and the {len(trials)} that were tried load."
-    return Finding("Recordings", "passed", loaded)
+    doubts = find_doubtful(matched, stored)
+    return Finding("Recordings", "note" if doubts else "passed", " ".join([loaded, *doubts[:3]]))

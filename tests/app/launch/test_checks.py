@@ -114,6 +114,10 @@ def test_recordings_must_be_there_and_load(session, check):
         )
     assert check()["Recordings"] == "passed"
     assert failed(check(fault=answering(404, "/recording/"))) == {"Recordings"}
+    with writing(session):
+        for recording in session.scalars(select(Recording)):
+            recording.fingerprint = "one sound"
+    assert check()["Recordings"] == "note"
     set_state(session, study, "open")
     with writing(session):
         session.scalars(select(Recording)).first().problem = "it is cut short"

@@ -25,7 +25,8 @@ from wordlikeness.design.translations import (
 
 PAGES = ("consent", "instructions", "debriefing")
 CONSENT_HINT = (
-    "Use the wording that your ethics board approved. Markdown works: **bold**, lists and links."
+    "Use the wording that your ethics board approved. Markdown works: **bold**, lists and links. "
+    "For people who read little, ![Listen](consent.m4a) plays a file from Recordings."
 )
 _SETTINGS = ("title", "description", "language", "direction")
 
