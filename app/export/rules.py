@@ -6,7 +6,10 @@ from wordlikeness.design.definition import StudyDefinition
 
 def list_background_rules(definition: StudyDefinition) -> list[str]:
     asked = (question for question in definition.background if question.accept)
-    return [f"their {question.name} was not {' or '.join(question.accept)}" for question in asked]
+    return [
+        f"their answer to the question “{question.name}” was not {' or '.join(question.accept)}"
+        for question in asked
+    ]
 
 
 def list_task_rules(definition: StudyDefinition) -> list[str]:

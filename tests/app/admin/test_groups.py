@@ -38,6 +38,10 @@ def test_each_group_is_compared_with_the_models_by_itself(session, researcher):
         assert researcher.get(f"{STUDY}/scores.tex?group={group}").response.text.count(group) == 1
     assert len({round(r, 2) for r in found.values()}) == 2
 
+    assert "pools the groups" not in researcher.get(f"{STUDY}/scores?group=voiced").text
+    researcher.get(f"{STUDY}/scores").follow("See the groups side by side.")
+    assert "with group “voiceless”" in researcher.text
+
     headlines = researcher.get(f"{STUDY}/comparison").page.select(".headline")
     for headline, (group, r) in zip(headlines, found.items(), strict=True):
         assert f"Group {group}." in headline.text and f"{abs(r):.2f}" in headline.text

@@ -120,7 +120,10 @@ def test_the_data_set_gives_each_wording_with_who_saw_it(app, researcher, sessio
         ("item plom", "plomm", "4", "P005"),
     ]
     assert f"“{OLD}” for 2 participants and “{NEW}” for 1 participant" in files["methods.md"]
-    assert "not yes (version 1), or if their native was not no (version 4)" in files["methods.md"]
+    rules = (
+        "not yes (version 1), or if their answer to the question “native” was not no (version 4)"
+    )
+    assert rules in files["methods.md"]
     codebook = {(r["table"], r["column"]): r["description"] for r in rows_of(files["codebook.csv"])}
     assert f"“{OLD}” (version 1: P001, P002)" in codebook["responses", "rating"]
     assert NATIVE["label"] in codebook["participants", "native"]
