@@ -58,7 +58,7 @@ TEMPLATES = {
     "artificial-grammar": Template(
         "Artificial grammar",
         "Two groups learn opposite patterns and take one test, as in Finley & Badecker (2009).",
-        {"part": "training or test", "voicing": "which group's pattern it follows"},
+        {"part": "training or test", "voicing": "the group that is trained on it"},
     ),
     "syllable-count": Template(
         "Syllable count",
@@ -79,6 +79,14 @@ class Need:
     optional_values: set[str] = field(default_factory=set)  # only practice blocks have these
     names_groups: bool = False
     example: str = ""
+
+    @property
+    def label(self) -> str:
+        """The template's own pattern, such as voicing, means nothing in another study."""
+        return "the groups" if self.names_groups else f"“{self.column}”"
+
+    def label_value(self, value: str) -> str:
+        return f"group {self.values.index(value) + 1}" if self.names_groups else f"“{value}”"
 
     @property
     def if_missing(self) -> str:
@@ -153,6 +161,7 @@ def guess_matches(needs: Sequence[Need], columns: Mapping[str, list[str]]) -> di
         fitting = [name for name in free if _pair_alike(need.values, columns[name])]
         if not fitting and need.names_groups:
             fitting = [name for name in free if len(columns[name]) == len(need.values)]
+            fitting = [name for name in fitting if _has_word("group", name)] or fitting
         if need.column not in chosen and len(fitting) == 1:
             chosen[need.column] = fitting[0]
     matches = {}

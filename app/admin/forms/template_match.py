@@ -65,7 +65,7 @@ class MatchForm(Form):
                 self._check_values(need, column.data)
             elif column.data or not need.if_missing:
                 purpose = self.template.columns[need.column]
-                self.refuse(f"The template needs a column for “{need.column}”: {purpose}.", column)
+                self.refuse(f"The template needs a column for {need.label}: {purpose}.", column)
         return not self.errors
 
     def fit(self, title: str, language: str) -> StudyDefinition | None:
@@ -94,13 +94,14 @@ class MatchForm(Form):
             elif field.data in self.values[column]:
                 taken.add(field.data)
             elif field.data or value not in need.optional_values:
-                self.refuse(f"Choose the value of “{column}” that means “{value}”.", field)
+                meant = need.label_value(value)
+                self.refuse(f"Choose the value of “{column}” that means {meant}.", field)
 
     def _make_fields(self, need: Need, guess: Match) -> dict[str, Any]:
         empty = f"(none: {need.if_missing})" if need.if_missing else "(choose)"
         fields = {
             f"match-{need.column}": SelectField(
-                f"Your column for “{need.column}”",
+                f"Your column for {need.label}",
                 description=self.template.columns[need.column].capitalize() + ".",
                 choices=choices_from(options(self.values, empty)),
                 default=guess.column,
@@ -109,6 +110,9 @@ class MatchForm(Form):
         }
         for value, theirs in guess.values.items():
             fields[f"match-{need.column}-{value}"] = SelectField(
-                f"Your value for “{value}”", choices=[], default=theirs, validate_choice=False
+                f"Your value for {need.label_value(value)}",
+                choices=[],
+                default=theirs,
+                validate_choice=False,
             )
         return fields

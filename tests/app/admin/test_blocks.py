@@ -67,6 +67,23 @@ def test_a_design_with_groups_is_built_from_nothing(researcher):
     assert "voiceless : 0 of 10 counted" in researcher.get(f"{STUDY}/progress").text
 
 
+def test_renamed_groups_take_their_items_from_the_column_that_has_their_names(researcher):
+    new_study(researcher, ITEMS)
+    save(researcher, "blocks", groups="voiced, voiceless")
+    save(researcher, "design", **{"only-voicing": "{group}"})
+    save(researcher, "blocks", groups="no, yes")
+    assert "the column “key” now gives each group its items" in researcher.text
+    assert definition(researcher).blocks[0].only == {"key": ("{group}",)}
+    assert researcher.get(f"{STUDY}/blocks").press("Save", groups="a, b").status == 400
+
+
+def test_usable_answers_may_be_typed_as_shown_or_in_another_case(researcher):
+    new_study(researcher, ITEMS)
+    asked = {"question-0": "Turkish?", "name-0": "turkish", "options-0": "Yes\nNo\nbit = A little"}
+    save(researcher, "background", **asked, **{"accept-0": "no\na little"})
+    assert definition(researcher).background[0].accept == ("No", "bit")
+
+
 def test_blocks_are_copied_counterbalanced_renamed_and_removed(researcher):
     new_study(researcher, ITEMS)
     save(researcher, "design", correct="3")

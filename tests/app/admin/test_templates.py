@@ -49,6 +49,14 @@ def test_columns_and_values_are_guessed_and_the_template_takes_their_names(resea
     assert (test.correct, test.task.options) == ("{count}", {"1": "One", "2": "Two"})
 
 
+def test_a_column_called_group_names_the_groups_in_the_researchers_words(researcher):
+    rows = "item,phase,kind,Group\nba,exposure,x,A\npa,exposure,y,B\nga,test,x,\nka,test,y,"
+    read(researcher, "artificial-grammar", rows + "\nda,exposure,x,A\nta,exposure,y,B")
+    assert "Your value for group 2" in researcher.text and "voic" not in researcher.text
+    researcher.press("Make the study", title="Words")
+    assert definition(researcher).groups == ("A", "B")
+
+
 def test_a_doubt_is_asked_about_and_a_guess_can_be_changed(researcher):
     rows = "item,set,rule\nba,x,A\nda,x,A\npa,x,B\nta,x,B\nga,y,A\nka,y,B\nzu,y,"
     read(researcher, "artificial-grammar", rows).press("Make the study", title="Words")

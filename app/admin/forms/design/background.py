@@ -150,8 +150,20 @@ class BackgroundForm(StudyForm):
         if kind == "number":
             question |= {key: self[f"{key}-{n}"].data for key in ("minimum", "maximum")}
         elif kind != "text":
-            question |= {"options": self._options(n), "accept": lines_of(self[f"accept-{n}"])}
+            question |= {"options": self._options(n), "accept": self._read_usable(n)}
         return question | {"otherwise": self[f"otherwise-{n}"].data}
+
+    def _read_usable(self, n: int) -> list[str]:
+        """As stored values, also where they were typed as shown, or in another case."""
+        offered, usable = self._options(n), []
+        for line in lines_of(self[f"accept-{n}"]):
+            alike = [
+                value
+                for value, label in offered.items()
+                if line.casefold() in (value.casefold(), label.casefold())
+            ]
+            usable.append(alike[0] if len(alike) == 1 and line not in offered else line)
+        return usable
 
     def _options(self, n: int) -> dict[str, str]:
         """A line is an answer, or `stored value = what is shown`."""
@@ -178,7 +190,7 @@ def _question_fields(n: int, label: str) -> dict[str, Any]:
         ),
         f"accept-{n}": TextAreaField(
             "Usable answers",
-            description="The stored answers that you can use, one a line. Left empty, any.",
+            description="The answers that you can use, one a line. Left empty, any.",
         ),
         f"otherwise-{n}": SelectField("Someone who gives another answer", choices=OTHERWISE),
         f"required-{n}": BooleanField("An answer is required"),

@@ -7,11 +7,13 @@ from typing import Any
 from wtforms import BooleanField, SelectField, StringField
 from wtforms.validators import DataRequired, Length
 
+from wordlikeness.admin.forms.design.item_filter import OWN_GROUP
 from wordlikeness.admin.forms.fields import choices_from, text_field, tick_boxes
 from wordlikeness.admin.forms.settings import StudyForm, Values
 from wordlikeness.design.definition import Block
 from wordlikeness.design.mistakes import Place
 from wordlikeness.design.new_blocks import draft_block
+from wordlikeness.design.templates import list_values
 
 PLACES = {
     "fixed": "Always here",
@@ -114,6 +116,8 @@ class BlocksForm(StudyForm):
         changes = {"blocks": blocks, "rules": rules.model_dump() | {"accuracy_blocks": counted}}
         if self.edited("groups"):
             changes["groups"] = list(filter(None, re.split(r"\s*[,;]\s*", self.groups.data)))
+            for block in blocks:
+                self._follow_groups(block, changes["groups"])
         return changes | {"counterbalance": self._read_runs(kept, names)}
 
     def field_at(self, place: Place) -> str | None:
@@ -139,6 +143,17 @@ class BlocksForm(StudyForm):
                 position = names.index(button.data)
                 blocks.insert(max(position + step, 0), blocks.pop(position))
         return blocks
+
+    def _follow_groups(self, block: Values, groups: list[str]) -> None:
+        """Move a block's choice of items by group to the one column that has the new names."""
+        columns, only = list_values(self.definition.items), block["only"]
+        fitting = [name for name, values in columns.items() if set(groups) <= set(values)]
+        chosen = [name for name, allowed in only.items() if tuple(allowed) == (OWN_GROUP,)]
+        if groups and len(fitting) == len(chosen) == 1 and fitting[0] not in only:
+            only[fitting[0]] = only.pop(chosen[0])
+            self.remarks.append(
+                f"In “{block['name']}”, the column “{fitting[0]}” now gives each group its items."
+            )
 
     def _read_groups_of(self, block: Block) -> list[str]:
         field = self.field_of(block, "groups")
