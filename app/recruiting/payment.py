@@ -14,7 +14,6 @@ from wordlikeness.design.definition import Recruiter
 from wordlikeness.participants.progress import list_participants
 from wordlikeness.participants.standing import label_of, status_of
 from wordlikeness.readers.prolific import CLAIMS_COMPLETION
-from wordlikeness.recruiting.prolific.money import write_units
 
 PAY = "yes"
 PAY_FOR_SCREENING = "yes: screen-out payment"
@@ -185,7 +184,7 @@ def payment_rows(session: Session, study: Study) -> Rows:
             payment.status_in(study),
             spreadsheet_safe(payment.person.recruiter_status or ""),
             payment.advice,
-            *([write_units(payment.bonuses)] if has_bonuses else []),
+            *([f"{payment.bonuses / 100:.2f}"] if has_bonuses else []),
         ]
         for payment in payments
         if payment.person.withdrawal != "erased" or payment.advice != NOT_OWED

@@ -115,9 +115,11 @@ class BlocksForm(StudyForm):
         counted = [names[name] for name in rules.accuracy_blocks if name in names]
         changes = {"blocks": blocks, "rules": rules.model_dump() | {"accuracy_blocks": counted}}
         if self.edited("groups"):
-            changes["groups"] = list(filter(None, re.split(r"\s*[,;]\s*", self.groups.data)))
+            changes["groups"] = groups = list(
+                filter(None, re.split(r"\s*[,;]\s*", self.groups.data))
+            )
             for block in blocks:
-                self._follow_groups(block, changes["groups"])
+                self._follow_groups(block, groups)
         return changes | {"counterbalance": self._read_runs(kept, names)}
 
     def field_at(self, place: Place) -> str | None:
