@@ -1,6 +1,7 @@
-"""What the survey and the dashboard share: the front door and error pages."""
+"""What the survey and the dashboard share: the front door, static files and error pages."""
 
 import re
+from typing import Any
 
 from flask import Flask, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -8,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from wordlikeness.design.texts import ERROR_ADVICE, ERROR_HEADING
 from wordlikeness.design.translations import ENGLISH, find_catalogue, find_direction, translate
+from wordlikeness.models import __version__
 from wordlikeness.web.lines import DATABASE_UNAVAILABLE
 
 DASHBOARD_PATHS = ("admin", "sign-in", "join")
@@ -44,7 +46,20 @@ def _render_error(error: HTTPException) -> str:
     )
 
 
+def _add_release(endpoint: str, values: dict[str, Any]) -> None:
+    """Browsers keep scripts, and must not mix two releases'. Imports inherit a folder's name."""
+    if endpoint == "static":
+        values["filename"] = f"{__version__}/{values['filename']}"
+
+
+def _remove_release(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    if endpoint == "static" and values:
+        values["filename"] = re.sub(r"\A\d[^/]*/", "", values["filename"])
+
+
 def init_app(app: Flask) -> None:
+    app.url_defaults(_add_release)
+    app.url_value_preprocessor(_remove_release)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.tests["ipa"] = is_ipa
 
