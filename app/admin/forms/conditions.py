@@ -6,6 +6,7 @@ from wtforms import SelectField
 from wordlikeness.admin.formats import options
 from wordlikeness.admin.forms.base import Form
 from wordlikeness.admin.forms.fields import choices_from
+from wordlikeness.analysis.outcomes import WON
 from wordlikeness.results.conditions import list_condition_columns, outcomes_of
 from wordlikeness.results.judgements import Judgements
 
@@ -26,8 +27,13 @@ class ConditionsForm(Form):
             labels = menus[field.name]
             field.choices = choices_from(labels)
             field.data = field.data or next(iter(labels), "")
+        if "by" in request.args:
+            return
+        if self.outcome.data == WON:  # only a column of the items tells winners from losers
+            of_items = (name for name in columns if name in judgements.items)
+            self.by.data = next(of_items, self.by.data)
         # Groups that learn opposite patterns would cancel out in one mean.
-        if "by" not in request.args and "group" in columns[1:]:
+        if "group" in columns and self.by.data != "group":
             self.colour.data = "group"
 
     @property

@@ -1,7 +1,7 @@
 import pytest
 
 import wordlikeness as wl
-from tests.actors import rows_of
+from tests.actors import Person, open_study, rows_of, small_definition, upload
 from tests.needs import ROOT, on_sqlite
 
 PAGE = "/admin/studies/trial/conditions"
@@ -42,3 +42,22 @@ def test_groups_and_attributes_cross_as_in_the_responses(researcher, command, se
     assert researcher.get(f"{PAGE}?by=nothing").status == 400 and "no column" in researcher.text
     wl.save_table(wl.conditions(study, by="group"), tmp_path / "means.TEX")
     assert "Simulated data" in (tmp_path / "means.TEX").read_text()
+
+
+@on_sqlite
+def test_pairs_with_no_attribute_open_on_the_items(app, researcher, session):
+    open_study(session, small_definition("pairs"), slug="trial")
+    for _ in range(2):
+        Person(app, "trial").start().finish()
+    assert researcher.get(PAGE).status == 200
+    rows = rows_of(researcher.follow("CSV").response.text)
+    assert {row["item"] for row in rows} == {"blick", "bnick", "lbick", "plom"}
+
+
+@on_sqlite
+def test_uploaded_scores_are_not_led_to_conditions_that_they_cannot_have(researcher):
+    scores = "item,transcription,score\nblick,B L IH1 K,5\nbnick,B N IH1 K,3\nlbick,L B IH1 K,1\n"
+    researcher.get("/admin/import").press("Read the scores", scores=upload(scores))
+    researcher.press("Compare with the models").get("/admin/studies/file/figures")
+    assert "The four figures" in researcher.text
+    assert not researcher.page.select("a[href*=conditions]")
