@@ -1,7 +1,6 @@
 """Adding later participants to a study whose responses were uploaded."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from sqlalchemy.orm import Session
@@ -12,7 +11,7 @@ from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Study
 from wordlikeness.models.errors import UserError
 from wordlikeness.readers.doubtful_people import find_second_attempts
-from wordlikeness.readers.responses import TRIAL_COLUMNS, Responses
+from wordlikeness.readers.responses import Responses
 from wordlikeness.studies.importing import explain_second_attempts, list_own_cells
 from wordlikeness.studies.uploaded import UploadedData, lock_data, overrule_privacy, store_data
 
@@ -68,7 +67,7 @@ def add_responses(
         store_data(session, data, details, trials)
     sentences = [f"Added {counted(len(labels), 'participant')}."]
     if known := len(responses.participants) - len(labels):
-        sentences.append(f"Already here, and left as they were: {known:,}.")
+        sentences.append(f"Already here or erased, and left as they were: {known:,}.")
     if new:
         sentences.append(f"Excluded as further attempts: {', '.join(new)}.")
     return " ".join(sentences)
@@ -85,28 +84,20 @@ def _check_task(data: UploadedData, responses: Responses) -> None:
 
 def _find_newcomers(data: UploadedData, responses: Responses) -> list[str]:
     """A whole folder may be sent again. A submission's number or file does not say who it is."""
-    width = len(TRIAL_COLUMNS[responses.task])
-    stored = _group_answers(row[:width] for row in data.trials.rows)
-    sent = _group_answers(zip(*list_own_cells(responses).values(), strict=True))
-    by_id = {data.details.ids[label]: answers for label, answers in stored.items()}
+    stored = data.digest_everyone().values()
+    by_id = dict(stored)
+    sent = data.digest_people(zip(*list_own_cells(responses).values(), strict=True))
     if not responses.has_ids:
-        known = set(stored.values())
+        known = {answers for _, answers in stored}
         newcomers = [person for person, answers in sent.items() if answers not in known]
-    elif changed := [p for p, answers in sent.items() if by_id.get(p, answers) != answers]:
+    elif changed := [p for p, own in sent.items() if by_id.get(data.digest(p), own) != own]:
         raise UserError(
             f"The study has other answers under the same ID: {', '.join(changed[:5])}. If these "
             "are the same people, choose the columns and the scale as before. If not, change "
             "their IDs in the file."
         )
     else:
-        newcomers = [person for person in sent if person not in by_id]
+        newcomers = [person for person in sent if data.digest(person) not in by_id]
     if not newcomers:
-        raise UserError("Everyone in this file is in the study already.")
+        raise UserError("Everyone in this file is in the study already, or was erased from it.")
     return newcomers
-
-
-def _group_answers(rows: Iterable[Sequence[str]]) -> dict[str, tuple[tuple[str, ...], ...]]:
-    answers = defaultdict(list)
-    for person, *trial in rows:
-        answers[person].append(tuple(trial))
-    return {person: tuple(trials) for person, trials in answers.items()}

@@ -1,7 +1,7 @@
 """Withdrawals and erasures outlast a restore: going back to a backup never brings one back."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,12 @@ from wordlikeness.db.stored_studies import is_frozen, main_study_of
 from wordlikeness.db.tables import Participant, Pilot, Removal, Study
 from wordlikeness.participants.lifecycle import withdraw
 from wordlikeness.studies.erasure import erase_personal_data
-from wordlikeness.studies.uploaded import UploadedData, erase_uploaded_participant
+from wordlikeness.studies.uploaded import UploadedData, lock_data, store_erasure
 
 ID_ERASED = "id erased"
 
 Removed = tuple[datetime, str, str]  # as in the table
+Digests = dict[datetime, dict[str, list[str]]]  # each uploaded study's `Details.digests`
 
 
 def restore_backup(session: Session, file: Path, replace: bool, safe_folder: Path) -> str:
@@ -33,12 +34,13 @@ def restore_backup(session: Session, file: Path, replace: bool, safe_folder: Pat
             *((created_at, int(who)) for created_at, who, _ in removals if who.isdecimal()),
         ]
         pilots = _count_pilots(session)
+        digests = {s.created_at: UploadedData(s).details.digests for s in _list_uploaded(session)}
         summary = backup.restore(session, file, replace, safe_folder)
         for created_at, highest in numbered:
             lower = (Study.created_at == created_at) & (Study.participants_numbered < highest)
             session.execute(update(Study).where(lower).values(participants_numbered=highest))
         _record(session, removals)
-        repeated = {removal[:2] for removal in sorted(removals) if _repeat(session, *removal)}
+        repeated = {each[:2] for each in sorted(removals) if _repeat(session, *each, digests)}
         rejoined = _pause_where_pilots_rejoin(session, pilots)
     if not numbered:
         return (
@@ -86,9 +88,13 @@ def _removals_in_studies(session: Session) -> Iterator[Removed]:
         yield created_at, str(number), how
     for created_at, number in session.execute(people.where(Participant.code == "")).all():
         yield created_at, str(number), ID_ERASED
-    for study in session.scalars(select(Study).where(Study.source == "responses")).all():
+    for study in _list_uploaded(session):
         for label in UploadedData(study).details.erased:
             yield study.created_at, label, "erased"
+
+
+def _list_uploaded(session: Session) -> Sequence[Study]:
+    return session.scalars(select(Study).where(Study.source == "responses")).all()
 
 
 def _recorded(session: Session) -> list[Removed]:
@@ -103,16 +109,18 @@ def _record(session: Session, removals: set[Removed]) -> None:
         session.connection().execute(upsert(session, Removal).on_conflict_do_nothing(), rows)
 
 
-def _repeat(session: Session, created_at: datetime, who: str, how: Any) -> bool:
+def _repeat(session: Session, created_at: datetime, who: str, how: Any, digests: Digests) -> bool:
     """Whether there was anything to remove."""
     # A pilot that was set aside shares its study's time of creation and its numbering.
     of_study = Study.created_at == created_at
     if not who.isdecimal():
         study = session.scalar(select(Study).where(of_study))
-        if study is None or UploadedData(study).status_of(who) == "erased":
+        if study is None or (data := lock_data(session, study)).status_of(who) == "erased":
             return False
-        erase_uploaded_participant(session, study, who)
-        return True
+        # Also in a backup from before they were added, so that they cannot be added again.
+        known = data.digest_everyone().get(who) or digests.get(created_at, {}).get(who)
+        store_erasure(session, data, who, known)
+        return who in data.details.ids
     found = select(Participant).join(Study).where(of_study, Participant.number == int(who))
     person = session.scalar(found)
     if person is None or person.withdrawal == how:

@@ -4,8 +4,11 @@
 """
 
 import csv
+import hashlib
 import io
+import json
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -37,6 +40,8 @@ class Details:
     ids: dict[str, str] = field(default_factory=dict)  # by label: the one that the file had
     excluded: dict[str, str] = field(default_factory=dict)  # by label: the reason
     erased: list[str] = field(default_factory=list)
+    # By label: digests of an erased person's ID and answers, by which their file is known again.
+    digests: dict[str, list[str]] = field(default_factory=dict)
     levels: dict[str, Level] = field(default_factory=dict)  # of the file's further columns
     # Why a column is private, or "" if it is not. An attribute that is not here is guessed.
     private: dict[str, str] = field(default_factory=dict)
@@ -150,6 +155,24 @@ class UploadedData:
             if place == 0 or (self.levels.get(name) == "participant" and name not in hidden)
         }
 
+    def digest_people(self, trials: Iterable[Sequence[str]]) -> dict[str, str]:
+        """A digest of each person's answers, from rows that begin with who gave them."""
+        answers = defaultdict(list)
+        for person, *trial in trials:
+            answers[person].append(trial)
+        return {person: self.digest(own) for person, own in answers.items()}
+
+    def digest(self, value: object) -> str:
+        """Salted with the study's time of creation, which is the same in any backup."""
+        return hashlib.sha256(json.dumps([str(self.study.created_at), value]).encode()).hexdigest()
+
+    def digest_everyone(self) -> dict[str, list[str]]:
+        """As `Details.digests`, with those who are not erased too."""
+        width = len(self.definition.blocks[0].task.stimulus_columns) + 2  # who, and the answer
+        answers = self.digest_people(row[:width] for row in self.trials.rows)
+        present = {n: [self.digest(self.details.ids[n]), own] for n, own in answers.items()}
+        return present | self.details.digests
+
     def describe_columns(self) -> list[str]:
         """A sentence on each kind of column that was kept."""
         sentences = []
@@ -223,17 +246,24 @@ def set_exclusion(session: Session, study: Study, label: str, reason: str | None
 
 
 def erase_uploaded_participant(session: Session, study: Study, label: str) -> None:
-    """Only the label remains, so that nobody else's changes."""
+    """The label remains, so that nobody else's changes, and digests that keep them out."""
     with writing(session):
         data = lock_data(session, study, label)
-        details = replace(
-            data.details,
-            ids=data.details.ids | {label: ""},
-            excluded={other: why for other, why in data.details.excluded.items() if other != label},
-            erased=[*data.details.erased, label],
-        )
-        store_data(session, data, details)
+        store_erasure(session, data, label, data.digest_everyone().get(label))
     flush_log(session)
+
+
+def store_erasure(
+    session: Session, data: UploadedData, label: str, digests: list[str] | None
+) -> None:
+    details = replace(
+        data.details,
+        ids=data.details.ids | {label: ""},
+        excluded={other: why for other, why in data.details.excluded.items() if other != label},
+        erased=[*data.details.erased, label],
+        digests=data.details.digests | ({label: digests} if digests else {}),
+    )
+    store_data(session, data, details)
 
 
 def lock_data(session: Session, study: Study, label: str | None = None) -> UploadedData:

@@ -70,7 +70,7 @@ class MoreResponsesForm(Form):
     responses = MultipleFileField(
         "Their files",
         description="Anyone who is here already is left as they are, so you may choose the whole "
-        "folder again. Someone whom you erased would come back: leave their file out.",
+        "folder again. Anyone whom you erased stays out.",
     )
 
 
