@@ -8,8 +8,7 @@ from typing import Any
 import pandas as pd
 from sqlalchemy.orm import Session
 
-from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, write_r_script
-from wordlikeness.analysis.regression.specification import Specification
+from wordlikeness.analysis.regression.r_script import SCRIPT_TABLES, ScriptedFit, write_r_script
 from wordlikeness.csv_text import Rows, RowStream, csv_text, frame_of, write_csv
 from wordlikeness.db.tables import Study
 from wordlikeness.design.definition import StudyDefinition
@@ -65,7 +64,7 @@ def build_archive(
         files["models.json"] = _write_json(
             predictions.provenance | {"left_out": predictions.left_out}
         )
-    fitted: list[Specification] = []
+    fitted: list[ScriptedFit] = []
     if regressions := [
         found for each in blocks for _, found in list_regressions(session, study, each)
     ]:
@@ -73,15 +72,13 @@ def build_archive(
         own = {
             each.block.name: list(each.responses) for each in blocks if each.responses is not None
         }
-        formulas = {
-            regressions.index(fit.specification): fit.result.formula
+        results = {
+            regressions.index(fit.specification): fit.result
             for fit in fits
             if fit.result and not fit.outdated and fit.specification in regressions
         }
-        files["analysis.R"], fitted = write_r_script(regressions, frames, paths, own, formulas)
-    files["methods.md"] = (
-        draft_methods(session, study, blocks, predictions.provenance, fitted) + "\n"
-    )
+        files["analysis.R"], fitted = write_r_script(regressions, frames, paths, own, results)
+    files["methods.md"] = draft_methods(session, study, blocks, predictions, fitted) + "\n"
     contents: dict[str, str | Rows | RowStream] = {paths[name]: tables[name] for name in tables}
     contents |= files
     described = {paths[name]: TABLES[name] for name in tables} | FILES

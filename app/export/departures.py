@@ -36,10 +36,13 @@ class Standing:
     plan: Plan
     timing: str
     departures: list[str]
+    has_begun: bool
 
     @property
     def sentences(self) -> list[str]:
         """For the methods."""
+        if not (self.departures or self.has_begun):
+            return [self.timing, "Nobody has taken part yet. The design and regressions follow it."]
         if not self.departures:
             return [self.timing, "The design, exclusions, sample size and regressions follow it."]
         return [self.timing, "The study departs from it as follows.", *self.departures]
@@ -63,9 +66,10 @@ def compare_with_plan(session: Session, study: Study) -> Standing | None:
         timing += "before the first answer."
     if later := sum(other.id > plan.id for other in plans):
         timing += f" It was followed by {counted(later, 'plan')} made after answers had come in."
+    has_begun = bool(session.scalar(select(Participant.id).where(took_part(study)).limit(1)))
     departures = [
         *_compare_designs(_read_planned(plan.study_file), definition_of(study)),
-        *_compare_people(session, study, plan),
+        *(_compare_people(session, study, plan) if has_begun else ()),
         *_compare_regressions(session, study, plan),
     ]
     for kind, replaced in [
@@ -74,7 +78,7 @@ def compare_with_plan(session: Session, study: Study) -> Standing | None:
     ]:
         if replaced:
             departures.append(f"During collection, {counted(replaced, kind)} had to be replaced.")
-    return Standing(plan, timing, departures)
+    return Standing(plan, timing, departures, has_begun)
 
 
 @lru_cache(8)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import comb
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,24 +10,30 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from wordlikeness.analysis.phrases import counted
-from wordlikeness.analysis.regression.sentences import describe_testing
-from wordlikeness.analysis.regression.specification import Specification
+from wordlikeness.analysis.regression.r_script import ScriptedFit
 from wordlikeness.db.stored_studies import definition_of
 from wordlikeness.db.tables import Participant, Response, StoredTrial, Study
 from wordlikeness.db.versions import definition_as_asked
 from wordlikeness.design.blocks import MAIN
 from wordlikeness.design.definition import UNHEARD, Block, StudyDefinition
 from wordlikeness.design.wording import Part
+from wordlikeness.export.analysis_methods import (
+    describe_comparison,
+    describe_models,
+    describe_regressions,
+)
 from wordlikeness.export.departures import compare_with_plan
 from wordlikeness.export.redaction import redact_definition
 from wordlikeness.export.rules import list_background_rules, list_task_rules
 from wordlikeness.export.upload_methods import describe_upload
 from wordlikeness.export.wordings import analysed_wordings, describe_wordings
+from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.modelling.setup import Modelling
 from wordlikeness.modelling.transcriptions import describe_sources
 from wordlikeness.models import __version__
 from wordlikeness.participants.progress import count_left_out, list_participants
-from wordlikeness.participants.standing import status_of
+from wordlikeness.participants.rules import list_kinds_of_rule
+from wordlikeness.participants.standing import BY_A_RESEARCHER, status_of
 from wordlikeness.results.judgements import Judgements
 from wordlikeness.results.rows import analysed
 from wordlikeness.results.wordings import QUESTION
@@ -60,8 +65,8 @@ def draft_methods(
     session: Session,
     study: Study,
     blocks: Sequence[Judgements],
-    provenance: dict[str, Any],
-    fitted: Sequence[Specification],
+    predictions: Predictions,
+    fitted: Sequence[ScriptedFit],
 ) -> str:
     judgements = blocks[0]
     definition = redact_definition(judgements.definition)
@@ -91,32 +96,16 @@ def draft_methods(
         if len(blocks) > 1:
             first = f"In the block “{each.block.name}”, {first[0].lower()}{first[1:]}"
         sentences += [first, *others, *each.gaps]
-    sentences += _describe_regressions(fitted)
-    if provenance:
-        lexicon = provenance["lexicon"]["name"]
-        sentences.append(f"The bundled phonotactic models were trained on the lexicon “{lexicon}”.")
-        sentences += describe_sources(Modelling(session, study))
-    sentences.append(f"The data were analysed with Wordlikeness {__version__}.")
-    return " ".join(sentences)
-
-
-def _describe_regressions(fitted: Sequence[Specification]) -> list[str]:
-    """How each kind was tested. Titles are the researcher's own words, and stay in `analysis.R`."""
-    kinds = Counter((spec.method, describe_testing(spec), spec.is_offered) for spec in fitted)
-    sentences = []
-    for (method, testing, is_offered), number in sorted(kinds.items()):
-        which = f" ({number} of {len(fitted)})" if len(kinds) > 1 else ""
-        effects = "as the researcher chose them"
-        if is_offered:
-            effects = (
-                "derived from the design: an intercept for each sampled unit and an uncorrelated "
-                "slope for whatever varies within it, less any whose variance was estimated as 0"
-            )
-        sentences.append(
-            f"Mixed-effects regressions by the {method} method{which} had random effects "
-            f"{effects}. {testing}"
-        )
-    return [*sentences, "Their formulas are in analysis.R."] if fitted else []
+    on_models = describe_models(predictions)
+    if predictions.provenance:
+        on_models += describe_sources(Modelling(session, study))
+    paragraphs = [
+        " ".join(sentences),
+        *describe_regressions(fitted),
+        " ".join(on_models + describe_comparison(blocks, predictions)),
+        f"The data were analysed with Wordlikeness {__version__}.",
+    ]
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def _describe_groups(definition: StudyDefinition) -> list[str]:
@@ -142,7 +131,7 @@ def _describe_procedure(definition: StudyDefinition, block: Block, one_question:
         f"In {where}, participants {block.task.describe_procedure()}{ending}",
         f"Trials were presented {layout}, {medium}.",
     ]
-    sentences += _describe_course(block)
+    sentences += _describe_course(block) + _describe_own_items(definition, block)
     extras = {
         "practice trial": block.practice,
         "filler": block.fillers,
@@ -151,6 +140,14 @@ def _describe_procedure(definition: StudyDefinition, block: Block, one_question:
     if present := [counted(len(trials), name) for name, trials in extras.items() if trials]:
         sentences.append(f"Besides the main trials there were {' and '.join(present)}.")
     return sentences
+
+
+def _describe_own_items(definition: StudyDefinition, block: Block) -> list[str]:
+    own = {g: definition.items_in(block, g) for g in definition.groups_of(block)}
+    if len({tuple(item.name for item in items) for items in own.values()}) < 2:
+        return []
+    sizes = "; ".join(f"{group}: {len(items):,}" for group, items in own.items())
+    return [f"Which items it had depended on the group ({sizes})."]
 
 
 def _describe_course(block: Block) -> list[str]:
@@ -230,8 +227,7 @@ def _describe_participants(people: list[Participant], left_out: Counter[str]) ->
             overruled += bool(person.broken_rule)
             surplus += not person.counted
         elif status == "excluded":
-            by_hand = person.verdict == "exclude"
-            reasons["excluded by a researcher" if by_hand else "excluded by the rules"] += 1
+            reasons[_name_exclusion(person)] += 1
         else:
             reasons[LEFT_OUT.get(status, status)] += 1
     listed = "; ".join(f"{reason}: {count}" for reason, count in reasons.most_common())
@@ -246,6 +242,14 @@ def _describe_participants(people: list[Participant], left_out: Counter[str]) ->
         extra = counted(surplus, "surplus participant")
         sentences.append(f"The analysis includes {extra}, who {LEFT_OUT['surplus']}.")
     return sentences
+
+
+def _name_exclusion(person: Participant) -> str:
+    """Only its kind: what a researcher typed may identify someone."""
+    if person.verdict == "exclude":
+        return BY_A_RESEARCHER
+    kinds = " and ".join(list_kinds_of_rule(person.broken_rule or ""))
+    return f"excluded for {kinds}" if kinds else "excluded by the rules"
 
 
 def _describe_evidence(judgements: Judgements) -> list[str]:

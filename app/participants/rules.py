@@ -1,5 +1,6 @@
 """A study's rules for leaving people out: background, same answers, checks, accuracy and pace."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,6 +15,21 @@ from wordlikeness.design.parts import MISSED, UNHEARD
 from wordlikeness.design.presentation import Trial, find_right_answer
 
 Answered = Sequence[tuple[Trial, str]]
+
+# How each kind of rule words its reason, which is all that is stored of it.
+KINDS_OF_RULE = {
+    "a background answer": r" is “",
+    "trials that could not be played": r"could not play \d+ of",
+    "giving the same answer too often": r"answered (the same|“.*”) on \d+ of",
+    "too few right answers": r"was right on \d+ of",
+    "failed attention checks": r"failed \d+ of \d+ attention",
+    "answering too fast": r"took [\d.]+ seconds a trial",
+}
+
+
+def list_kinds_of_rule(broken_rule: str) -> list[str]:
+    """What someone was left out for, without their own answers or figures."""
+    return [kind for kind, wording in KINDS_OF_RULE.items() if re.search(wording, broken_rule)]
 
 
 def find_unaccepted(definition: StudyDefinition, background: Mapping[str, str]) -> list[Question]:

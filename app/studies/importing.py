@@ -24,6 +24,8 @@ from wordlikeness.studies.uploaded import (
     overrule_privacy,
 )
 
+SAME_ID = "has the same recruiter's ID as"
+
 
 def import_scores(
     session: Session,
@@ -92,7 +94,7 @@ def list_own_cells(responses: Responses) -> dict[str, list[str]]:
 
 
 def explain_second_attempts(attempts: Mapping[str, str]) -> dict[str, str]:
-    return {label: f"has the same recruiter's ID as {kept}" for label, kept in attempts.items()}
+    return {label: f"{SAME_ID} {kept}" for label, kept in attempts.items()}
 
 
 def _format_cell(cell: str | float) -> str:

@@ -39,6 +39,10 @@ def write_fixed(model: Model) -> str:
 
 def write_legend(model: Model) -> list[str]:
     """What a formula cannot say: the rows, the coding of each factor, and the tests."""
+    return [*write_coding(model), describe_testing(model.spec)]
+
+
+def write_coding(model: Model) -> list[str]:
     legend = []
     if model.spec.method == "paired":
         legend.append(
@@ -52,4 +56,4 @@ def write_legend(model: Model) -> list[str]:
     for expression, predictor in model.predictors.items():
         if coding := model.code(expression).legend:
             legend.append(f"The factor {predictor.name} is coded as {coding}.")
-    return [*legend, describe_testing(model.spec)]
+    return legend

@@ -9,12 +9,10 @@ import pandas as pd
 
 from wordlikeness.analysis.regression.expressions import list_columns
 from wordlikeness.analysis.regression.fitter import Fitter
-from wordlikeness.analysis.regression.formula import Bar, write_bar
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.offer import choose_structure, make_bars
-from wordlikeness.analysis.regression.r_formula import write_formula
-from wordlikeness.analysis.regression.r_syntax import r_name, r_string, r_vector
-from wordlikeness.analysis.regression.specification import CannotFit, Specification
+from wordlikeness.analysis.regression.r_formula import write_coding, write_formula
+from wordlikeness.analysis.regression.r_syntax import r_string, r_vector
+from wordlikeness.analysis.regression.specification import CannotFit, Result, Specification
 from wordlikeness.analysis.regression.transforms import find_poly_columns
 from wordlikeness.analysis.regression.trials import Trials
 from wordlikeness.analysis.regression.variation import simplify
@@ -23,9 +21,16 @@ from wordlikeness.models.errors import UserError
 SCRIPT_TABLES = ("responses", "items", "predictions", "participants")
 
 
+class ScriptedFit(NamedTuple):
+    number: int  # its place in the script's `fits`
+    specification: Specification
+    formula: str
+    coding: list[str]  # what else it takes to read the formula
+
+
 class RScript(NamedTuple):
     text: str
-    fitted: list[Specification]  # of each other one, the script says why the data cannot bear it
+    fitted: list[ScriptedFit]  # of each other one, the script says why the data cannot bear it
 
 
 def write_r_script(
@@ -33,14 +38,14 @@ def write_r_script(
     tables: Mapping[str, pd.DataFrame],
     paths: Mapping[str, str],
     block_columns: Mapping[str, Sequence[str]] | None = None,
-    formulas: Mapping[int, str] | None = None,
+    results: Mapping[int, Result] | None = None,
 ) -> RScript:
     """A script for these `SCRIPT_TABLES`, which it will read from CSV files at `paths`.
 
     The last two tables are optional. The script is made from the tables alone, so it names no level
     that they do not publish. Users' words enter it only inside string literals.
-    `block_columns` has each block's own columns of the responses. `formulas` has, by the
-    specification's place from 0, the `Result.formula` of a fit to these data, which saves another.
+    `block_columns` has each block's own columns of the responses. `results` has, by the
+    specification's place from 0, any fit to these data, which saves another.
     """
     responses, items = tables["responses"], tables["items"]
     if "predictions" in tables:
@@ -66,38 +71,40 @@ def write_r_script(
             lines.append(f"\nstudy <- read_study({sources}{choice})")
         title = r_string(spec.title or spec.formula or spec.fixed)
         try:
-            options = _write_arguments(Model(trials, spec), (formulas or {}).get(number - 1, ""))
+            model = Model(trials, spec)
+            formula, groups = _find_formula(model, (results or {}).get(number - 1))
+            options = _write_arguments(model, formula, groups)
             arguments = ",\n  ".join(["study", title, *options])
             call = f"rerun(\n  {arguments}\n)"
-            fitted.append(spec)
+            fitted.append(ScriptedFit(number, spec, formula, write_coding(model)))
         except (CannotFit, UserError) as error:
             call = f'stop({title}, ": ", {r_string(str(error))})'
         lines.append(f"\nfits[[{number}]] <- try({call})")
     return RScript("\n".join(lines) + "\n", fitted)
 
 
-def _find_bars(model: Model, fitted_formula: str) -> tuple[list[Bar], list[Bar]]:
-    """All the random terms, and those kept. Of offered ones, only a fit shows which are dropped."""
-    if model.spec.is_offered and fitted_formula:
-        bars = make_bars(model, choose_structure(model))
-        kept = [bar for bar in bars if write_bar(bar, r_name) in fitted_formula]
-        if write_formula(model, kept) == fitted_formula:
-            return bars, kept
+def _find_formula(model: Model, result: Result | None) -> tuple[str, list[str]]:
+    """With its grouping columns. Of offered random terms, only a fit shows which are dropped."""
+    if result and result.status == "too_large":
+        raise CannotFit(result.status, result.notes[0])
+    if model.spec.is_offered and result and result.formula:
+        side = f":{model.side}" if model.side else ""
+        return result.formula, [effect.group.removesuffix(side) for effect in result.random]
     fitter = Fitter(model)
+    kept = fitter.bars
     if model.spec.is_offered:
         with suppress(CannotFit):
-            return fitter.bars, [term.bar for term in simplify(fitter.fit())[0]]
-    return fitter.bars, fitter.bars
+            kept = [term.bar for term in simplify(fitter.fit())[0]]
+    return write_formula(model, kept), [name for bar in kept for name in bar.group]
 
 
-def _write_arguments(model: Model, fitted_formula: str) -> list[str]:
-    spec, (every_bar, bars) = model.spec, _find_bars(model, fitted_formula)
+def _write_arguments(model: Model, formula: str, group_names: list[str]) -> list[str]:
+    spec = model.spec
     # An attribute may be called “rating” too. The response then has another name in the formula.
     renamed = model.name_response() if model.name_response() != model.response else None
     columns = model.columns | ({} if renamed else model.answers)
     factors = {name: column for name, column in columns.items() if column.numbers is None}
-    names = [name for bar in every_bar for name in bar.group if name != model.side]
-    groups = {name: model.group(name) for name in names}
+    groups = {name: model.group(name) for name in group_names if name != model.side}
     kept = {}
     for name, values in spec.subset.items():
         column = model.trials.predictor(name)
@@ -121,7 +128,7 @@ def _write_arguments(model: Model, fitted_formula: str) -> list[str]:
     }
     return [
         f"method = {r_string(spec.method)}",
-        f"formula = {r_string(write_formula(model, bars))}",
+        f"formula = {r_string(formula)}",
         *(f"{name} = {value}" for name, value in options.items() if value != "c()"),
     ]
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 import wordlikeness as wl
-from tests.actors import upload
+from tests.actors import PASSWORD, upload
 from tests.needs import on_sqlite
 from wordlikeness.csv_text import csv_text
 from wordlikeness.readers.doubtful_people import find_second_attempts
@@ -75,6 +75,12 @@ def open_person(researcher, own_id):
     return researcher.get(f"{STUDY}/people/{people(researcher)[own_id][0]}")
 
 
+def methods_of(researcher):
+    with zipfile.ZipFile(io.BytesIO(researcher.get(f"{STUDY}/export/data.zip").response.data)) as z:
+        assert not any(b"a00000" in z.read(name) for name in z.namelist())
+        return z.read("methods.md").decode()
+
+
 def test_files_are_joined_and_someone_who_came_twice_counts_once(researcher):
     text = send(researcher, "/admin/import", first_files()).text
     assert "further attempts under the same recruiter's ID: 1 of" in text
@@ -85,11 +91,30 @@ def test_files_are_joined_and_someone_who_came_twice_counts_once(researcher):
     assert recruiters_id(2) in listed["s7"]
     assert f"same recruiter's ID as {listed['s2'][0]}" in open_person(researcher, "s7").text
     assert list(listed) != sorted(listed)  # a label does not follow the files' names
-    with zipfile.ZipFile(io.BytesIO(researcher.get(f"{STUDY}/export/data.zip").response.data)) as z:
-        assert not any(b"a00000" in z.read(name) for name in z.namelist())
-        methods = z.read("methods.md").decode()
+    methods = methods_of(researcher)
     assert "Of the 7 participants" in methods and "between 1 and 4 responses" in methods
     assert "A failed attention check is recorded for 1 of them" in methods
+    for own_id in ("s1", "s5", "s6"):
+        open_person(researcher, own_id).press("Exclude", reason="my cousin")
+    methods = methods_of(researcher)
+    assert "4 stayed out" in methods and "cousin" not in methods
+    for kind in ("recruiter's ID", "a researcher", "attention check", "the usual answers"):
+        assert f"{kind}: 1" in methods
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_an_erased_person_is_not_added_again(researcher, command, tmp_path, named):
+    files = [file_of(number, named=named) for number in range(1, 5)]
+    send(researcher, "/admin/import", files[:2])
+    command("backup", tmp_path / "two")
+    send(researcher, f"{STUDY}/people", files[:3])
+    researcher.get(f"{STUDY}/people/P003").press("Erase this participant", sure="y")
+    assert "or was erased" in send(researcher, f"{STUDY}/people", files[:3]).text
+    # Nor after going back to a time before they were added.
+    assert command("restore", tmp_path / "two", "--replace").exit_code == 0
+    researcher.get("/admin").press("Sign in", name="first", password=PASSWORD)
+    assert "Added 1 participant." in send(researcher, f"{STUDY}/people", files).text
+    assert blick(researcher) == (3, pytest.approx((2 + 3 + 5) / 3))
 
 
 def test_later_people_are_added_once_and_earlier_decisions_stand(researcher):

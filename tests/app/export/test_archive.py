@@ -14,6 +14,7 @@ from sqlalchemy import select
 from tests.actors import PROFICIENCY, Person, open_study, rows_of, run_jobs, upload
 from tests.app.admin.test_results import toy_study, varied
 from tests.needs import needs_r, on_sqlite
+from wordlikeness.analysis.regression import r_script, random_effects
 from wordlikeness.db.engine import writing
 from wordlikeness.db.tables import Participant, now
 from wordlikeness.design.study_file import read_study_file
@@ -96,6 +97,7 @@ def test_the_zip_has_no_secret_and_no_identifier(researcher, session, recruited)
     assert not re.search(r"\d\d:\d\d", everything)
     assert "P003,excluded,proficiency" in everything
     assert "Of 5 participants who consented, 3 stayed out" in everything
+    assert "excluded for a background answer: 1" in everything
     assert "8 responses from 2 participants" in everything
     assert researcher.csv(f"{STUDY}/export/free-text.csv")[0]["answer"] == "'=Leeds()"
 
@@ -247,3 +249,34 @@ def test_the_r_script_gives_the_dashboards_estimates(
             float(r["estimate"]), abs=0.02 * float(r["se"])
         )
         assert float(mine["se"]) == pytest.approx(float(r["se"]), rel=0.02)
+
+
+@on_sqlite
+def test_the_methods_give_the_stored_formulas_and_the_comparison(
+    app, session, researcher, monkeypatch
+):
+    toy_study(session, researcher, "likert", participants=12, rules={"same_answer_share": 0.9})
+    for person in range(4):
+        Person(app).start().finish(varied(person))
+    Person(app).start().finish(lambda _, answers: answers[0])
+    researcher.get(f"{STUDY}/predictions")
+    run_jobs(app)
+    monkeypatch.delattr(r_script, "Fitter")  # the stored fits must do
+    files = files_of(researcher)
+    methods, formulas = files["methods.md"], re.findall(r'formula = (".*")', files["analysis.R"])
+    assert formulas and re.findall(r"(?m)^    (.*)", methods) == list(map(json.loads, formulas))
+    assert "(excluded for giving the same answer too often: 1)" in methods
+    assert "Classical bigram model (`bigram:" in methods and "trained on the lexicon" in methods
+    assert "other values of “onset”" in methods and "jackknife of Fisher's z" in methods
+
+
+@on_sqlite
+def test_a_regression_found_too_large_is_not_built_again(app, session, researcher, monkeypatch):
+    toy_study(session, researcher, "likert", participants=12)
+    for person in range(4):
+        Person(app).start().finish(varied(person))
+    monkeypatch.setattr(random_effects, "MAX_DENSE", 0)
+    researcher.get(f"{STUDY}/predictions")
+    run_jobs(app)
+    monkeypatch.delattr(r_script, "Fitter")
+    assert "random effects are too many to fit" in files_of(researcher)["analysis.R"]

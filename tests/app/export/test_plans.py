@@ -168,3 +168,10 @@ def test_every_method_can_be_planned(source, fields, text, researcher, command):
     command("study", "create", "words", "--from", source)
     make_plan(researcher, **{f"analyses-0-{field}": value for field, value in fields.items()})
     assert text in researcher.follow("Download plan 1").response.text
+
+
+@on_sqlite
+def test_a_study_that_nobody_has_begun_has_not_missed_its_size(session, researcher, study):
+    make_plan(researcher)
+    standing = standing_of(session, study)
+    assert not standing.departures and "Nobody has taken part" in standing.sentences[1]

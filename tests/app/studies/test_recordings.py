@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pytest
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -16,6 +17,7 @@ from wordlikeness.db.migrate import open_database
 from wordlikeness.db.stored_studies import definition_of, trials_of
 from wordlikeness.db.tables import Recording
 from wordlikeness.export.methods import draft_methods
+from wordlikeness.modelling.predictions import Predictions
 from wordlikeness.participants.sound_check import draw_beep_count
 from wordlikeness.results.judgements import judgements_of
 from wordlikeness.settings import Settings
@@ -76,7 +78,8 @@ def scores(session, study):
 
 
 def methods(session, study):
-    return draft_methods(session, study, [judgements_of(session, study)], {}, [])
+    nothing = Predictions(pd.DataFrame({"item": []}))
+    return draft_methods(session, study, [judgements_of(session, study)], nothing, [])
 
 
 @on_sqlite
