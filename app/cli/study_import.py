@@ -56,6 +56,7 @@ def import_study(
     session = open_session()
     researcher = find_owner(session, owner)
     privacy = dict.fromkeys(public, False) | dict.fromkeys(private, True)
-    study = import_responses(session, researcher, title or file.stem, responses, privacy, slug)
+    title = title or click.format_filename(file.stem)
+    study = import_responses(session, researcher, title, responses, privacy, slug)
     say(*UploadedData(study).describe_columns())
     say(f"Created {slug}: {responses.summary}")
