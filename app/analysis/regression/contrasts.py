@@ -24,6 +24,9 @@ class Part:
     # Its value at each level. A number's “levels” are 0 and then one unit of each of its parts.
     values: Floats
     is_change: bool = True  # False: it picks out a level, and compares it with no other
+    when: str = ""  # the change as a clause
+    span: int = 1  # how many times the coefficient that change is worth
+    label: str = ""  # for a table, where R's name is only a number
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,14 @@ def code_predictor(
     tests = [call("==", expression, Text(level)) for level in levels]
     at_zero = f"averaged over the levels of {name}"
     if contrasts is None:
-        table, at_zero, legend = np.eye(size), "", ""
-        words = [(a, tests[k], f"where {name} is “{a}”") for k, a in enumerate(levels)]
-    elif contrasts == "successive":
+        table = np.eye(size)
+        parts = [
+            Part(label + a, tests[k], f"where {name} is “{a}”", table[:, k], is_change=False)
+            for k, a in enumerate(levels)
+        ]
+        return Coding(parts, table, sides, "")
+    # For each column: the ending of its name, its test, its level, and what that is compared with.
+    if contrasts == "successive":
         steps = np.tri(size, size - 1, -1)
         table = steps - steps.mean(axis=0)
         legend = f"successive differences (MASS::contr.sdif) of {', '.join(levels)}"
@@ -58,31 +66,35 @@ def code_predictor(
             (
                 f"{b}-{a}",
                 call("%in%", expression, call("c", *map(Text, levels[k + 1 :]))),
-                f"{name} “{b}” rather than “{a}”",
+                b,
+                f"“{a}”",
             )
             for k, (a, b) in enumerate(pairwise(levels))
         ]
     elif contrasts == "sum":
         table = np.vstack([np.eye(size - 1), -np.ones(size - 1)])
         legend = f"each level against the mean of all (contr.sum), in the order {', '.join(levels)}"
+        other = f"“{levels[1]}”" if size == 2 else f"the average of its {size} levels"
         words = [
-            (
-                str(k + 1),
-                call("-", call("(", tests[k]), call("(", tests[-1])),
-                f"{name} “{a}” rather than the mean of its levels",
-            )
+            (str(k + 1), call("-", call("(", tests[k]), call("(", tests[-1])), a, other)
             for k, a in enumerate(levels[:-1])
         ]
     else:
         table, at_zero = np.eye(size)[:, 1:], f"where {name} is “{first}”"
         legend = f"each level against “{first}”"
-        words = [
-            (b, tests[k], f"{name} “{b}” rather than “{first}”")
-            for k, b in enumerate(levels[1:], 1)
-        ]
+        words = [(b, tests[k], b, f"“{first}”") for k, b in enumerate(levels[1:], 1)]
     parts = [
-        Part(label + suffix, test, meaning, values, contrasts is not None)
-        for (suffix, test, meaning), values in zip(words, table.T, strict=True)
+        Part(
+            label + suffix,
+            test,
+            f"{name} “{level}” rather than {other}",
+            values,
+            when=f"when {name} is “{level}” rather than {other}",
+            # Sum coding puts each of two levels half their difference from the mean.
+            span=2 if contrasts == "sum" and size == 2 else 1,
+            label=f"{label} {level}-mean" if contrasts == "sum" else "",
+        )
+        for (suffix, test, level, other), values in zip(words, table.T, strict=True)
     ]
     return Coding(parts, table, sides, at_zero, legend)
 
@@ -97,6 +109,7 @@ def _code_numbers(expression: Expression, variable: Variable, rows: Mask) -> Cod
             expression,
             f"one unit more of {variable.name}{suffix}",
             np.eye(count + 1)[place + 1],
+            when=f"for each unit more of {variable.name}{suffix}",
         )
         for place in range(count)
         for suffix in [str(place + 1) if count > 1 else ""]

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from wordlikeness.analysis.intervals import ALPHA, CONFIDENCE
-from wordlikeness.analysis.phrases import describe_p
+from wordlikeness.analysis.intervals import ALPHA
 from wordlikeness.analysis.regression.fitter import Fitted, Fitter
 from wordlikeness.analysis.regression.hypotheses import judge_beyond_control, run_term_tests
 from wordlikeness.analysis.regression.means import estimate_means, estimate_usual_means
@@ -72,6 +71,7 @@ def _report(fitted: Fitted, means: Sequence[str] | None) -> Result:
         notes=tuple(dict.fromkeys(notes)),
         missing_codes=tuple(dict.fromkeys(model.missing_codes)),
         coefficients=_list_coefficients(fitted),
+        labels={p.name: p.label for c in model.fixed.columns for p in c.parts if p.label},
         random=tuple(effect for term in kept for effect in term.effects),
         residual_sd=fitted.fit.residual_sd,
         log_likelihood=fitted.fit.log_likelihood,
@@ -90,15 +90,14 @@ def _list_coefficients(fitted: Fitted) -> tuple[Coefficient, ...]:
         columns = [columns[0]] * len(thresholds) + columns[1:]
     for place, (column, test) in enumerate(zip(columns, fitted.test_coefficients(), strict=True)):
         name = thresholds[place] if place < len(thresholds) else column.name
-        interval = f"{CONFIDENCE:.0%} interval {test.low:.3g} to {test.high:.3g}"
         if column.term:
-            kind, evidence = "effect", f"{interval}, {describe_p(test.p)}"
-            sentence = describe_effect(model, column, test.estimate, evidence)
+            kind = "effect"
+            sentence = describe_effect(model, column, test)
             if test.p >= ALPHA:
                 sentence += " The data are also consistent with no effect."
         else:
             kind = "threshold" if thresholds else "intercept"
-            sentence = describe_baseline(model, name, test.estimate, interval)
+            sentence = describe_baseline(model, name, test)
         words = {"term": name, "kind": kind, "sentence": sentence}
         coefficients.append(Coefficient.model_validate(test.model_dump() | words))
     return tuple(coefficients)

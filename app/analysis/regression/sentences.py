@@ -1,13 +1,19 @@
 """What each coefficient says, in words."""
 
+import math
 from collections.abc import Iterable
 
+from wordlikeness.analysis.intervals import CONFIDENCE
+from wordlikeness.analysis.phrases import describe_p
+from wordlikeness.analysis.regression.contrasts import Part
 from wordlikeness.analysis.regression.expressions import Call, Expression, Text, list_columns, write
 from wordlikeness.analysis.regression.matrices import Column
 from wordlikeness.analysis.regression.model import Model
-from wordlikeness.analysis.regression.specification import Specification
+from wordlikeness.analysis.regression.specification import Estimate, Specification
 from wordlikeness.analysis.regression.transforms import FACTORS, is_test
 
+# Outside these log odds, a ratio of odds rounds to 1 or is too long to read.
+PLAIN_LOG_ODDS = (0.01, 9)
 NO_PLAIN_READING = (
     "It cannot be read alone, because the formula lacks a simpler term or a term has no estimate."
 )
@@ -26,6 +32,8 @@ def name_outcome(model: Model) -> str:
         return "the log odds of a right answer"
     if is_test(model.response):
         return f"the log odds that {name}"
+    if model.outcome.points and name == "chosen":
+        return f"the log odds of the answer “{model.outcome.points[0]}”"
     if model.outcome.points:
         return f"the log odds that {name} is “{model.outcome.points[0]}”"
     return f"the log odds that {name} is 1"
@@ -54,8 +62,9 @@ def describe_testing(spec: Specification) -> str:
     return "Tests are Wald's, by z and χ²."
 
 
-def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -> str:
+def describe_baseline(model: Model, name: str, test: Estimate) -> str:
     """The sentence for the intercept or a threshold."""
+    estimate, evidence = test.estimate, _write_interval(test.low, test.high)
     method, columns = model.spec.method, model.fixed.columns
     if method == "paired":
         subject = "Side bias: between equally good items, the log odds of choosing the left one are"
@@ -73,10 +82,11 @@ def describe_baseline(model: Model, name: str, estimate: float, evidence: str) -
     return f"The {subject} {estimate:.3g}{_clause(_zero_points(model, changing))} ({evidence})."
 
 
-def describe_effect(model: Model, column: Column, estimate: float, evidence: str) -> str:
+def describe_effect(model: Model, column: Column, test: Estimate) -> str:
     """The sentence for a predictor's coefficient, with the conditions under which it holds."""
-    outcome = name_outcome(model)
-    changes = [part.meaning for part in column.parts if part.is_change]
+    outcome, estimate = name_outcome(model), test.estimate
+    evidence = f"{_write_interval(test.low, test.high)}, {describe_p(test.p)}"
+    changes = [part for part in column.parts if part.is_change]
     changing = {name for name, p in zip(column.term, column.parts, strict=True) if p.is_change}
     if not changes and len(column.term) == len(model.predictors) and not model.formula.intercept:
         where = _clause([part.meaning for part in column.parts])
@@ -87,15 +97,8 @@ def describe_effect(model: Model, column: Column, estimate: float, evidence: str
         return f"{bare} {NO_PLAIN_READING}"
     if _shares_a_column(model, changing):
         return f"{bare} It is one part of a curve."
-    *earlier, last = changes
-    size = f"{abs(estimate):.3g}"
-    if not earlier:
-        claim = f"Having {last} goes with a {'rise' if estimate > 0 else 'fall'} of {size}"
-        claim += f" in {outcome}"
-    else:
-        subject = "effect of having" if len(earlier) == 1 else "interaction of"
-        claim = f"With {last}, the {subject} {' and '.join(earlier)} on {outcome} is {size}"
-        claim += " higher" if estimate > 0 else " lower"
+    span = math.prod(part.span for part in changes)
+    claim, evidence = _describe_change(model, changes, test, span)
     own = set(column.term)
     partners = [
         n for c in model.fixed.columns if changing <= set(c.term) for n in c.term if n not in own
@@ -106,18 +109,42 @@ def describe_effect(model: Model, column: Column, estimate: float, evidence: str
     if others := [model.predictors[variable].name for variable in held]:
         conditions.append(f"at the same {' and '.join(dict.fromkeys(others))}")
     sentence = f"{claim}{_clause(conditions)} ({evidence})."
-    if len(column.term) == 1 and _is_half_a_difference(model, column.term[0]):
-        sentence += (
-            f" The difference between the two levels is twice that: {2 * abs(estimate):.3g}."
-        )
+    if span > 1:
+        sentence += f" The coefficient, {estimate:.3g}, is 1/{span} of this difference"
+        sentence += "." if model.spec.method == "linear" else " in log odds."
     return sentence
 
 
-def _is_half_a_difference(model: Model, variable: Expression) -> bool:
-    """Sum coding puts each of two levels half their difference from the mean."""
-    return (
-        model.predictors[variable].name in model.spec.sums and len(model.code(variable).parts) == 1
-    )
+def _describe_change(
+    model: Model, changes: list[Part], test: Estimate, span: int
+) -> tuple[str, str]:
+    """The claim and its evidence. Log odds are told as the factor that multiplies the odds."""
+    estimate, low, high = (span * value for value in (test.estimate, test.low, test.high))
+    outcome, p = name_outcome(model), describe_p(test.p)
+    is_logit, (least, most) = model.spec.method != "linear", PLAIN_LOG_ODDS
+    if is_logit and abs(estimate) >= least and max(-low, high) <= most:
+        outcome = outcome.replace("log odds", "odds", 1)
+        ratio, low, high = (float(f"{math.exp(value):.3g}") for value in (estimate, low, high))
+        change = f"multiplied by {ratio:g}"
+        evidence = f"{CONFIDENCE:.0%} interval {low:g} to {high:g}, {p}"
+        if span == 1:  # otherwise a sentence follows on the coefficient
+            evidence += f"; {estimate:.3g} in log odds"
+    else:
+        change = f"{abs(estimate):.3g} {'higher' if estimate > 0 else 'lower'}"
+        evidence = f"{_write_interval(low, high)}, {p}"
+    *earlier, last = changes
+    if earlier:
+        kind = "effect" if len(earlier) == 1 else "interaction"
+        subject = f"The {kind} of {' and '.join(part.meaning for part in earlier)} on {outcome} is"
+    elif is_logit:
+        subject = f"The {outcome.removeprefix('the ')} are"
+    else:
+        subject = "The rating is" if outcome == "the rating" else f"The value of {outcome} is"
+    return f"{subject} {change} {last.when}", evidence
+
+
+def _write_interval(low: float, high: float) -> str:
+    return f"{CONFIDENCE:.0%} interval {low:.3g} to {high:.3g}"
 
 
 def _is_readable(model: Model, changing: set[Expression]) -> bool:

@@ -196,6 +196,7 @@ class Result(Record):
     notes: tuple[str, ...] = ()
     missing_codes: tuple[str, ...] = ()  # the predictors' values that were taken as missing
     coefficients: tuple[Coefficient, ...] = ()
+    labels: dict[str, str] = {}  # for the sum-coded columns, which R only numbers
     random: tuple[RandomEffect, ...] = ()
     residual_sd: float | None = None
     log_likelihood: float | None = None  # restricted, for `linear`
@@ -205,6 +206,12 @@ class Result(Record):
     means: tuple[Means, ...] = ()
     residuals: Residuals | None = None
     comparison: Comparison | None = None
+
+    def label_term(self, term: str) -> str:
+        """A coefficient's name for readers: `group a-mean` for R's `group1`."""
+        label = self.specification.label_term
+        labels = {label(name): own for name, own in self.labels.items()}
+        return ":".join(labels.get(part, part) for part in label(term).split(":"))
 
 
 class CannotFit(Exception):

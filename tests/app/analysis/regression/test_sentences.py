@@ -30,8 +30,10 @@ def true_worth(fixed, items):
 
 def claimed(sentence):
     """The number that a sentence gives, with the sign that its words give it."""
-    number = float(re.search(r"(?:rise of|fall of|is|are) (-?[\d.]+(?:e-\d+)?)", sentence)[1])
-    return -number if re.search(r"a fall| lower", sentence) else number
+    if ratio := re.search(r"multiplied by ([\d.]+)", sentence):
+        return np.log(float(ratio[1]))
+    number = float(re.search(r"(?:is|are) (-?[\d.]+(?:e-\d+)?)", sentence)[1])
+    return -number if " lower" in sentence else number
 
 
 def worked_out(sentence, items, worth):
@@ -39,11 +41,14 @@ def worked_out(sentence, items, worth):
     table = items.assign(worth=worth)
     for name, level in re.findall(r"where (\w) is “?(\w)", sentence):
         table = table[table[name].astype(str) == level]
-    changes = re.findall(r"(\w) “(\w)” rather than “(\w)”", sentence)
-    changes += [("x", 1, 0)] if "one unit more of x" in sentence else []
+    changes = re.findall(r"(\w) (?:is )?“(\w)” rather than “(\w)”", sentence)
+    changes += [("x", 1, 0)] if "unit more of x" in sentence else []
     worths = table.set_index(list(VALUES)).assign(whole=0).set_index("whole", append=True)["worth"]
     for name, new, old in changes:
         worths = worths.xs(new, level=name) - worths.xs(old, level=name)
+    for name, level in re.findall(r"(\w) (?:is )?“(\w)” rather than the average", sentence):
+        others = [other for other in worths.index.names if other != name]
+        worths = worths.xs(level, level=name) - worths.groupby(others).mean()
     for name in re.findall(r"averaged over the levels of (\w)", sentence):
         worths = worths.groupby([other for other in worths.index.names if other != name]).mean()
     return worths.to_numpy()
@@ -55,10 +60,16 @@ def rate(items, worth, people, answer):
     return pd.DataFrame({"participant": person, "item": names, "rating": answer(worth[item])})
 
 
-def fit_ratings(fixed, levels, items=ITEMS):
+def fit_ratings(fixed, levels, items=ITEMS, sums=()):
     worth, rng = np.asarray(true_worth(fixed, items)), np.random.default_rng(1)
     ratings = rate(items, worth, 30, lambda felt: felt + rng.normal(0, 0.003, len(felt)))
-    spec = Specification(method="linear", fixed=fixed, random=("participant",), levels=levels)
+    spec = Specification(
+        method="linear",
+        fixed=fixed,
+        random=("participant",),
+        levels=levels,
+        sums=dict.fromkeys(sums, ()),
+    )
     return fit_regression(ratings, items, spec).coefficients, worth
 
 
@@ -111,3 +122,12 @@ def test_a_sentence_about_log_odds_is_true(method):
         assert values == pytest.approx(claimed(row.sentence), abs=0.1), row.sentence
         if row.kind == "effect":
             assert ("consistent with no effect" in row.sentence) == (row.low < 0 < row.high)
+
+
+@pytest.mark.parametrize("fixed", ["a + b", "a * b * x"])
+def test_a_sentence_about_sum_coding_is_true(fixed):
+    coefficients, worth = fit_ratings(fixed, {}, sums="ab")
+    for row in coefficients:
+        values = worked_out(row.sentence, ITEMS, worth)
+        assert values == pytest.approx(claimed(row.sentence), abs=0.01), row.sentence
+    assert any("when b is “u” rather than “v”" in row.sentence for row in coefficients)

@@ -1,5 +1,7 @@
 """What a fit says about its response, its tests and its tables."""
 
+import re
+
 import pytest
 
 from tests.app.analysis.regression.reference import DATA, read
@@ -28,10 +30,10 @@ def test_accents_and_case_only_break_ties_among_levels():
 @pytest.mark.parametrize(
     ("response", "words"),
     [
-        ('I(said == "yes")', "in the log odds that said is “yes” ("),
-        ("said", "in the log odds that said is “yes” ("),
-        ("I(rating > 3)", "in the log odds that rating > 3 ("),
-        ("ordered(rating)", "in the log odds of a higher rating ("),
+        ('I(said == "yes")', "The odds that said is “yes” are multiplied by"),
+        ("said", "The odds that said is “yes” are multiplied by"),
+        ("I(rating > 3)", "The odds that rating > 3 are multiplied by"),
+        ("ordered(rating)", "The odds of a higher rating are multiplied by"),
     ],
 )
 def test_the_response_is_named_without_rs_wrapping(response, words):
@@ -86,5 +88,11 @@ def test_a_long_axis_title_is_broken_into_lines():
 def test_two_levels_in_sum_coding_are_also_given_their_whole_difference():
     whole = fit("rating ~ kind").coefficients[-1]
     half = fit("rating ~ kind", sum_coded="kind").coefficients[-1]
-    assert f"twice that: {abs(whole.estimate):.3g}." in half.sentence
-    assert "twice" not in whole.sentence
+    assert f" is {abs(whole.estimate):.3g} " in half.sentence and "1/2 of this" in half.sentence
+    assert "1/2" not in whole.sentence
+
+
+def test_a_sum_coded_column_is_labelled_by_its_level():
+    result = fit("rating ~ kind", sum_coded="kind")
+    level = re.search("when kind is “(.*?)”", result.coefficients[-1].sentence)[1]
+    assert result.label_term("kind1") == f"kind {level}-mean"
