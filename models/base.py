@@ -62,7 +62,7 @@ class Model(ABC):
     syllabifications: ClassVar[tuple[str, ...]] = ("syl", "unsyl")
     needs_chart: ClassVar[bool] = False
     slow: ClassVar[bool] = False  # whether a fit takes seconds or more
-    label: ClassVar[str] = ""  # on its progress bar, in place of "The model NAME"
+    label: ClassVar[str] = ""  # on its progress bar, in place of its title and name
 
     language: Language
     encoding: Encoding

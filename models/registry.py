@@ -135,7 +135,8 @@ def train_each(fits: Sequence[Fit], progress: Progress) -> Iterator[tuple[Fit, P
         return lambda share, activity: progress((start + width * min(share, 1)) / total, activity)
 
     for fit, cost in zip(fits, costs, strict=True):
-        progress(done / total, f"Training {fit.family.name}:{fit.syllabification}")
+        form = SYLLABIFICATIONS[fit.syllabification]
+        progress(done / total, f"Training: {fit.family.load().title}, {form}")
         yield fit.train(part(done, cost)), part(done + cost, 1)
         done += cost + 1
     progress(1.0, "Done")

@@ -80,9 +80,22 @@ def numeric(headings: Iterable[str]) -> list[str]:
     return [f"{heading} #" for heading in headings]
 
 
+def as_typed(headings: Iterable[str]) -> list[str]:
+    """A researcher's own headings, whose “ #” is not the mark of a column of numbers."""
+    return [f"{heading} " if heading.endswith(" #") else heading for heading in headings]
+
+
 def init_app(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.globals.update(random_token=secrets.token_urlsafe, paginate=paginate)
     for_numbers = (number, significant, aligned, p_value, counted, numeric)
-    for_text = (options, with_code, describe_model, model_label, name_models, model_options)
+    for_text = (
+        options,
+        as_typed,
+        with_code,
+        describe_model,
+        model_label,
+        name_models,
+        model_options,
+    )
     app.jinja_env.filters.update({each.__name__: each for each in (*for_numbers, *for_text)})

@@ -113,5 +113,5 @@ def _write_arguments(modelling: Modelling, families: list[Family]) -> dict[str, 
 
 
 def _write_label(family: Family, syllabification: str = "") -> str:
-    label = family.load().label or f"The model {family.name}"
+    label = family.load().label or f"{family.load().title} ({family.name})"
     return f"{label}, {SYLLABIFICATIONS[syllabification]}" if syllabification else label

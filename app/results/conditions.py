@@ -8,6 +8,8 @@ from wordlikeness.analysis.outcomes import Outcome, choose_outcome, list_outcome
 from wordlikeness.models.errors import UserError
 from wordlikeness.results.judgements import Judgements
 
+NO_CONDITIONS = ["participant", "background_version", "after_version"]
+
 
 def list_condition_columns(judgements: Judgements) -> list[str]:
     """The attributes, groups and background answers that vary, the likeliest first."""
@@ -20,7 +22,7 @@ def list_condition_columns(judgements: Judgements) -> list[str]:
         tables.append(responses[own.drop(answers, errors="ignore")])
     if people is not None and responses is not None:
         counted = people[people["participant"].isin(responses["participant"])]
-        tables.append(counted.drop(columns="participant"))
+        tables.append(counted.drop(columns=NO_CONDITIONS, errors="ignore"))
     names = [name for table in tables for name in table if table[name].nunique() > 1]
     likeliest = [judgements.main_grouping, *judgements.groupings, "group"]
     first = [name for name in likeliest if name and name in names]
