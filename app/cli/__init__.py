@@ -1,7 +1,5 @@
 """The `wordlikeness` command. Each subcommand's module is imported only when it is asked for."""
 
-import os
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -30,13 +28,6 @@ COMMANDS = (
 
 
 class Commands(click.Group):
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        # In an ASCII locale Python garbles accented arguments, and only a new start can mend that.
-        if sys.getfilesystemencoding() == "ascii":
-            again = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
-            os.execve(sys.executable, again, os.environ | {"PYTHONUTF8": "1"})
-        return super().__call__(*args, **kwargs)
-
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
