@@ -23,6 +23,9 @@ def prepare_database() -> None:
     engine = open_database(settings)
     secret_key(engine)
     engine.dispose()  # a connection must not cross a fork
+    # Nor must the decoders of an upgrade that converted recordings. Their threads stay behind, and
+    # a worker that came to free one would wait for them for ever.
+    gc.collect()
 
 
 def tune_interpreter() -> None:
