@@ -18,6 +18,7 @@ from wordlikeness.server.startup import (
     tune_interpreter,
 )
 from wordlikeness.settings import default_host
+from wordlikeness.survey.crowding import note_arrival
 from wordlikeness.web.security import Redactor
 
 MOST_OPEN_FILES = 10_240  # macOS allows no more
@@ -77,4 +78,5 @@ GUNICORN_SETTINGS: dict[str, Any] = {
     "on_starting": _prepare,
     "when_ready": _when_ready,
     "post_worker_init": lambda _worker: tune_interpreter(),
+    "pre_request": lambda _worker, _request: note_arrival(),
 }

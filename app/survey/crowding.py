@@ -7,6 +7,8 @@ The newcomers' page reloads by itself, also without JavaScript. A request whose 
 is handed back, to be sent again. `/healthz` joins no line.
 """
 
+import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any, TypeVar
@@ -27,7 +29,13 @@ Result = TypeVar("Result")
 # some.
 PLACES = {"working": 3, "joining": 3}
 GROUP_LINES = ("answering", "admitting", "finishing")
-LONG_LINE = 50
+# The server is crowded when this many wait in all lines, or a request takes this long to reach us.
+MOST_WAITING = 100
+LONGEST_WAY_IN_SECONDS = 0.2
+# It stays so for a while, since newcomers let in between two bursts would only add to the next.
+CALM_SECONDS = 5
+
+_this_thread = threading.local()
 
 
 def init_app(app: Flask) -> None:
@@ -35,6 +43,7 @@ def init_app(app: Flask) -> None:
     app.extensions["lines"] = {name: Line(places) for name, places in PLACES.items()}
     app.extensions["lines"] |= {name: GroupLine() for name in GROUP_LINES}
     app.extensions["open_studies"] = {}
+    app.extensions["crowded_until"] = 0.0
     app.before_request(_hold_newcomer_back)
     app.before_request(_wait_for_turn)
     app.teardown_request(_end_turn)
@@ -68,6 +77,15 @@ def stand_in_line(name: str) -> None:
         g.turn = turn
 
 
+def note_arrival() -> None:
+    """For the web server to call, in the request's thread, once it has read the headers.
+
+    Short of processor time, hundreds of gunicorn's threads queue at a lock of its own before they
+    call the application, and our lines stay short.
+    """
+    _this_thread.arrived_at = time.monotonic()
+
+
 def remember_study(study: Study, definition: StudyDefinition) -> None:
     """Keep an open study's words at hand, so that asking people to wait adds to no line."""
     if study.state == "open":
@@ -77,11 +95,20 @@ def remember_study(study: Study, definition: StudyDefinition) -> None:
 
 
 def _hold_newcomer_back() -> ResponseReturnValue | None:
+    crowded = _notice_crowd()  # at every request, since newcomers may be few
     if request.endpoint != "entry.welcome" or COOKIE in request.cookies:
         return None
     definition = current_app.extensions["open_studies"].get((request.view_args or {})["slug"])
-    crowded = any(len(line) >= LONG_LINE for line in current_app.extensions["lines"].values())
     return (render("waiting", definition), ask_to_come_back()) if definition and crowded else None
+
+
+def _notice_crowd() -> bool:
+    extensions, now = current_app.extensions, time.monotonic()
+    way_in = now - vars(_this_thread).pop("arrived_at", now)
+    waiting = sum(map(len, extensions["lines"].values()))
+    if waiting >= MOST_WAITING or way_in > LONGEST_WAY_IN_SECONDS:
+        extensions["crowded_until"] = now + CALM_SECONDS
+    return bool(now < extensions["crowded_until"])
 
 
 def _wait_for_turn() -> None:

@@ -17,7 +17,8 @@ def test_it_goes_on_by_itself_without_javascript(app, session, new_page, monkeyp
     try:
         page = new_page(java_script_enabled=False)
         with monkeypatch.context() as patch:
-            patch.setattr(crowding, "LONG_LINE", 0)
+            patch.setattr(crowding, "MOST_WAITING", 0)
+            patch.setattr(crowding, "CALM_SECONDS", 0.5)
             patch.setattr(crowding, "ask_to_come_back", lambda: {"Refresh": "1"})
             page.goto(f"http://127.0.0.1:{server.port}/s/words?source=poster")
             expect(page.get_by_text("it will go on by itself")).to_be_visible()

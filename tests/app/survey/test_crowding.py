@@ -14,6 +14,7 @@ from tests.remote import wait_until
 from wordlikeness.db.tables import Participant, Response
 from wordlikeness.participants import answers
 from wordlikeness.participants.entry import new_link
+from wordlikeness.server.on_gunicorn import GUNICORN_SETTINGS
 from wordlikeness.survey import crowding
 from wordlikeness.web import lines
 
@@ -40,7 +41,9 @@ def filled(line, places, waiting):
 
 
 def crowd(app, name):
-    return filled(app.extensions["lines"][name], crowding.PLACES.get(name, 1), crowding.LONG_LINE)
+    return filled(
+        app.extensions["lines"][name], crowding.PLACES.get(name, 1), crowding.MOST_WAITING
+    )
 
 
 def start(client):
@@ -88,8 +91,23 @@ def test_a_newcomer_waits_and_goes_on_and_health_is_reported_meanwhile(app, sess
     assert not connections
     assert "it will go on by itself" in page.text and "I agree" not in page.text
     assert 5 <= int(page.headers["Refresh"]) <= 20
+    assert "I agree" not in client.get("/s/words").text
+    app.extensions["crowded_until"] -= crowding.CALM_SECONDS
     page = client.get("/s/words")
     assert "I agree" in page.text and "Refresh" not in page.headers
+
+
+@on_sqlite
+def test_a_request_held_up_in_the_web_server_makes_newcomers_wait(app, session, monkeypatch):
+    open_study(session)
+    path, newcomer = start(app.test_client()), app.test_client()
+    monkeypatch.setattr(crowding, "LONGEST_WAY_IN_SECONDS", 0)
+    assert "I agree" in newcomer.get("/s/words").text
+    GUNICORN_SETTINGS["pre_request"](None, None)
+    assert app.test_client().get(path).status_code == 200
+    assert "it will go on by itself" in newcomer.get("/s/words").text
+    app.extensions["crowded_until"] -= crowding.CALM_SECONDS
+    assert "I agree" in newcomer.get("/s/words").text
 
 
 @on_sqlite
