@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from wordlikeness.models.base import Model, NotApplicable, StorableModel, Table
 
 __all__ = ["Model", "NotApplicable", "StorableModel", "Table"]
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
