@@ -1,11 +1,15 @@
-"""Which model families there are: ours, and those that other packages add."""
+"""Which model families there are: ours, those that other packages add, and a call's own."""
 
+import hashlib
 import re
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -23,9 +27,16 @@ class Family:
     name: str
     path: str  # module:Class
     package: str = ""  # a plug-in's distribution and version
+    source: str = ""  # a fingerprint of a plug-in's code, as it was imported
+    draft: type[Model] | None = None  # a class given to one call; nothing of it is kept
+
+    @property
+    def edition(self) -> str:
+        """What a plug-in's results are kept under, so that an edit or an upgrade runs again."""
+        return self.package + self.source
 
     def load(self) -> type[Model]:
-        model_class: type[Model] = resolve_name(self.path)
+        model_class: type[Model] = self.draft or resolve_name(self.path)
         return model_class
 
     def variants(self, settings: Mapping[str, Any] | None = None) -> tuple[str, ...]:
@@ -97,6 +108,7 @@ def find_plug_ins() -> PlugIns:
         family = Family(entry.name, entry.value, package)
         try:
             _check_plug_in(family, [*BUNDLED, *found.working])
+            family = replace(family, source=_fingerprint_package(entry.module))
         except (Exception, SystemExit) as error:  # importing it runs another package's code
             found.broken[family.name] = family.describe_fault(error)
         else:
@@ -104,14 +116,57 @@ def find_plug_ins() -> PlugIns:
     return found
 
 
+_drafts = ContextVar[tuple[Family, ...]]("drafts", default=())
+
+
+@contextmanager
+def drafts_added(classes: Iterable[type[Model]]) -> Iterator[dict[type[Model], str]]:
+    """Make each class a family for the time being, and yield the families' names.
+
+    Its faults are not contained, since its author wants the traceback.
+    """
+    names, drafts = {}, list[Family]()
+    installed = {family.path: family for family in all_families()}
+    for model_class in dict.fromkeys(classes):
+        path = f"{model_class.__module__}:{model_class.__qualname__}"
+        family = installed.get(path)
+        if not (family and family.load() is model_class):
+            first_variant = next(iter(getattr(model_class, "all_variants", ())), "")
+            family = Family(str(first_variant), path, draft=model_class)
+            try:
+                _check_plug_in(family, [*installed.values(), *drafts])
+            except (TypeError, ValueError) as error:
+                raise UserError(f"{model_class.__name__} cannot be used: {error}.") from error
+            drafts.append(family)
+        names[model_class] = family.name
+    token = _drafts.set(tuple(drafts))
+    try:
+        yield names
+    finally:
+        _drafts.reset(token)
+
+
 def all_families() -> list[Family]:
-    return [*BUNDLED, *find_plug_ins().working]
+    return [*BUNDLED, *_drafts.get(), *find_plug_ins().working]
 
 
 def families_to_try(name: str) -> Iterator[Family]:
     """Those that a model's or family's name may belong to. Plug-ins are sought only if need be."""
     yield from (family for family in BUNDLED if name.startswith(family.name))
+    yield from _drafts.get()
     yield from find_plug_ins().working
+
+
+def _fingerprint_package(module: str) -> str:
+    """Of the source of the whole top-level package that holds `module`."""
+    top = sys.modules[module.partition(".")[0]]
+    folders = getattr(top, "__path__", ())
+    paths = [path for folder in folders for path in Path(folder).rglob("*.py")]
+    digest = hashlib.sha256()
+    for path in sorted(paths or [Path(top.__file__ or "")]):
+        if path.is_file():  # not so in a zip file
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def _check_plug_in(family: Family, others: list[Family]) -> None:
@@ -129,7 +184,7 @@ def _check_plug_in(family: Family, others: list[Family]) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9._-]*", name):
             raise ValueError(f"the name {name} must be lower-case letters, digits and . _ -")
         for other in others:
-            may_have_it = bool(other.package) or name.startswith(other.name)
+            may_have_it = other not in BUNDLED or name.startswith(other.name)
             if may_have_it and (name == other.name or other.load().has_variant(name)):
                 raise ValueError(f"the name {name} is taken")
     model_class()  # one that lacks a method fails here

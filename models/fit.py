@@ -75,7 +75,8 @@ class Fit:
                 # The next words for the same language, or a "why", need no second training.
                 key = (self.family.name, model.syllabified)
                 request = (self.family, model.variants, self.settings)
-                if self.language.fitted.get(key, [None])[0] != request:
+                # A draft may have been edited in place, or rest on a variable that has changed.
+                if self.family.draft or self.language.fitted.get(key, [None])[0] != request:
                     # These matrices are small: more threads spend CPU time and change the rounding.
                     with threadpool_limits(1):
                         self.language.fitted[key] = (request, self._trained(model, progress))
@@ -117,7 +118,7 @@ class Fit:
 
     def _trained(self, model: Model, progress: Progress) -> Model:
         """From the cache, where a fit of all the family's variants also serves for fewer."""
-        if not (self.cache and isinstance(model, StorableModel)):
+        if self.family.draft or not (self.cache and isinstance(model, StorableModel)):
             return model.fit(self.language, progress)
         whole = replace(self, variants=list(self.family.variants(self.settings)), left_out={})
         for kept in (self._new_model(list(model.variants)), whole._applicable_model()):
@@ -129,7 +130,7 @@ class Fit:
         return model
 
     def _key(self, model: StorableModel) -> str:
-        return cache_key(model, self.language, self.settings, self.family.package)
+        return cache_key(model, self.language, self.settings, self.family.edition)
 
     def _applicable_model(self) -> Model | None:
         """Untrained, with those of the variants that apply to the language."""

@@ -135,9 +135,11 @@ def train_each(fits: Sequence[Fit], progress: Progress) -> Iterator[tuple[Fit, P
         return lambda share, activity: progress((start + width * min(share, 1)) / total, activity)
 
     for fit, cost in zip(fits, costs, strict=True):
-        form = SYLLABIFICATIONS[fit.syllabification]
-        progress(done / total, f"Training: {fit.family.load().title}, {form}")
-        yield fit.train(part(done, cost)), part(done + cost, 1)
+        title = f"{fit.family.load().title}, {SYLLABIFICATIONS[fit.syllabification]}"
+        progress(done / total, f"Training: {title}")
+        fit.train(part(done, cost))
+        progress((done + cost) / total, f"Scoring: {title}")
+        yield fit, part(done + cost, 1)
         done += cost + 1
     progress(1.0, "Done")
 

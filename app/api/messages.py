@@ -1,15 +1,14 @@
-"""What a call says beside its result: on stderr, which a notebook shows under the cell."""
+"""What a call says beside its result: on stderr, or under a notebook's cell."""
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
-from wordlikeness.api.progress import line_cleared, progress_line
+from wordlikeness.api.progress import line_cleared, message_stream, progress_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,4 +80,4 @@ def _add_to_notes(lines: Sequence[str]) -> None:
 def _print_lines(lines: Sequence[str]) -> None:
     if lines:
         with line_cleared():
-            print(*lines, sep="\n", file=sys.stderr, flush=True)
+            print(*lines, sep="\n", file=message_stream(), flush=True)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Unpack
 
 from wordlikeness.api.messages import say, with_notes
@@ -12,14 +13,16 @@ from wordlikeness.api.sources import Source, as_dict, as_plain, as_texts
 from wordlikeness.csv_text import Rows, frame_of
 from wordlikeness.model_cache import trained_models
 from wordlikeness.models import registry
+from wordlikeness.models.base import Model
 from wordlikeness.models.errors import UserError
+from wordlikeness.models.family import drafts_added
 from wordlikeness.models.phonology.language import Language
 from wordlikeness.models.phonology.lexicon import Word
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Models = str | Iterable[str] | None
+Models = str | type[Model] | Iterable[str | type[Model]] | None
 ModelSettings = Mapping[str, Any] | None
 Tiers = str | Iterable[str] | None
 
@@ -37,7 +40,8 @@ def predict(
     """Score items with phonotactic models: `item`, then a column for each model.
 
     items     a frame, a file's path, or a list of transcriptions; a frame's index is kept
-    models    names such as "bigram:syl", or "gnm" for each of its kind; by default all
+    models    names such as "bigram:syl", or "gnm" for each of its kind; by default all.
+              A subclass of `wordlikeness.models.Model` serves too, and is trained at each call
     settings  such as {"gnm.edge_cost": 1}
     tier      the tiers of hw.tiers, such as "[+syllabic]"; by default it finds its own
     readings  add each item's `transcription`, and its `origin`: given or automatic
@@ -74,12 +78,14 @@ def run_models(
     tier: Tiers = None,
 ) -> dict[str, list[float]]:
     """Each model's predictions. It says what they rest on, and which models do not apply."""
-    names, chosen = as_texts(models), _settings_by_family(settings)
-    if tiers := as_texts(tier):
-        chosen.setdefault("hw", {})["tiers"] = tiers
-        if not any(name.startswith("hw.tiers") for name in registry.resolve_names(names, chosen)):
-            raise UserError("Tiers are for the model hw.tiers, which is not among those asked for.")
-    with progress_line() as progress:
+    chosen = _settings_by_family(settings)
+    with _naming(models) as names, progress_line() as progress:
+        if tiers := as_texts(tier):
+            chosen.setdefault("hw", {})["tiers"] = tiers
+            if not any(n.startswith("hw.tiers") for n in registry.resolve_names(names, chosen)):
+                raise UserError(
+                    "Tiers are for the model hw.tiers, which is not among those asked for."
+                )
         result = registry.predict(language, words, names, chosen, progress, trained_models())
     for reason in dict.fromkeys(result.left_out.values()):
         left_out = [name for name in result.left_out if result.left_out[name] == reason]
@@ -95,6 +101,22 @@ def run_models(
         if used:
             say(f"{name}: {', '.join(f'{setting} {value}' for setting, value in used.items())}")
     return result.predictions
+
+
+@contextmanager
+def _naming(models: Models) -> Iterator[list[str]]:
+    """The models' names. Within this, a class among them has one too."""
+    several = isinstance(models, Iterable) and not isinstance(models, str)
+    given: list[Any] = list(models) if several else [models]  # type: ignore[arg-type]
+    if any(isinstance(model, Model) for model in given):
+        raise UserError(
+            "`models` takes a model's class, without (). Put its options in `settings`."
+        )
+    if classes := [model for model in given if isinstance(model, type)]:
+        with drafts_added(classes) as names:
+            yield as_texts([names[model] if model in classes else model for model in given])
+    else:
+        yield as_texts(given if several else models)
 
 
 def _settings_by_family(settings: ModelSettings) -> dict[str, dict[str, Any]]:

@@ -7,10 +7,20 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TextIO
 
 QUIET_SECONDS = 1.0  # work that is done sooner shows nothing
 SECONDS_BETWEEN_DRAWINGS = 0.25
 UNNAMED = "Working"
+
+
+def _in_notebook() -> bool:
+    return type(sys.stdout).__module__.startswith("ipykernel.")
+
+
+def message_stream() -> TextIO:
+    """Where notes and progress go: stderr, but a notebook would show that on red, as a fault."""
+    return sys.stdout if _in_notebook() else sys.stderr
 
 
 class _Line:
@@ -31,7 +41,7 @@ class _Line:
     def draw(self, text: str) -> None:
         text = text[: shutil.get_terminal_size().columns - 1]  # a wrapped line cannot be cleared
         if text != self.shown:
-            print(f"\r{text.ljust(len(self.shown))}\r", end="", file=sys.stderr, flush=True)
+            print(f"\r{text.ljust(len(self.shown))}\r", end="", file=message_stream(), flush=True)
             self.shown = text
 
     def end(self) -> None:
@@ -50,7 +60,7 @@ def progress_line(activity: str = UNNAMED) -> Iterator[Callable[[float, str], No
     Only a terminal or a notebook is written to. An inner use shares the line of an outer one.
     """
     outer = _line.get()
-    if outer is None and not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+    if outer is None and not (sys.stderr.isatty() or _in_notebook()):
         yield lambda share, activity: None
         return
     line = outer or _Line()

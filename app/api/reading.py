@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack, get_args
 
 from wordlikeness.api.messages import choose_wording, say, say_of_each_item
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.sources import (
     Source,
     as_dict,
@@ -22,7 +23,7 @@ from wordlikeness.models.phonology.lexicon import Word
 from wordlikeness.readers.english_ipa import NOTATIONS
 from wordlikeness.readers.language import File, read_language
 from wordlikeness.readers.lexicon import HEADINGS, Number
-from wordlikeness.readers.segments import UnmappedSegments, read_transcriptions
+from wordlikeness.readers.segments import SomeUntranscribed, UnmappedSegments, read_transcriptions
 from wordlikeness.readers.table import GUESSED
 from wordlikeness.readers.words import (
     Choices,
@@ -88,6 +89,7 @@ class Reader:
             raise UserError(f"{error}\n{_how_to_map()}") from None
         say(*self.language.notes)
 
+    @progress_line("Reading the items")
     def read(self, source: Source, called: str = "item", show_readings: bool = True) -> Items:
         """`called` is a further heading for the items' names."""
         given, options = load(source, f"{called}s"), self.options
@@ -108,7 +110,8 @@ class Reader:
             words, notes = read_transcriptions(listed.items, self.language, self.mapping)
         except UserError as error:
             advice = [_how_to_map()] if isinstance(error, UnmappedSegments) else []
-            advice += [_how_to_choose()] if listed.table.columns[1:] else []
+            few_lack_one = isinstance(error, SomeUntranscribed)  # so the column is the right one
+            advice += [_how_to_choose()] if listed.table.columns[1:] and not few_lack_one else []
             raise UserError("\n".join([str(error), *advice])) from None
         readings = [
             f"{item.name} is read as {' '.join(word)}"
@@ -120,6 +123,7 @@ class Reader:
             say_of_each_item(list(dict.fromkeys(readings)))
         return Items(listed, words, given.index_of(listed.table))
 
+    @progress_line("Reading the lexicon")
     def _read_language(self) -> Language:
         options = self.options
         columns = as_dict("lexicon_column", options.get("lexicon_column"))

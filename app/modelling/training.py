@@ -108,7 +108,7 @@ def _write_arguments(modelling: Modelling, families: list[Family]) -> dict[str, 
         "language": language_key(modelling.lexicon),
         "models": [name for f in families for name in f.model_names(settings[f.name])],
         "settings": settings,
-        "packages": [family.package for family in families],  # an upgraded plug-in runs again
+        "packages": [family.edition for family in families],
     }
 
 

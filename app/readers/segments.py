@@ -66,6 +66,26 @@ def look_alike(segment: str, inventory: Collection[str]) -> str:
     return ""
 
 
+class SomeUntranscribed(UserError):
+    """The items have a column of transcriptions, with empty cells."""
+
+
+def _refuse_untranscribed(lacking: Sequence[Item], total: int) -> UserError:
+    need = "The models need each item's transcription"
+    if len(lacking) == total:
+        return UserError(
+            f"{need}, and all {total:,} items lack one. "
+            "Give the items a column called transcription."
+        )
+    first = f"“{lacking[0].name}”"
+    if len(lacking) == 1:
+        return SomeUntranscribed(f"{need}, and {first} has none. Fill it in, or remove the item.")
+    return SomeUntranscribed(
+        f"{need}, and {len(lacking):,} of the {total:,} items lack one, such as {first}. "
+        "Fill them in, or remove those items."
+    )
+
+
 def map_segments(segments: Iterable[str], mapping: SegmentMap) -> Word:
     return tuple(new for old in segments for new in mapping.get(old, old).split())
 
@@ -82,11 +102,7 @@ def read_transcriptions(items: Sequence[Item], language: Language, mapping: Segm
     """
     lacking = [item for item in items if not item.transcription.strip()]
     if lacking and language.orthography is None:
-        which = f", such as “{lacking[0].name}”" if len(lacking) < len(items) else ""
-        raise UserError(
-            f"The models need each item's transcription, and {len(lacking):,} of the "
-            f"{len(items):,} items lack one{which}. Give the items a column called transcription."
-        )
+        raise _refuse_untranscribed(lacking, len(items))
     known = frozenset(language.segments)
     reader = _Transcriber(language, mapping, guess_notation(i.transcription for i in items))
     automatic = reader.transcribe([spelling_of(item) for item in lacking])

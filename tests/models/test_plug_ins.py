@@ -124,7 +124,8 @@ def test_the_dashboard_and_the_export_have_a_plug_in(install, app, researcher):
     assert b"Shortness" in archive.read("codebook.csv")
     assert b"shortness 1.0" in archive.read("models.json")
 
-    install("shortness", EXAMPLE.replace("self.mean - ", "-"), PROJECT["entry-points"], "2.0")
+    # Edited, under the same version.
+    install("shortness", EXAMPLE.replace("self.mean - ", "-"), PROJECT["entry-points"])
     researcher.get("/admin/studies/words/predictions")
     run_jobs(app)
     rows = researcher.csv("/admin/studies/words/predictions.csv")

@@ -61,3 +61,12 @@ def test_a_file_or_a_pipe_gets_no_progress(capsys):
         report(0.5, "A step")
         time.sleep(0.02)
     assert capsys.readouterr().err == ""
+
+
+def test_a_notebook_gets_nothing_on_stderr_which_it_shows_on_red(monkeypatch, capsys):
+    cell = type("OutStream", (Terminal,), {"__module__": "ipykernel.iostream"})()
+    monkeypatch.setattr(sys, "stdout", cell)
+    with progress_line("A step"):
+        cell.wait_for("A step")
+        say("A note.")
+    assert cell.screen == ["A note.", ""] and capsys.readouterr().err == ""
