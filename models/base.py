@@ -37,6 +37,20 @@ def positive_setting(name: str, value: object) -> float:
     return float(value)
 
 
+def _check_predictions(given: Any, variant: str, words: Sequence[Word]) -> Floats:
+    """One variant's numbers, out of what `_predict` returned."""
+    if not hasattr(given, "keys") or variant not in given:
+        raise ValueError(f"_predict must return a dict with the key {variant!r}")
+    values = np.asarray(given[variant], float)
+    rule = f"{variant} must give one finite number for each word"
+    if values.shape != (len(words),):
+        count = " by ".join(map(str, values.shape or [1]))
+        raise ValueError(f"{rule}, but gave {count} for {len(words)} words")
+    if (wrong := np.flatnonzero(~np.isfinite(values))).size:
+        raise ValueError(f"{rule}, but gave {values[wrong[0]]} for {' '.join(words[wrong[0]])}")
+    return values
+
+
 @dataclass(frozen=True)
 class Table:
     """One part of the reason for a prediction, in plain values that JSON can hold."""
@@ -112,11 +126,7 @@ class Model(ABC):
         """For each variant, a prediction for each word."""
         self.language.check_words(words)
         given = self._predict([tuple(word) for word in words], progress)
-        predictions = {variant: np.asarray(given[variant], float) for variant in self.variants}
-        for variant, values in predictions.items():
-            if values.shape != (len(words),) or not np.isfinite(values).all():
-                raise ValueError(f"{variant} must give one finite number for each word")
-        return predictions
+        return {variant: _check_predictions(given, variant, words) for variant in self.variants}
 
     def explain(self, word: Word) -> list[Table]:
         """The parts that the word's predictions are made of."""

@@ -8,6 +8,7 @@ import pandas as pd
 from wordlikeness.analysis.comparison import compare_models
 from wordlikeness.api.messages import say, with_notes
 from wordlikeness.api.prediction import Models, ModelSettings, Tiers, run_models
+from wordlikeness.api.progress import progress_line
 from wordlikeness.api.reading import Reader, ReadingOptions
 from wordlikeness.api.responses import MissingCodes, missing_codes_of
 from wordlikeness.api.sources import Source, as_texts
@@ -52,14 +53,16 @@ def compare(
     scored = ScoredItems(items, human, missing, reading)
     by, without = (name and scored.column(name) for name in (by, without))
     clusters = [scored.column(name) for name in as_texts(cluster)]
-    found = compare_models(
-        scored.scores,
-        scored.predict(models, settings, tier),
-        scored.items,
-        by=by,
-        clusters=clusters or None,
-        without=without,
-    )
+    predictions = scored.predict(models, settings, tier)
+    with progress_line("Correlating"):
+        found = compare_models(
+            scored.scores,
+            predictions,
+            scored.items,
+            by=by,
+            clusters=clusters or None,
+            without=without,
+        )
     say(*found.notes, *(f"{subset}: {text}" for subset, text in found.generalises.items()))
     return found.table
 
@@ -67,6 +70,7 @@ def compare(
 class ScoredItems:
     """Items with a column of human scores, as the frames that `analysis` takes."""
 
+    @progress_line("Reading the items")
     def __init__(
         self, items: Source, human: str, missing: MissingCodes, reading: ReadingOptions
     ) -> None:

@@ -75,6 +75,20 @@ def test_a_crash_in_a_class_keeps_its_traceback():
         wl.predict(WORDS, type("Mine", (Length,), {"_fit": lambda self, progress: 1 / 0}))
 
 
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        ({"length": [1, float("nan")]}, "gave nan for B IH1 K"),
+        ({"length": [1, 2, 3]}, "gave 3 for 2 words"),
+        ({"size": [1, 2]}, "a dict with the key 'length'"),
+        ([1, 2], "a dict with the key 'length'"),
+    ],
+)
+def test_wrong_predictions_are_described(returned, message):
+    with pytest.raises(ValueError, match=message):
+        wl.predict(WORDS, type("Mine", (Length,), {"_predict": lambda *_: returned}))
+
+
 def test_an_empty_cell_is_not_blamed_on_the_column():
     with pytest.raises(wl.UserError, match=r"“b” has none\. Fill it in, or remove the item\.$"):
         wl.predict({"item": list("abc"), "transcription": [WORDS[0], None, WORDS[1]]}, "bigram")
