@@ -35,6 +35,7 @@ def prepare_pages(app, session, researcher):
     for path, button, fields in [
         ("/admin/import", "Read the scores", {"scores": upload(ITEMS)}),
         ("/admin/import", "Read the responses", {"responses": upload(JSPSYCH)}),
+        ("/admin/studies/file/people", "Read the responses", {"responses": upload(JSPSYCH)}),
         ("/admin/new", "Read the items", {"items_text": ITEMS}),
         (f"{STUDY}/items", "Read the items", {"items_text": ITEMS}),
         ("/admin/lexicons", "Read the files", {"lexicon": upload(LEXICON)}),

@@ -175,9 +175,9 @@ def test_an_artificial_grammar(study, app):
         ("column for “part”", "stage"),
         ("value for “training”", "learn"),
         ("value for “test”", "judge"),
-        ("column for “voicing”", "pattern"),
-        ("value for “voiced”", "L1"),
-        ("value for “voiceless”", "L2"),
+        ("column for the groups", "pattern"),
+        ("value for group 1", "L1"),
+        ("value for group 2", "L2"),
     ]:
         study.desk.get_by_label(label).select_option(option)
     study.make()

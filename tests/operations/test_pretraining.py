@@ -36,7 +36,7 @@ def test_a_call_uses_what_a_page_has_trained(app, researcher, tmp_path, monkeypa
         (tmp_path / name).write_text(text)
     lexicon = researcher.add_toy_lexicon()
     # Read afresh: a language that another test has used remembers its fits.
-    monkeypatch.setattr(lexicons, "_read", lexicons._read.__wrapped__)
+    monkeypatch.setattr(lexicons, "_read_stored", lexicons._read_stored.__wrapped__)
     researcher.get("/admin/calculator").press("Predict", words=upload(ITEMS), lexicon=lexicon)
     run_jobs(app)
     shown = researcher.csv(f"{researcher.url}.csv")
