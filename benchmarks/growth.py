@@ -65,6 +65,7 @@ CHOICES = {
     "admin.export.table": {"name": list(TABLES)},
     "admin.regressions.image": {"name": [0, 1]},
     "admin.imports.responses": {"upload_id": [2]},
+    "admin.uploaded_people.add": {"upload_id": [2]},
 }
 QUERIES = {
     "admin.comparison.model": [f"model={MODEL}"],
